@@ -1,0 +1,58 @@
+import * as z from "zod";
+import type { Definition, Environment, Task } from "./environment.ts";
+import { jsonSchemaOf, sampleSchema } from "./json-schema.ts";
+import { LIMITS } from "./limits.ts";
+import type { Random } from "./random.ts";
+
+const ID_PATTERN = /^[a-z0-9][a-z0-9-]*$/;
+const SAMPLE_ATTEMPTS = 20;
+
+function randomAction<Action>(schema: z.ZodType<Action>, random: Random): Action {
+  let sample: unknown;
+  for (let attempt = 0; attempt < SAMPLE_ATTEMPTS; attempt++) {
+    sample = sampleSchema(jsonSchemaOf(schema), random);
+    if (schema.safeParse(sample).success) break;
+  }
+  return sample as Action;
+}
+
+export function defineEnvironment<
+  Item,
+  Action,
+  Observation,
+  State,
+  Options = unknown,
+  Trainer = unknown,
+  Facts = unknown,
+  History = unknown,
+>(
+  definition: Definition<Item, Action, Observation, State, Options, Trainer, Facts, History>,
+): Environment<Item, Action, Observation, State, Options, Trainer, Facts, History> {
+  const { id = "environment", name = id, description = name, schemas } = definition;
+  if (!ID_PATTERN.test(id)) {
+    throw new Error(`The environment id "${id}" must be lower-case letters, digits and hyphens`);
+  }
+  const onlyTask: Task = { task_id: "default", name, description, difficulty: "medium" };
+  const [firstTask = onlyTask, ...otherTasks] = definition.tasks ?? [];
+
+  function render(observation: Observation, { step }: { step: number }): string {
+    const shown = JSON.stringify(observation, null, 2);
+    if (step > 0) return shown;
+    const format = JSON.stringify(jsonSchemaOf(schemas.action));
+    return `${description}\n\n${shown}\n\nReply with one JSON object that fits this schema:\n${format}`;
+  }
+
+  return {
+    version: 1,
+    forfeit: -1,
+    render,
+    ...definition,
+    id,
+    name,
+    description,
+    tasks: [firstTask, ...otherTasks],
+    maxSteps: Math.min(definition.maxSteps ?? LIMITS.episodeSteps, LIMITS.episodeSteps),
+    schemas: { ...schemas, item: schemas.item ?? (z.object({}) as z.ZodType as z.ZodType<Item>) },
+    policies: { random: ({ random }) => randomAction(schemas.action, random), ...definition.policies },
+  };
+}

@@ -1,0 +1,220 @@
+import type * as z from "zod";
+import type { JsonObject } from "./json.ts";
+import type { Random } from "./random.ts";
+
+export const RULES = ["strict", "reference"] as const;
+export const SPLITS = ["train", "validation", "test"] as const;
+
+export type Rules = (typeof RULES)[number];
+export type Split = (typeof SPLITS)[number];
+
+export interface Task {
+  task_id: string;
+  name: string;
+  description: string;
+  difficulty: string;
+  /** The size of a run of this task, when the task is a fixed evaluation. */
+  episodes?: number;
+}
+
+/** What is fixed for a whole episode. It is stored once, so state need not repeat it. */
+export interface Setting<Item = unknown, Options = unknown> {
+  item: Item;
+  task_id: string;
+  rules: Rules;
+  options: Options;
+}
+
+export interface Turn<Item = unknown, Options = unknown, Trainer = unknown> extends Setting<Item, Options> {
+  /** 1 for the first action. */
+  step: number;
+  /** The model's part of the action as it arrived: `{text}`, or the object. */
+  sent: JsonObject;
+  trainer: Partial<Trainer>;
+  random: Random;
+}
+
+export interface Start<State, Observation> {
+  state: State;
+  observation: Observation;
+}
+
+export interface Transition<State, Observation> extends Start<State, Observation> {
+  reward: number;
+  done: boolean;
+  /** The episode ended because a budget ran out. */
+  truncated?: boolean;
+  breakdown?: Record<string, number>;
+  /** Fields that give the truth away, laid over `observation` except for agents in a sealed run. */
+  revealed?: Partial<Observation>;
+  /** Further fields of the result's `metadata`, withheld like `revealed`. */
+  info?: JsonObject;
+}
+
+export interface Grade<Facts = unknown> {
+  /** From 0 to 1. */
+  score: number;
+  /** By default, a score of at least 0.5. */
+  passed?: boolean;
+  /** Shown in sealed runs too, so it holds figures and never the truth. */
+  breakdown?: JsonObject;
+  /** A small record of the episode, for `statistics`, `history` and `batch`. Never shown to agents. */
+  facts?: Facts;
+}
+
+export interface Outcome<Facts = unknown> {
+  task_id: string;
+  rules: Rules;
+  score: number;
+  return: number;
+  facts: Facts;
+}
+
+/** All that an agent has seen. A policy keeps no memory of its own, so it can take over at any step. */
+export interface View<Action = unknown, Observation = unknown> {
+  task_id: string;
+  /** The latest observation. */
+  observation: Observation;
+  /** The observation at reset. */
+  first: Observation;
+  /** `action` is null where the text could not be read. */
+  steps: readonly { action: Action | null; observation: Observation }[];
+  random: Random;
+}
+
+export type Policy<Action = unknown, Observation = unknown> = {
+  choose(view: View<Action, Observation>): Action;
+}["choose"];
+
+/** The environment's own figures over a run. A tally is JSON and does not grow with the run. */
+export interface Statistics<Facts = unknown, Tally = unknown, Options = unknown> {
+  empty(): Tally;
+  /** May change the tally in place. */
+  add(tally: Tally, outcome: Outcome<Facts>): Tally;
+  report(tally: Tally): JsonObject;
+  /** Reset options that the run chooses for its next episode. The caller's own win. */
+  plan?(tally: Tally, next: { ordinal: number; task_id: string | undefined }): Partial<Options>;
+}
+
+/**
+ * An environment is a pure state machine. Items, states and observations are JSON, and no function
+ * changes its arguments.
+ */
+export interface Definition<
+  Item = unknown,
+  Action = unknown,
+  Observation = unknown,
+  State = unknown,
+  Options = unknown,
+  Trainer = unknown,
+  Facts = unknown,
+  History = unknown,
+> {
+  /** Names the environment in URLs: lower-case letters, digits and hyphens. */
+  id?: string;
+  /** Raise it when the code can no longer continue stored episodes rightly. */
+  version?: number;
+  name?: string;
+  description?: string;
+  tasks?: readonly Task[];
+
+  schemas: {
+    item?: z.ZodType<Item>;
+    /** What a model may send. It is shown to models. */
+    action: z.ZodType<Action>;
+    observation: z.ZodType<Observation>;
+    /** An object schema of the environment's own reset options, each optional or with a default. */
+    options?: z.ZodType<Options>;
+    /** An object schema of optional fields that a trainer puts beside the model's action. */
+    trainer?: z.ZodType<Trainer>;
+  };
+
+  /** The task of a reset that names none; by default the first. `item` is set when it is not generated. */
+  defaultTask?(draw: { random: Random; item: Item | undefined }): string;
+  generate?(draw: { task_id: string; split: Split; options: Options; random: Random }): Item;
+  /** Why an inline or bank item cannot be played under this setting, if it cannot. */
+  refuse?(setting: Setting<Item, Options>): string | undefined;
+
+  start(
+    setting: Setting<Item, Options> & { random: Random; history: History | undefined },
+  ): Start<State, NoInfer<Observation>>;
+  step(
+    state: NoInfer<State>,
+    action: Action,
+    turn: Turn<Item, Options, Trainer>,
+  ): Transition<NoInfer<State>, NoInfer<Observation>>;
+  /** Scores text that holds no action. By default the episode ends with `forfeit` and a score of 0. */
+  unreadable?(
+    state: NoInfer<State>,
+    reason: string,
+    turn: Turn<Item, Options, Trainer>,
+  ): Transition<NoInfer<State>, NoInfer<Observation>>;
+  /**
+   * Ends an unfinished episode as if its steps had run out. `turn.step` is the first step not taken.
+   * By default it is a last `unreadable` turn if `maxSteps` is 1, and otherwise pays `forfeit`.
+   */
+  settle?(
+    state: NoInfer<State>,
+    turn: Turn<Item, Options, Trainer>,
+  ): Transition<NoInfer<State>, NoInfer<Observation>>;
+  /** The host settles an episode that is unfinished after this many steps. At most 1,000, the default. */
+  maxSteps?: number;
+  /** No more than the worst honest episode returns. The default is −1. */
+  forfeit?: number;
+  /** By default the score is the return, clamped to 0 to 1. */
+  grade?(state: NoInfer<State>, ending: Setting<Item, Options> & { return: number }): Grade<Facts>;
+  /** Further fields of the state route. Never the truth. */
+  describe?(state: NoInfer<State>, setting: Setting<Item, Options>): JsonObject;
+
+  /** The next message of a conversation with a model: instructions at step 0, then what happened. */
+  render?(observation: Observation, at: { task_id: string; rules: Rules; step: number }): string;
+  /**
+   * Reads a model's reply into a value for the action schema; `undefined` if it holds none.
+   * `readJson` is the default reader, which finds a JSON action and forgives its spelling.
+   */
+  parse?(text: string, readJson: (text: string) => unknown): unknown;
+
+  /** The one policy that sees the truth. */
+  oracle?(
+    view: View<Action, Observation> & Setting<Item, Options> & { state: NoInfer<State> },
+  ): NoInfer<Action>;
+  /** By default `random` draws from the action schema. */
+  policies?: Record<string, Policy<NoInfer<Action>, NoInfer<Observation>>>;
+
+  statistics?: Statistics<NoInfer<Facts>, unknown, NoInfer<Options>>;
+  /** What `start` learns of earlier episodes of the run, or else of the socket. About 1 KB at most. */
+  history?: { empty(): History; add(history: History, outcome: Outcome<NoInfer<Facts>>): History };
+  batch?: {
+    /** The item that later rollouts of it see in the same request. */
+    carry?(setting: Setting<Item, Options>, facts: NoInfer<Facts>): NoInfer<Item>;
+    /** Replaces `statistics` as the figures of a batch of rollouts. */
+    report?(outcomes: readonly Outcome<NoInfer<Facts>>[]): JsonObject;
+  };
+  /** Read-only routes, served at `GET /envs/{env}/{name}`. */
+  routes?: Record<string, { summary: string; get(query: Record<string, string>): JsonObject }>;
+
+  /** What a generated item was made from. Splits must share none. By default, the whole item. */
+  source?(item: Item): string;
+  /** The same problem with another truth. Checks play both: they must look alike until the end. */
+  twin?(item: Item, random: Random): NoInfer<Item>;
+}
+
+type Defaulted = "id" | "version" | "name" | "description" | "maxSteps" | "forfeit" | "render" | "policies";
+
+/** A definition with its defaults filled in. Bare `Environment` is how the host sees any of them. */
+export type Environment<
+  Item = unknown,
+  Action = unknown,
+  Observation = unknown,
+  State = unknown,
+  Options = unknown,
+  Trainer = unknown,
+  Facts = unknown,
+  History = unknown,
+> = Filled<Definition<Item, Action, Observation, State, Options, Trainer, Facts, History>, Item>;
+
+type Filled<Given extends Definition, Item> = Given &
+  Required<Pick<Given, Defaulted>> & {
+    tasks: readonly [Task, ...Task[]];
+    schemas: { item: z.ZodType<Item> };
+  };

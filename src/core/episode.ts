@@ -1,0 +1,135 @@
+import { type OnInvalid, readMove } from "./action.ts";
+import type { Environment, Outcome, Setting, Split, Transition, Turn } from "./environment.ts";
+import { GymError } from "./errors.ts";
+import type { JsonObject } from "./json.ts";
+import { clamp } from "./numbers.ts";
+import { Random } from "./random.ts";
+
+const PASS_MARK = 0.5;
+
+/** A whole number, or 128 bits as 32 hex digits. */
+export type Seed = number | string;
+
+/** Everything that, with the actions, decides an episode. */
+export interface Plan extends Setting {
+  seed: Seed;
+  split: Split;
+  item_id: string;
+  on_invalid: OnInvalid;
+  prompt: boolean;
+  history?: unknown;
+}
+
+/** One moment of an episode: what the caller is told, and what the next step needs. It is JSON. */
+export interface Frame {
+  step: number;
+  observation: unknown;
+  reward: number | null;
+  done: boolean;
+  truncated?: boolean;
+  breakdown?: Record<string, number>;
+  revealed?: JsonObject;
+  info?: JsonObject;
+  return: number;
+  state: unknown;
+  /** Ended by the default for unreadable text or silence, which the environment's grade cannot see. */
+  forfeited?: boolean;
+}
+
+export interface Verdict {
+  score: number;
+  passed: boolean;
+  breakdown: JsonObject;
+  return: number;
+  facts?: unknown;
+}
+
+type Change = Transition<unknown, unknown> & { forfeited?: boolean };
+
+export function begin(env: Environment, plan: Plan): Frame {
+  const { item, task_id, rules, options, history } = plan;
+  const random = new Random(env.id, "start", plan.split, task_id, plan.seed);
+  const { state, observation } = env.start({ item, task_id, rules, options, history, random });
+  return { step: 0, observation, reward: null, done: false, return: 0, state };
+}
+
+function turnOf(env: Environment, plan: Plan, step: number, sent: JsonObject, trainer: JsonObject): Turn {
+  const { item, task_id, rules, options } = plan;
+  const random = new Random(env.id, "step", plan.split, task_id, plan.seed, step);
+  return { item, task_id, rules, options, step, sent, trainer, random };
+}
+
+function forfeit(env: Environment, { state, observation }: Frame): Change {
+  const reward = env.forfeit;
+  return { state, observation, reward, breakdown: { forfeit: reward }, done: true, forfeited: true };
+}
+
+function frameAfter(env: Environment, before: Frame, step: number, change: Change): Frame {
+  // Trainers learn from any number, so a broken reward must be an error.
+  if (!Number.isFinite(change.reward)) throw new Error(`${env.id} gave the reward ${change.reward}`);
+  return {
+    step,
+    observation: change.observation,
+    reward: change.reward,
+    done: change.done,
+    truncated: change.truncated,
+    breakdown: change.breakdown,
+    revealed: change.revealed as JsonObject | undefined,
+    info: change.info,
+    return: before.return + change.reward,
+    state: change.state,
+    forfeited: change.forfeited,
+  };
+}
+
+/** Ends an episode as if its steps had run out. It takes no step, and its reward is that of the ending. */
+export function settle(env: Environment, plan: Plan, frame: Frame): Frame {
+  if (frame.done) return frame;
+  const turn = turnOf(env, plan, frame.step + 1, { text: "" }, {});
+  const silence = env.maxSteps === 1 && frame.step === 0 ? env.unreadable : undefined;
+  const change =
+    env.settle?.(frame.state, turn) ??
+    silence?.(frame.state, "No reply was given", turn) ??
+    forfeit(env, frame);
+  return frameAfter(env, frame, frame.step, { ...change, done: true, truncated: true });
+}
+
+export function advance(env: Environment, plan: Plan, frame: Frame, action: unknown): Frame {
+  if (frame.done) throw new GymError("finished", "The episode is finished; reset to start another");
+  const { sent, trainer, reading } = readMove(env, action, plan.task_id, plan.on_invalid);
+  const turn = turnOf(env, plan, frame.step + 1, sent, trainer);
+  const change = reading.readable
+    ? env.step(frame.state, reading.action, turn)
+    : (env.unreadable?.(frame.state, reading.reason, turn) ?? forfeit(env, frame));
+  const next = frameAfter(env, frame, turn.step, change);
+  if (next.done || next.step < env.maxSteps) return next;
+  const ending = settle(env, plan, next);
+  return {
+    ...ending,
+    reward: change.reward + (ending.reward ?? 0),
+    breakdown: { ...next.breakdown, ...ending.breakdown },
+  };
+}
+
+export function judge(env: Environment, plan: Plan, frame: Frame): Verdict {
+  if (frame.forfeited) return { score: 0, passed: false, breakdown: {}, return: frame.return };
+  const { item, task_id, rules, options } = plan;
+  const grade = env.grade?.(frame.state, { item, task_id, rules, options, return: frame.return }) ?? {
+    score: clamp(frame.return, 0, 1),
+  };
+  const { score, passed = score >= PASS_MARK, breakdown = {}, facts } = grade;
+  if (!(score >= 0 && score <= 1))
+    throw new Error(`${env.id} gave the score ${score}, which is not from 0 to 1`);
+  return { score, passed, breakdown, return: frame.return, facts };
+}
+
+/** What `statistics`, `history` and `batch` are told. A forfeited episode has no facts and is left out. */
+export function outcomeOf(plan: Pick<Plan, "task_id" | "rules">, verdict: Verdict): Outcome | undefined {
+  const { score, facts } = verdict;
+  if (facts === undefined) return undefined;
+  return { task_id: plan.task_id, rules: plan.rules, score, return: verdict.return, facts };
+}
+
+export function fullObservation({ observation, revealed }: Pick<Frame, "observation" | "revealed">): unknown {
+  return revealed ? { ...(observation as JsonObject), ...revealed } : observation;
+}

@@ -1,0 +1,81 @@
+import type * as z from "zod";
+import { describeBytes } from "./limits.ts";
+
+const STATUS = {
+  unreadable: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  finished: 409,
+  unfinished: 409,
+  conflict: 409,
+  too_large: 413,
+  invalid: 422,
+  rate_limited: 429,
+  fault: 500,
+  unavailable: 503,
+} as const;
+
+/** Enough to mend a request, and no more: a huge bad body must not earn a huge reply. */
+const MAX_PROBLEMS = 20;
+const MAX_MESSAGE_CHARS = 600;
+
+export type ErrorCode = keyof typeof STATUS;
+export type Location = (string | number)[];
+
+export interface Problem {
+  loc: Location;
+  msg: string;
+  type: string;
+}
+
+export interface ErrorBody {
+  code: ErrorCode;
+  detail: string | Problem[];
+}
+
+export class GymError extends Error {
+  readonly code: ErrorCode;
+  readonly detail: string | Problem[];
+
+  constructor(code: ErrorCode, detail: string | Problem[]) {
+    super(typeof detail === "string" ? detail : detail.map(describeProblem).join("; "));
+    this.code = code;
+    this.detail = detail;
+  }
+
+  get status(): (typeof STATUS)[ErrorCode] {
+    return STATUS[this.code];
+  }
+
+  toJSON(): ErrorBody {
+    return { code: this.code, detail: this.detail };
+  }
+}
+
+function describeProblem({ loc, msg }: Problem): string {
+  return loc.length > 0 ? `${loc.join(".")}: ${msg}` : msg;
+}
+
+export function invalid(loc: Location, msg: string, type = "value_error"): GymError {
+  return new GymError("invalid", [{ loc, msg: msg.slice(0, MAX_MESSAGE_CHARS), type }]);
+}
+
+export function tooLarge(what: string, limitBytes: number): GymError {
+  return new GymError("too_large", `${what} is larger than the limit of ${describeBytes(limitBytes)}`);
+}
+
+export function problemsOf(error: z.ZodError, at: Location): Problem[] {
+  return error.issues.slice(0, MAX_PROBLEMS).map((issue) => ({
+    loc: [...at, ...issue.path.map((part) => (typeof part === "number" ? part : String(part)))],
+    msg: issue.message.slice(0, MAX_MESSAGE_CHARS),
+    type: issue.code,
+  }));
+}
+
+export function validate<T>(schema: z.ZodType<T>, value: unknown, at: Location = []): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new GymError("invalid", problemsOf(parsed.error, at));
+}

@@ -1,0 +1,19 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+export const LIMITS = {
+  bodyBytes: MB,
+  batchBodyBytes: 16 * MB,
+  bankBytes: 100 * MB,
+  jsonDepth: 64,
+  actionTextBytes: 256 * KB,
+  episodeSteps: 1000,
+  episodeBytes: 8 * MB,
+  groupMembers: 256,
+  batchEpisodes: 1024,
+  replyBytes: 24 * MB,
+} as const;
+
+export function describeBytes(bytes: number): string {
+  return bytes >= MB ? `${bytes / MB} MB` : `${bytes / KB} KB`;
+}

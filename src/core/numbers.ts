@@ -1,0 +1,37 @@
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(max, Math.max(min, value));
+}
+
+/** Rounds the double's exact value, ties to even, as Python's `round` does. */
+export function round(value: number, decimals = 0): number {
+  // A double lies exactly halfway between two decimals only if this product is an odd integer.
+  const isTie = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
+  if (!isTie) return Number(value.toFixed(decimals)) + 0;
+  const below = Math.floor(value * 10 ** decimals);
+  return (below % 2 === 0 ? below : below + 1) / 10 ** decimals;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** 0 for no values. */
+export function mean(values: readonly number[]): number {
+  return values.length === 0 ? 0 : sum(values) / values.length;
+}
+
+export function populationDeviation(values: readonly number[]): number {
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+}
+
+const MIN_DEVIATION = 1e-8;
+
+/** Each return's distance from the group's mean, in population deviations. */
+export function advantages(returns: readonly number[]): number[] {
+  // Measured from the first return, so that equal returns give exactly 0 and not rounding noise / 1e-8.
+  const offsets = returns.map((value) => value - (returns[0] ?? 0));
+  const centre = mean(offsets);
+  const deviation = Math.max(populationDeviation(offsets), MIN_DEVIATION);
+  return offsets.map((offset) => (offset - centre) / deviation);
+}

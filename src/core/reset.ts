@@ -1,0 +1,165 @@
+import * as z from "zod";
+import { type Environment, RULES, SPLITS, type Split } from "./environment.ts";
+import type { Plan, Seed } from "./episode.ts";
+import { invalid, validate } from "./errors.ts";
+import { digest, isObject, type JsonObject } from "./json.ts";
+import { fieldsOf } from "./json-schema.ts";
+import { Random } from "./random.ts";
+
+const SEED_MESSAGE = "A seed is a whole number from 0 to 2^53 − 1, or 32 lower-case hex digits";
+const GENERATED_ITEM_ID = /^(train|validation|test):(.+):([0-9a-f]+)(?:~[0-9a-f]+)?$/;
+
+export const Identifier = z.string().min(1).max(255);
+
+export const SeedSchema = z.union(
+  [z.int().min(0), z.string().regex(/^[0-9a-f]{32}$/, SEED_MESSAGE)],
+  SEED_MESSAGE,
+);
+
+export const ResetOptions = z
+  .object({
+    task_id: Identifier.describe('A task of the environment, or "auto" for the run\'s curriculum'),
+    seed: SeedSchema.describe("Decides the item. Drawn and reported if absent"),
+    split: z.enum(SPLITS),
+    rules: z.enum(RULES),
+    item: z.unknown().describe("An inline item"),
+    item_id: Identifier.describe("An item of the bank, or the `item_id` of a generated item"),
+    bank: Identifier.describe("A bank: `name` for its newest version, or `name@version`"),
+    index: z.int().min(0).describe("A place in the bank, or in the task API's list"),
+    run_id: Identifier,
+    tags: z.array(z.string().min(1).max(100)).max(16),
+    episode_id: Identifier.describe("A name for the episode or, with `resume`, the episode to go on with"),
+    resume: z.boolean(),
+    request_id: Identifier.describe("Makes a retry return the first reply"),
+    prompt: z.boolean().describe("Adds the text to show a model to every result"),
+    on_invalid: z.enum(["error", "score"]).describe("Whether a malformed action object is refused or scored"),
+  })
+  .partial();
+
+export type ResetOptions = z.infer<typeof ResetOptions>;
+
+/** A reset request, sorted into the host's options, the environment's own, and the rest. */
+export interface Reset extends ResetOptions {
+  own: JsonObject;
+  ignored: string[];
+}
+
+/** An item that was not generated. */
+export interface GivenItem {
+  item: unknown;
+  item_id: string;
+}
+
+export function checkTask(env: Environment, taskId: string): void {
+  if (env.tasks.some(({ task_id }) => task_id === taskId)) return;
+  const known = env.tasks.map(({ task_id }) => task_id).join(", ");
+  throw invalid(["task_id"], `Unknown task "${taskId}"; ${env.id} has ${known}`);
+}
+
+/** A generated item's id spells the split, task and seed that make it again. */
+function unpackItemId(reset: Reset): Reset {
+  const [, split, task_id, seed = ""] = GENERATED_ITEM_ID.exec(reset.item_id ?? "") ?? [];
+  if (!split) throw invalid(["item_id"], `"${reset.item_id}" is no generated item's id; name its bank too`);
+  const unpacked = {
+    split: split as Split,
+    task_id,
+    seed: validate(SeedSchema, seed.length === 32 ? seed : Number(seed), ["item_id"]),
+  };
+  for (const key of ["split", "task_id", "seed"] as const) {
+    if ((reset[key] ?? unpacked[key]) !== unpacked[key]) throw invalid([key], `It contradicts item_id`);
+  }
+  return { ...reset, ...unpacked };
+}
+
+export function readReset(env: Environment, body: unknown): Reset {
+  if (!isObject(body)) throw invalid([], "Reset options are a JSON object", "invalid_type");
+  // Python clients and data set rows send null for what they leave out.
+  const given = Object.entries(body).filter(([, value]) => value != null);
+  const others = given.filter(([key]) => !Object.hasOwn(ResetOptions.shape, key));
+  const ownFields = others.length > 0 ? fieldsOf(env.schemas.options) : [];
+  const reset: Reset = {
+    ...validate(ResetOptions, Object.fromEntries(given)),
+    own: Object.fromEntries(others.filter(([key]) => ownFields.includes(key))),
+    ignored: others.map(([key]) => key).filter((key) => !ownFields.includes(key)),
+  };
+  if (reset.task_id !== undefined && reset.task_id !== "auto") checkTask(env, reset.task_id);
+  if (env.schemas.options && others.length > 0) validate(env.schemas.options, reset.own);
+  const picks = (["item", "item_id", "index"] as const).filter((key) => reset[key] !== undefined);
+  if (picks.length > 1) throw invalid([], `${picks.join(" and ")} each pick the item; give one`);
+  if (reset.item !== undefined && reset.bank !== undefined)
+    throw invalid([], "Give an item or a bank, not both");
+  return reset;
+}
+
+export function inlineItem(env: Environment, item: unknown): GivenItem {
+  const parsed = validate(env.schemas.item, item, ["item"]);
+  return { item: parsed, item_id: `inline:${digest(parsed)}` };
+}
+
+/** Spells out the split, task and seed that `item_id` or `index` stand for when no bank is named. */
+export function withGeneratedPick(reset: Reset): Reset {
+  if (reset.bank !== undefined) return reset;
+  if (reset.item_id !== undefined) return unpackItemId(reset);
+  if (reset.index === undefined) return reset;
+  if ((reset.seed ?? reset.index) !== reset.index)
+    throw invalid(["seed"], "Without a bank, index is the seed");
+  return { ...reset, seed: reset.index };
+}
+
+function generate(env: Environment, task_id: string, split: Split, seed: Seed, options: unknown): unknown {
+  const random = new Random(env.id, "item", split, task_id, seed);
+  if (env.generate) return env.generate({ task_id, split, options, random });
+  const empty = env.schemas.item.safeParse({});
+  if (empty.success) return empty.data;
+  throw invalid(["item"], `${env.id} generates no items; send one, or name a bank`, "missing");
+}
+
+/** Fixes the episode. `seed` is the reset's own, or else the one drawn for it. */
+export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: GivenItem): Plan {
+  const { split = "train", rules = "strict", on_invalid = "error", prompt = false } = reset;
+  if (reset.task_id === "auto")
+    throw invalid(["task_id"], '"auto" follows a run\'s curriculum; give a run_id');
+  const task_id =
+    reset.task_id ??
+    env.defaultTask?.({ random: new Random(env.id, "task", split, seed), item: given?.item }) ??
+    env.tasks[0].task_id;
+  checkTask(env, task_id);
+  const options = env.schemas.options ? validate(env.schemas.options, reset.own) : {};
+  if (given) {
+    const refusal = env.refuse?.({ item: given.item, task_id, rules, options });
+    if (refusal) throw invalid(["item"], refusal);
+    return {
+      item: given.item,
+      item_id: given.item_id,
+      task_id,
+      rules,
+      options,
+      seed,
+      split,
+      on_invalid,
+      prompt,
+    };
+  }
+  const variant = Object.keys(reset.own).length > 0 ? `~${digest(reset.own).slice(0, 8)}` : "";
+  const item_id = `${split}:${task_id}:${seed}${variant}`;
+  if (reset.item_id !== undefined && reset.item_id !== item_id) {
+    throw invalid(
+      ["item_id"],
+      "That item was made with other options of the environment; send the same ones",
+    );
+  }
+  const item = generate(env, task_id, split, seed, options);
+  return { item, item_id, task_id, rules, options, seed, split, on_invalid, prompt };
+}
+
+/** The plan of a reset that needs no host: a generated or inline item, and seed 0 unless one is given. */
+export function planLocally(env: Environment, body: JsonObject): Plan {
+  const reset = withGeneratedPick(readReset(env, body));
+  if (reset.bank !== undefined) throw invalid(["bank"], "Banks live on a server");
+  return planEpisode(
+    env,
+    reset,
+    reset.seed ?? 0,
+    reset.item === undefined ? undefined : inlineItem(env, reset.item),
+  );
+}

@@ -1,0 +1,89 @@
+import type { Payment } from "./rules.ts";
+import {
+  type Action,
+  BUG_TYPES,
+  type Developer,
+  type Label,
+  NEXT_STEPS,
+  type Observation,
+  PRIORITIES,
+  type Report,
+  type Truth,
+} from "./schema.ts";
+import { gradedLabels, TASKS } from "./tasks.ts";
+
+const MAX_ECHO_CHARS = 200;
+
+export const OPENING_FEEDBACK = "Triage this bug report.";
+
+/** Names the expected values only if it is given the truth. */
+export function feedback(taskId: string, action: Action, payment: Payment, truth: Truth = {}): string {
+  const parts = [`Score: ${payment.score.toFixed(2)}`];
+  for (const label of gradedLabels(taskId)) {
+    const verdict = payment.credits[label] === 1 ? "right" : "wrong";
+    const given = action[label]?.slice(0, MAX_ECHO_CHARS) ?? "nothing";
+    parts.push(`${label}: ${verdict} (given ${given}${truth[label] ? `, expected ${truth[label]}` : ""})`);
+  }
+  if (action.confidence != null) {
+    const bonus = `${payment.bonus < 0 ? "" : "+"}${payment.bonus.toFixed(2)}`;
+    parts.push(`Confidence: ${action.confidence.toFixed(2)} (bonus ${bonus})`);
+  }
+  return parts.join(" | ");
+}
+
+function developerLine({ name, specialities, components = [], workload, away }: Developer): string {
+  const facts = [
+    specialities.length > 0 ? `specialist in ${specialities.join(", ")}` : "no speciality",
+    components.length > 0 && `owns ${components.join(", ")}`,
+    workload !== undefined && `workload ${workload}`,
+    away && "away",
+  ];
+  return `- ${name}: ${facts.filter(Boolean).join("; ")}`;
+}
+
+function reportText(report: Report): string {
+  const fields: [string, unknown][] = [
+    ["Id", report.bug_id],
+    ["Title", report.title],
+    ["Reporter", report.reporter],
+    ["Created", report.created_at],
+    ["Environment", report.environment],
+    ...Object.entries(report.metadata),
+  ];
+  const header = fields
+    .filter(([, value]) => value != null)
+    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  return [header.join("\n"), report.description, report.logs && `Logs:\n${report.logs}`]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function replyFormat({ task_id, available_developers }: Observation): string {
+  const choices: Record<Label, readonly string[]> = {
+    bug_type: BUG_TYPES,
+    priority: PRIORITIES,
+    assigned_developer: available_developers,
+    suggested_action: NEXT_STEPS,
+  };
+  return [
+    "Reply with one JSON object that has these fields:",
+    ...gradedLabels(task_id).map((label) => `- "${label}": one of ${choices[label].join(", ")}`),
+    '- "confidence": the score you expect, from 0 (all wrong) to 1 (all right)',
+  ].join("\n");
+}
+
+export function render(observation: Observation, { step }: { step: number }): string {
+  if (step > 0) return observation.feedback;
+  const { task_id, triage_policy, team, open_bugs, bug_report } = observation;
+  const openBugs = open_bugs.map(
+    ({ bug_id, title }) => `- ${bug_id === undefined ? "" : `${bug_id}: `}${title}`,
+  );
+  return [
+    `You are triaging a bug report. ${TASKS.find((task) => task.task_id === task_id)?.description}`,
+    `## Triage policy\n${triage_policy}`,
+    `## Team\n${team.map(developerLine).join("\n")}`,
+    `## Open bugs\n${openBugs.join("\n") || "None are listed."}`,
+    `## Report\n${reportText(bug_report)}`,
+    `## Your reply\n${replyFormat(observation)}`,
+  ].join("\n\n");
+}

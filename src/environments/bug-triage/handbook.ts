@@ -66,7 +66,7 @@ Priority: every report gets one, whatever its action.
 - Start from the number of users affected: low under ${medium}, medium from ${medium}, high from ${high}, critical from ${critical}.
 - Add one level if the type is security or data_loss.
 - Add one level if the report says that it is a regression: an earlier release did not have the fault.
-- Take off one level if the report gives a workaround that works.
+- Take off one level if the report gives a workaround that works. That the fault spares another browser, device or outside product is no workaround.
 - Add these up first. A total above critical is critical, and one below low is low.
 
 Developer: every report gets one, whatever its action. Of the specialists in the bug's type who are not away, choose the owner of the report's component; if none of them owns it, the one with the lowest workload.
@@ -74,7 +74,7 @@ Developer: every report gets one, whatever its action. Of the specialists in the
 Action: the first that fits.
 - duplicate: an open bug describes the same fault. Another fault in the same feature does not count.
 - wontfix: the report is about a product version older than ${oldestVersion}${retired}.
-- needs_more_info: the report lacks steps to reproduce, or the product version.
+- needs_more_info: the report admits to having no steps to reproduce, or does not name the product version.
 - fix_immediately: the priority is high or critical.
 - schedule_sprint: anything else.`;
 }

@@ -36,7 +36,7 @@ function phrase(templates: readonly string[], random: Random, values: Record<str
 }
 
 function usersSentence(users: number, random: Random): string {
-  // By hand: Intl takes many milliseconds to load its data on first use.
+  // Not toLocaleString: Intl takes many milliseconds to load its data on first use.
   const separator = random.pick([",", ""]);
   const spell = (count: number): string => String(count).replace(/(\d)(\d{3})$/, `$1${separator}$2`);
   const part = random.int(2, users - 2);

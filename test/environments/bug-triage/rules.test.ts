@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { SPLITS } from "../../../src/core/environment.ts";
 import { mean } from "../../../src/core/numbers.ts";
@@ -203,4 +204,16 @@ describe.each(["strict", "reference"])("faults mended under %s", (rules) => {
     const worst = answer({ confidence: 1 }, { rules }).return;
     expect(answer({ text: "crash or ui" }, { rules })).toMatchObject({ score: 0, return: worst });
   });
+});
+
+test.each(["strict", "reference"])("the documented %s figures are what play gives", (rules) => {
+  const page = readFileSync("docs/environments/bug-triage.md", "utf8");
+  for (const policy of ["oracle", "heuristic", "random"]) {
+    const cells = TASK_IDS.map((task_id) => meansOf(policy, { task_id, rules })).map(
+      ({ score, reward }) => `${score.toFixed(3)} / ${reward.toFixed(3)}`,
+    );
+    expect(page).toContain(`| \`${rules}\` | \`${policy}\` | ${cells.join(" | ")} |`);
+  }
+  const constants = TASK_IDS.map((task_id) => bestConstant(rules, task_id).toFixed(3));
+  expect(page).toContain(`| \`${rules}\` | ${constants.join(" | ")} |`);
 });

@@ -79,3 +79,18 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, at: Location =
   if (parsed.success) return parsed.data;
   throw new GymError("invalid", problemsOf(parsed.error, at));
 }
+
+/** Places the errors of `work` within a larger request. */
+export function locating<T>(at: Location, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof GymError)) throw error;
+    const { code, detail } = error;
+    if (typeof detail === "string") throw new GymError(code, `${at.join(".")}: ${detail}`);
+    throw new GymError(
+      code,
+      detail.map((problem) => ({ ...problem, loc: [...at, ...problem.loc] })),
+    );
+  }
+}

@@ -1,5 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { GymError } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -15,6 +17,20 @@ export function nestsDeeperThan(value: unknown, depth: number): boolean {
     if (nestsDeeperThan(child, depth - 1)) return true;
   }
   return false;
+}
+
+/** Reads a caller's JSON. `what` names it in errors. */
+export function parseJson(text: string, what: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new GymError("unreadable", `${what} is not JSON: ${(error as Error).message}`);
+  }
+  if (nestsDeeperThan(value, LIMITS.jsonDepth)) {
+    throw new GymError("too_large", `${what} nests deeper than the limit of ${LIMITS.jsonDepth} levels`);
+  }
+  return value;
 }
 
 /** Equal values give equal text, whatever the order of their keys. */

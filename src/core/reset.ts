@@ -96,14 +96,19 @@ export function inlineItem(env: Environment, item: unknown): GivenItem {
   return { item: parsed, item_id: `inline:${digest(parsed)}` };
 }
 
+/** The endless list of generated items takes the tasks in turn. */
+export function taskAtIndex(env: Environment, index: number): string {
+  return (env.tasks[index % env.tasks.length] ?? env.tasks[0]).task_id;
+}
+
 /** Spells out the split, task and seed that `item_id` or `index` stand for when no bank is named. */
-export function withGeneratedPick(reset: Reset): Reset {
+export function withGeneratedPick(env: Environment, reset: Reset): Reset {
   if (reset.bank !== undefined) return reset;
   if (reset.item_id !== undefined) return unpackItemId(reset);
   if (reset.index === undefined) return reset;
   if ((reset.seed ?? reset.index) !== reset.index)
     throw invalid(["seed"], "Without a bank, index is the seed");
-  return { ...reset, seed: reset.index };
+  return { ...reset, seed: reset.index, task_id: reset.task_id ?? taskAtIndex(env, reset.index) };
 }
 
 function generate(env: Environment, task_id: string, split: Split, seed: Seed, options: unknown): unknown {
@@ -154,7 +159,7 @@ export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: 
 
 /** The plan of a reset that needs no host: a generated or inline item, and seed 0 unless one is given. */
 export function planLocally(env: Environment, body: JsonObject): Plan {
-  const reset = withGeneratedPick(readReset(env, body));
+  const reset = withGeneratedPick(env, readReset(env, body));
   if (reset.bank !== undefined) throw invalid(["bank"], "Banks live on a server");
   return planEpisode(
     env,

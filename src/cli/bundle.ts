@@ -1,0 +1,16 @@
+import { build } from "esbuild";
+
+/** A Worker's entry file and all that it imports, as one module for workerd. */
+export async function bundleWorker(entry: string): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    format: "esm",
+    target: "es2024",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*"],
+    logLevel: "silent",
+  });
+  return outputFiles.map(({ text }) => text).join("");
+}

@@ -1,0 +1,98 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+
+const COMPATIBILITY_DATE = "2026-04-26";
+const OBJECTS = { HOSTS: "EpisodeHost", RUNS: "Run", BANKS: "Bank", CATALOGUE: "Catalogue" };
+const CONTROL_FD = 3;
+
+export const SETTINGS = ["ADMIN_KEYS", "AGENT_KEYS", "HOST_POOL", "RETENTION_DAYS", "LOG_LEVEL"] as const;
+
+export interface RuntimeOptions {
+  /** The bundled Worker's code. */
+  script: string;
+  stateDir: string;
+  host?: string;
+  /** 0, the default, takes any free port. */
+  port?: number;
+  settings?: Partial<Record<(typeof SETTINGS)[number], string>>;
+  onLog?(line: string): void;
+}
+
+export interface Runtime {
+  url: string;
+  port: number;
+  process: ChildProcess;
+  /** Every acknowledged step is on disk already, so this need not wait for anything. */
+  stop(): Promise<void>;
+}
+
+/** Settings come from the environment, so that no key is written to a file. */
+function configFor(settingNames: string[]): string {
+  const objects = Object.entries(OBJECTS);
+  const namespaces = objects.map(
+    ([, name]) => `(className = "${name}", uniqueKey = "edge-gym-${name}", enableSql = true)`,
+  );
+  const bindings = [
+    ...objects.map(([binding, name]) => `(name = "${binding}", durableObjectNamespace = "${name}")`),
+    ...settingNames.map((name) => `(name = "${name}", fromEnvironment = "${name}")`),
+  ];
+  return `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (
+      services = [
+        (name = "gym", worker = (
+          modules = [(name = "worker.js", esModule = embed "worker.js")],
+          compatibilityDate = "${COMPATIBILITY_DATE}",
+          durableObjectNamespaces = [${namespaces.join(", ")}],
+          durableObjectStorage = (localDisk = "state"),
+          bindings = [${bindings.join(", ")}])),
+        (name = "state", disk = (writable = true)),
+        (name = "internet", network = (allow = []))],
+      sockets = [(name = "http", service = "gym", http = ())]);`;
+}
+
+/** Runs a Worker on bare workerd, with no development proxy in front. */
+export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { script, stateDir, host = "127.0.0.1", port = 0, settings = {}, onLog } = options;
+  const address = host.includes(":") ? `[${host}]` : host;
+  const folder = await mkdtemp(join(tmpdir(), "edge-gym-"));
+  const config = join(folder, "config.capnp");
+  await mkdir(stateDir, { recursive: true });
+  await writeFile(join(folder, "worker.js"), script);
+  await writeFile(config, configFor(SETTINGS.filter((name) => settings[name] !== undefined)));
+
+  const binary: string = createRequire(import.meta.url)("workerd").default;
+  const flags = [`--socket-addr=http=${address}:${port}`, `--directory-path=state=${resolve(stateDir)}`];
+  const child = spawn(binary, ["serve", config, `--control-fd=${CONTROL_FD}`, ...flags], {
+    env: settings,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+  });
+  const closed = once(child, "close");
+  let startLog: string[] | undefined = [];
+  for (const output of [child.stdout, child.stderr]) {
+    createInterface(output as Readable).on("line", (line) => {
+      startLog?.push(line);
+      onLog?.(line);
+    });
+  }
+  const listening = once(createInterface(child.stdio[CONTROL_FD] as Readable), "line");
+  const [event] = await Promise.race([listening, closed]).finally(() => rm(folder, { recursive: true }));
+  if (typeof event !== "string") throw new Error(`The server did not start:\n${startLog.join("\n")}`);
+  startLog = undefined;
+
+  const bound: number = JSON.parse(event).port;
+  return {
+    url: `http://${address}:${bound}`,
+    port: bound,
+    process: child,
+    async stop(): Promise<void> {
+      child.kill("SIGKILL");
+      await closed;
+    },
+  };
+}

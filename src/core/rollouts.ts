@@ -1,0 +1,126 @@
+import type { Environment, Outcome } from "./environment.ts";
+import { advance, begin, judge, outcomeOf, settle, type Verdict } from "./episode.ts";
+import { locating, tooLarge } from "./errors.ts";
+import { type JsonObject, utf8Length } from "./json.ts";
+import { LIMITS } from "./limits.ts";
+import { advantages, mean, populationDeviation } from "./numbers.ts";
+import { type Origin, recordOf, resultOf } from "./result.ts";
+import type { Result, Rollout } from "./wire.ts";
+
+export interface RolloutPlan {
+  /** Called when the rollout's turn comes, so that a batch never holds all its items at once. */
+  origin(): Origin;
+  actions: readonly unknown[];
+}
+
+/** Counts a reply as it is written, to refuse a huge one before it fills the memory. */
+export class ReplyBudget {
+  readonly #unmeasured: string[] = [];
+  #bytes = 0;
+  #unmeasuredChars = 0;
+
+  spend(text: string): string {
+    this.#unmeasured.push(text);
+    this.#unmeasuredChars += text.length;
+    // A UTF-16 unit takes at most three bytes, so most replies never need encoding.
+    if (this.#bytes + this.#unmeasuredChars * 3 > LIMITS.replyBytes) {
+      for (const part of this.#unmeasured.splice(0)) this.#bytes += utf8Length(part);
+      this.#unmeasuredChars = 0;
+      if (this.#bytes > LIMITS.replyBytes) throw tooLarge("The reply", LIMITS.replyBytes);
+    }
+    return text;
+  }
+}
+
+interface Played {
+  /** The rollout's results, as the opening fields of its JSON object. */
+  results: string;
+  steps: number;
+  done: boolean;
+  verdict: Verdict;
+}
+
+function play(env: Environment, origin: Origin, actions: readonly unknown[], budget: ReplyBudget): Played {
+  const { plan } = origin;
+  let frame = begin(env, plan);
+  let verdict: Verdict | undefined;
+  const write = (): string => {
+    const record = recordOf(env, origin, frame);
+    verdict = record.verdict;
+    const result: Result = resultOf(origin, null, record, false);
+    return budget.spend(JSON.stringify(result));
+  };
+  const initial = plan.prompt || actions.length === 0 ? `"initial":${write()},` : "";
+  const steps: string[] = [];
+  for (const action of actions) {
+    if (frame.done) break;
+    frame = locating(["actions", steps.length], () => advance(env, plan, frame, action));
+    steps.push(write());
+  }
+  return {
+    results: `${initial}"steps":[${steps.join(",")}]`,
+    steps: steps.length,
+    done: frame.done,
+    verdict: verdict ?? judge(env, plan, settle(env, plan, frame)),
+  };
+}
+
+function ownStatistics(env: Environment, outcomes: readonly Outcome[]): JsonObject {
+  if (env.batch?.report) return env.batch.report(outcomes);
+  const { statistics } = env;
+  if (!statistics) return {};
+  return statistics.report(
+    outcomes.reduce((tally, outcome) => statistics.add(tally, outcome), statistics.empty()),
+  );
+}
+
+/** Scores whole action sequences, and returns the reply as JSON. */
+export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): string {
+  const budget = new ReplyBudget();
+  const problems = new Map<string, { places: number[]; item?: unknown }>();
+  const outcomes: Outcome[] = [];
+  const played = rollouts.map((rollout, place) => {
+    let origin = locating(["rollouts", place, "reset"], rollout.origin);
+    const { item_id, task_id, rules, options } = origin.plan;
+    const key = JSON.stringify([item_id, origin.bank, task_id, rules, options]);
+    const problem = problems.get(key) ?? { places: [] };
+    problems.set(key, problem);
+    problem.places.push(place);
+    if (problem.item !== undefined) origin = { ...origin, plan: { ...origin.plan, item: problem.item } };
+    const episode = locating(["rollouts", place], () => play(env, origin, rollout.actions, budget));
+    const outcome = outcomeOf(origin.plan, episode.verdict);
+    if (outcome) {
+      outcomes.push(outcome);
+      problem.item = env.batch?.carry?.(origin.plan, outcome.facts);
+    }
+    return { ...episode, unused: rollout.actions.length - episode.steps };
+  });
+
+  const returns = played.map(({ verdict }) => verdict.return);
+  const advantageAt = new Map<number, number | undefined>();
+  for (const { places } of problems.values()) {
+    const relative = advantages(places.map((place) => returns[place] ?? 0));
+    for (const [member, place] of places.entries()) advantageAt.set(place, relative[member]);
+  }
+  const entries = played.map(({ results, steps, done, verdict, unused }, place) => {
+    const figures: Omit<Rollout, "steps"> = {
+      return: verdict.return,
+      normalized_return: verdict.return / Math.max(1, steps),
+      score: verdict.score,
+      passed: verdict.passed,
+      done,
+      unused_actions: unused,
+      advantage: advantageAt.get(place) ?? 0,
+    };
+    return `{${results},${JSON.stringify(figures).slice(1)}`;
+  });
+  const stats = {
+    ...ownStatistics(env, outcomes),
+    count: played.length,
+    items: problems.size,
+    mean_return: mean(returns),
+    std_return: populationDeviation(returns),
+    mean_score: mean(played.map(({ verdict }) => verdict.score)),
+  };
+  return `{"rollouts":[${entries.join(",")}],"stats":${JSON.stringify(stats)}}`;
+}

@@ -1,0 +1,189 @@
+import {
+  addValue,
+  type ClusteredSums,
+  emptySums,
+  intervalOf,
+  meanOf,
+  mergeSums,
+  passAtK,
+  reported,
+} from "./estimates.ts";
+import { clamp } from "./numbers.ts";
+import type { Figures, RunSummary } from "./wire.ts";
+
+const KS = [1, 2, 4, 5, 8, 10, 16, 32, 64, 128, 256];
+const MAX_TAGS = 200;
+const CURVE_POINTS = 64;
+const HISTOGRAM_BINS = 10;
+const ALL = "all";
+const TASK = "task:";
+const TAG = "tag:";
+
+interface Slice {
+  score: ClusteredSums;
+  return: ClusteredSums;
+  passes: number;
+}
+
+interface Point extends Slice {
+  at: number;
+}
+
+/** A run's figures, of a size that does not grow with the run. */
+export interface Totals {
+  /** By `all`, `task:…` or `tag:…`; the prefix also keeps a tag from naming an object's own member. */
+  slices: Record<string, Slice>;
+  tags: number;
+  moreTags: boolean;
+  /** For each of KS: the items with that many tries, and the sum of their estimates. */
+  passAt: { count: number; sum: number }[];
+  histogram: number[];
+  pointWidth: number;
+  curve: (Point | null)[];
+}
+
+/** One item's share of each slice. */
+export type ItemTotals = Record<string, { count: number; score: number; return: number; passes: number }>;
+
+export interface Scored {
+  number: number;
+  task_id: string;
+  tags: readonly string[];
+  score: number;
+  return: number;
+  passed: boolean;
+  at: number;
+}
+
+function emptySlice(): Slice {
+  return { score: emptySums(), return: emptySums(), passes: 0 };
+}
+
+export function emptyTotals(): Totals {
+  return {
+    slices: {},
+    tags: 0,
+    moreTags: false,
+    passAt: KS.map(() => ({ count: 0, sum: 0 })),
+    histogram: Array(HISTOGRAM_BINS).fill(0),
+    pointWidth: 1,
+    curve: [],
+  };
+}
+
+function admitsTag(totals: Totals, key: string): boolean {
+  if (totals.slices[key]) return true;
+  if (totals.tags === MAX_TAGS) totals.moreTags = true;
+  else totals.tags += 1;
+  return !totals.moreTags;
+}
+
+function addPassAtK(totals: Totals, tries: number, passes: number, sign: 1 | -1): void {
+  for (const [place, estimates] of totals.passAt.entries()) {
+    const k = KS[place] as number;
+    if (k > tries) return;
+    estimates.count += sign;
+    estimates.sum += sign * passAtK(tries, passes, k);
+  }
+}
+
+function mergePoints(a: Point | null = null, b: Point | null = null): Point | null {
+  if (!a || !b) return a ?? b;
+  return {
+    score: mergeSums(a.score, b.score),
+    return: mergeSums(a.return, b.return),
+    passes: a.passes + b.passes,
+    at: Math.max(a.at, b.at),
+  };
+}
+
+function addToCurve(totals: Totals, episode: Scored): void {
+  while (episode.number >= totals.pointWidth * CURVE_POINTS) {
+    const { curve } = totals;
+    totals.curve = Array.from({ length: CURVE_POINTS / 2 }, (_, at) =>
+      mergePoints(curve[2 * at], curve[2 * at + 1]),
+    );
+    totals.pointWidth *= 2;
+  }
+  const point: Point = { ...emptySlice(), passes: Number(episode.passed), at: episode.at };
+  addValue(point.score, episode.score);
+  addValue(point.return, episode.return);
+  const place = Math.floor(episode.number / totals.pointWidth);
+  totals.curve[place] = mergePoints(totals.curve[place], point);
+}
+
+/** Changes `totals`, and `item`, which holds the earlier episodes on the same item. */
+export function addEpisode(totals: Totals, item: ItemTotals, episode: Scored): void {
+  const passes = Number(episode.passed);
+  const tagKeys = [...new Set(episode.tags)].map((tag) => TAG + tag).filter((key) => admitsTag(totals, key));
+  for (const key of [ALL, TASK + episode.task_id, ...tagKeys]) {
+    const slice = totals.slices[key] ?? emptySlice();
+    const before = item[key] ?? { count: 0, score: 0, return: 0, passes: 0 };
+    addValue(slice.score, episode.score, { count: before.count, sum: before.score });
+    addValue(slice.return, episode.return, { count: before.count, sum: before.return });
+    slice.passes += passes;
+    totals.slices[key] = slice;
+    item[key] = {
+      count: before.count + 1,
+      score: before.score + episode.score,
+      return: before.return + episode.return,
+      passes: before.passes + passes,
+    };
+    if (key !== ALL) continue;
+    addPassAtK(totals, before.count, before.passes, -1);
+    addPassAtK(totals, before.count + 1, before.passes + passes, 1);
+  }
+  const bin = Math.min(HISTOGRAM_BINS - 1, Math.floor(episode.score * HISTOGRAM_BINS));
+  totals.histogram[bin] = (totals.histogram[bin] ?? 0) + 1;
+  addToCurve(totals, episode);
+}
+
+function figuresOf(slice: Slice): Figures {
+  const interval = intervalOf(slice.score);
+  return {
+    count: slice.score.count,
+    items: slice.score.clusters,
+    mean_score: meanOf(slice.score),
+    ci95: interval && [clamp(interval[0], 0, 1), clamp(interval[1], 0, 1)],
+    mean_return: meanOf(slice.return),
+    return_ci95: intervalOf(slice.return),
+    pass_rate: meanOf({ count: slice.score.count, sum: slice.passes }),
+  };
+}
+
+function slicesUnder(totals: Totals, prefix: string): [string, Figures][] {
+  return Object.entries(totals.slices)
+    .filter(([key]) => key.startsWith(prefix))
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, slice]) => [key.slice(prefix.length), figuresOf(slice)]);
+}
+
+export function passRatesByTask(totals: Totals): Map<string, number> {
+  const tasks = Object.entries(totals.slices).filter(([key]) => key.startsWith(TASK));
+  return new Map(tasks.map(([key, { passes, score }]) => [key.slice(TASK.length), passes / score.count]));
+}
+
+type Report = Figures &
+  Pick<RunSummary, "pass_at_k" | "by_task" | "by_tag" | "more_tags" | "score_histogram" | "curve">;
+
+export function reportTotals(totals: Totals): Report {
+  const { pointWidth } = totals;
+  return {
+    ...figuresOf(totals.slices[ALL] ?? emptySlice()),
+    pass_at_k: Object.fromEntries(
+      totals.passAt.flatMap(({ count, sum }, place) =>
+        count > 0 ? [[KS[place], reported(sum / count)]] : [],
+      ),
+    ),
+    by_task: Object.fromEntries(slicesUnder(totals, TASK)),
+    by_tag: Object.fromEntries(slicesUnder(totals, TAG)),
+    more_tags: totals.moreTags,
+    score_histogram: totals.histogram,
+    curve: totals.curve.flatMap((point, place) => {
+      if (!point) return [];
+      const { items: _items, ...figures } = figuresOf(point);
+      const first = place * pointWidth;
+      return [{ ...figures, first, last: first + pointWidth - 1, at: point.at }];
+    }),
+  };
+}

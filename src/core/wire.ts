@@ -1,0 +1,304 @@
+import * as z from "zod";
+import { RULES, SPLITS } from "./environment.ts";
+import { LIMITS } from "./limits.ts";
+import { Identifier, SeedSchema } from "./reset.ts";
+
+const Fields = z.record(z.string(), z.unknown());
+const Interval = z.tuple([z.number(), z.number()]).nullable().describe("95%; null below two items");
+const RequestId = Identifier.nullish().describe("Makes a retry return the first reply");
+
+/** Stand-ins, which an environment's OpenAPI document replaces with its own schemas. */
+export const AnyAction = z.unknown().describe("The environment's action object, or `{text}`");
+export const AnyObservation = z.unknown().describe("The environment's observation");
+export const AnyReset = z.custom<Record<string, unknown>>().describe("Reset options");
+
+export const Failure = z.object({
+  code: z.string(),
+  detail: z.union([
+    z.string(),
+    z.array(z.object({ loc: z.array(z.union([z.string(), z.number()])), msg: z.string(), type: z.string() })),
+  ]),
+});
+
+export const Deleted = z.object({ deleted: z.literal(true) });
+
+export const BankVersion = z.object({ name: z.string(), version: z.int() });
+const Parent = z.object({ episode_id: z.string(), step: z.int() });
+
+export const Result = z.object({
+  episode_id: z.string().nullable().describe("Null in a rollout"),
+  step: z.int(),
+  observation: AnyObservation,
+  reward: z.number().nullable().describe("This step's own; null at reset"),
+  done: z.boolean(),
+  metadata: z.looseObject({
+    episode_id: z.string().nullable(),
+    step: z.int(),
+    task_id: z.string(),
+    rules: z.enum(RULES),
+    seed: SeedSchema.optional(),
+    item_id: z.string().optional(),
+    bank: BankVersion.optional(),
+    run_id: z.string().optional(),
+    parent: Parent.optional(),
+    truncated: z.boolean(),
+    reward_breakdown: z.record(z.string(), z.number()),
+    prompt: z.string().optional(),
+    ignored: z.array(z.string()).optional().describe("At reset: options that meant nothing"),
+    score: z.number().optional().describe("At the end"),
+    passed: z.boolean().optional().describe("At the end"),
+    return: z.number().optional().describe("At the end"),
+  }),
+});
+
+export const EpisodeState = z.looseObject({
+  episode_id: z.string().nullable(),
+  step_count: z.int(),
+  done: z.boolean(),
+  task_id: z.string().optional(),
+  rules: z.enum(RULES).optional(),
+  cumulative_reward: z.number().optional(),
+});
+
+export const GradeReply = z.object({
+  episode_id: z.string(),
+  task_id: z.string(),
+  score: z.number(),
+  passed: z.boolean(),
+  breakdown: Fields,
+  return: z.number(),
+});
+
+export const Trajectory = z.object({
+  episode_id: z.string(),
+  env: z.string(),
+  env_version: z.int(),
+  format: z.int(),
+  created_at: z.string(),
+  reset: Fields.describe("The options that make this episode again"),
+  parent: Parent.optional(),
+  initial: Result,
+  steps: z.array(Result.extend({ action: AnyAction })),
+  step_count: z.int(),
+  settlement: Result.optional().describe("How the episode was ended, if not by an action"),
+  done: z.boolean(),
+  grade: GradeReply.omit({ episode_id: true, task_id: true }).optional(),
+});
+
+export const StepRequest = z.object({ episode_id: Identifier, action: AnyAction, request_id: RequestId });
+
+const MemberCount = z.int().min(1).max(LIMITS.groupMembers);
+
+export const GroupRequest = z.object({
+  size: MemberCount,
+  reset: AnyReset.optional(),
+  request_id: RequestId,
+});
+export const GroupReply = z.object({ group_id: z.string(), results: z.array(Result) });
+export const GroupStepRequest = z.object({
+  actions: z.array(AnyAction).max(LIMITS.groupMembers).describe("One for each member; null leaves it be"),
+  request_id: RequestId,
+});
+export const GroupStepReply = z.object({
+  results: z.array(z.union([Result, Failure, z.null()])),
+  advantages: z.array(z.number().nullable()).optional().describe("Once all members are done"),
+});
+
+export const ForkRequest = z.object({
+  at_step: z.int().min(0).nullish().describe("By default the latest step"),
+  count: MemberCount.nullish(),
+  request_id: RequestId,
+});
+
+export const RolloutsRequest = z.object({
+  rollouts: z
+    .array(z.object({ reset: AnyReset, actions: z.array(AnyAction).max(LIMITS.episodeSteps) }))
+    .min(1)
+    .max(LIMITS.batchEpisodes),
+});
+export const Rollout = z.object({
+  initial: Result.optional().describe("With `prompt: true`, or with no actions"),
+  steps: z.array(Result),
+  return: z.number(),
+  normalized_return: z.number().describe("The return divided by the steps taken"),
+  score: z.number(),
+  passed: z.boolean(),
+  done: z.boolean().describe("False if the actions ran out and the episode was settled"),
+  unused_actions: z.int().describe("Actions left over after the end"),
+  advantage: z.number(),
+});
+export const RolloutsReply = z.object({ rollouts: z.array(Rollout), stats: Fields });
+
+export const BaselineRequest = z.object({
+  policy: Identifier.optional(),
+  episodes: z.int().min(1).max(LIMITS.batchEpisodes).default(10).describe("For each task"),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 52)
+    .default(0)
+    .describe("The first of consecutive seeds"),
+  task_id: Identifier.optional(),
+  split: z.enum(SPLITS).optional(),
+  rules: z.enum(RULES).optional(),
+  bank: Identifier.optional(),
+});
+export const BaselineReply = z.object({
+  policy: z.string(),
+  mean_score: z.number(),
+  results: z.array(
+    z.object({
+      task_id: z.string(),
+      episodes: z.int(),
+      mean_score: z.number(),
+      min_score: z.number(),
+      max_score: z.number(),
+      mean_return: z.number(),
+    }),
+  ),
+});
+
+export const TaskInfo = z.object({
+  task_id: z.string(),
+  name: z.string(),
+  description: z.string(),
+  difficulty: z.string(),
+  episodes: z.int().optional(),
+});
+export const EnvironmentInfo = z.object({
+  id: z.string(),
+  name: z.string(),
+  description: z.string(),
+  version: z.int(),
+  url: z.string(),
+  tasks: z.array(TaskInfo),
+  policies: z.array(z.string()),
+});
+export const Schemas = z.object({
+  action: Fields,
+  observation: Fields,
+  state: Fields,
+  reset: Fields,
+  item: Fields,
+});
+
+export const BankInfo = BankVersion.extend({ count: z.int(), created_at: z.string() });
+
+export const RunRequest = z.object({
+  env: Identifier,
+  name: Identifier.nullish(),
+  model: Identifier.nullish(),
+  sealed: z.boolean().nullish(),
+  episodes: z.int().min(1).nullish().describe("The most episodes that the run takes"),
+  reset: AnyReset.optional().describe("Defaults for its episodes' resets"),
+  request_id: RequestId,
+});
+
+export const Figures = z.object({
+  count: z.int(),
+  items: z.int(),
+  mean_score: z.number().nullable(),
+  ci95: Interval,
+  mean_return: z.number().nullable(),
+  return_ci95: Interval,
+  pass_rate: z.number().nullable(),
+});
+
+export const RunSummary = Figures.extend({
+  run_id: z.string(),
+  env: z.string(),
+  env_version: z.int(),
+  name: z.string().nullable(),
+  model: z.string().nullable(),
+  sealed: z.boolean(),
+  episodes: z.int().nullable(),
+  reset: Fields,
+  created_at: z.string(),
+  status: z.enum(["open", "closing", "closed", "complete"]),
+  finished: z.int(),
+  pending: z.int(),
+  abandoned: z.int(),
+  failed: z.int(),
+  with_abandoned: z.object({ mean_score: z.number().nullable(), mean_return: z.number().nullable() }),
+  pass_at_k: z.record(z.string(), z.number()),
+  by_task: z.record(z.string(), Figures),
+  by_tag: z.record(z.string(), Figures),
+  more_tags: z.boolean().describe("There are tags beyond those in `by_tag`"),
+  score_histogram: z.array(z.int()).describe("Ten bins of equal width"),
+  curve: z.array(
+    Figures.omit({ items: true }).extend({
+      first: z.int(),
+      last: z.int(),
+      at: z.int().describe("When its last episode ended, in Unix milliseconds"),
+    }),
+  ),
+  normalizer: z.object({ mean: z.number(), std: z.number(), n_episodes: z.int(), window_size: z.int() }),
+  metrics: Fields,
+});
+
+export const EPISODE_STATUSES = ["finished", "abandoned", "failed"] as const;
+
+export const RunEpisode = z.object({
+  number: z.int().describe("The order in which it began, from 0"),
+  episode_id: z.string(),
+  status: z.enum(EPISODE_STATUSES),
+  task_id: z.string().nullable(),
+  item_id: z.string().nullable(),
+  seed: SeedSchema.nullable(),
+  tags: z.array(z.string()),
+  step_count: z.int(),
+  score: z.number().nullable(),
+  passed: z.boolean().nullable(),
+  return: z.number().nullable(),
+  normalized_return: z.number().nullable(),
+  facts: z.unknown().optional(),
+  ended_at: z.string(),
+});
+
+export const Leaderboard = z.object({
+  boards: z.array(
+    z.object({
+      env: z.string(),
+      settings: Fields,
+      entries: z.array(
+        RunSummary.pick({
+          run_id: true,
+          name: true,
+          model: true,
+          created_at: true,
+          mean_score: true,
+          ci95: true,
+          mean_return: true,
+          finished: true,
+          abandoned: true,
+          failed: true,
+        }).extend({ rank: z.int() }),
+      ),
+    }),
+  ),
+});
+
+export type Failure = z.infer<typeof Failure>;
+export type BankVersion = z.infer<typeof BankVersion>;
+export type BankInfo = z.infer<typeof BankInfo>;
+export type Result = z.infer<typeof Result>;
+export type EpisodeState = z.infer<typeof EpisodeState>;
+export type GradeReply = z.infer<typeof GradeReply>;
+export type Trajectory = z.infer<typeof Trajectory>;
+export type GroupRequest = z.infer<typeof GroupRequest>;
+export type GroupReply = z.infer<typeof GroupReply>;
+export type GroupStepRequest = z.infer<typeof GroupStepRequest>;
+export type GroupStepReply = z.infer<typeof GroupStepReply>;
+export type ForkRequest = z.infer<typeof ForkRequest>;
+export type RolloutsRequest = z.infer<typeof RolloutsRequest>;
+export type Rollout = z.infer<typeof Rollout>;
+export type RolloutsReply = z.infer<typeof RolloutsReply>;
+export type BaselineRequest = z.infer<typeof BaselineRequest>;
+export type BaselineReply = z.infer<typeof BaselineReply>;
+export type EnvironmentInfo = z.infer<typeof EnvironmentInfo>;
+export type Schemas = z.infer<typeof Schemas>;
+export type RunRequest = z.infer<typeof RunRequest>;
+export type Figures = z.infer<typeof Figures>;
+export type RunSummary = z.infer<typeof RunSummary>;
+export type RunEpisode = z.infer<typeof RunEpisode>;
+export type Leaderboard = z.infer<typeof Leaderboard>;

@@ -1,0 +1,32 @@
+import type { Environment } from "./core/environment.ts";
+import { createApp } from "./http/app.ts";
+import { bankClass } from "./objects/bank/object.ts";
+import type { Bindings } from "./objects/bindings.ts";
+import { catalogueClass } from "./objects/catalogue.ts";
+import { episodeHostClass } from "./objects/host/object.ts";
+import type { ObjectClass } from "./objects/rpc.ts";
+import { runClass } from "./objects/run/object.ts";
+
+/** A Worker exports `handler` as its default, and the four classes under their own names. */
+export interface GymWorker {
+  handler: ExportedHandler<Bindings>;
+  EpisodeHost: ObjectClass;
+  Run: ObjectClass;
+  Bank: ObjectClass;
+  Catalogue: ObjectClass;
+}
+
+export function createGym({ environments }: { environments: readonly Environment[] }): GymWorker {
+  const byId = new Map<string, Environment>();
+  for (const env of environments) {
+    if (byId.has(env.id)) throw new Error(`Two environments have the id "${env.id}"`);
+    byId.set(env.id, env);
+  }
+  return {
+    handler: { fetch: createApp(byId).fetch },
+    EpisodeHost: episodeHostClass(byId),
+    Run: runClass(byId),
+    Bank: bankClass(byId),
+    Catalogue: catalogueClass(),
+  };
+}

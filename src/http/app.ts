@@ -1,0 +1,98 @@
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { cors } from "hono/cors";
+import { TrieRouter } from "hono/router/trie-router";
+import type { Environment } from "../core/environment.ts";
+import { GymError, tooLarge, validate } from "../core/errors.ts";
+import { parseJson } from "../core/json.ts";
+import { LIMITS } from "../core/limits.ts";
+import { type Bindings, type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
+import { toGymError } from "../objects/log.ts";
+import { Episodes } from "../service/episodes.ts";
+import { hasKeys, identify, isLocal, limitRate } from "./keys.ts";
+import { jsonResponse, type Route } from "./route.ts";
+import { allRoutes } from "./routes/index.ts";
+
+type App = { Bindings: Bindings };
+
+const NOBODY: Caller = { role: "agent", owner: "" };
+const RETRY_AFTER_SECONDS: Partial<Record<GymError["code"], string>> = {
+  rate_limited: "10",
+  unavailable: "1",
+};
+
+function errorResponse(error: GymError): Response {
+  const response = jsonResponse(JSON.stringify(error), error.status);
+  const wait = RETRY_AFTER_SECONDS[error.code];
+  if (wait) response.headers.set("retry-after", wait);
+  // Never Basic: a browser would then send the key by itself, also for other sites' pages.
+  if (error.code === "unauthorized") response.headers.set("www-authenticate", "Bearer");
+  return response;
+}
+
+async function readBody(c: Context<App>, maxSize: number): Promise<unknown> {
+  const onError = (): never => {
+    throw tooLarge("The body", maxSize);
+  };
+  await bodyLimit({ maxSize, onError })(c, async () => {});
+  const text = await c.req.text();
+  return text.trim() === "" ? {} : parseJson(text, "The body");
+}
+
+async function admit(c: Context<App>, { access }: Route): Promise<Caller> {
+  if (access === "public") return NOBODY;
+  const caller = identify(c.req.raw, c.env);
+  await limitRate(c.env, caller);
+  if (access === "admin" && caller.role !== "admin")
+    throw new GymError("forbidden", "This needs an admin key");
+  return caller;
+}
+
+async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | undefined): Promise<Response> {
+  const caller = await admit(c, route);
+  const envId = ownEnv ?? c.req.param("env");
+  const reply = await route.handle({
+    gym,
+    request: c.req.raw,
+    caller,
+    episodes: new Episodes(gym, caller),
+    env: (envId === undefined ? undefined : environmentOf(gym, envId)) as Environment,
+    param: (name) => c.req.param(name) ?? "",
+    query: route.query && validate(route.query, c.req.query(), ["query"]),
+    body: route.body && validate(route.body, await readBody(c, route.bodyBytes ?? LIMITS.bodyBytes)),
+  });
+  if (reply instanceof Response) return reply;
+  return jsonResponse(typeof reply === "string" ? reply : JSON.stringify(reply));
+}
+
+export function createApp(environments: Gym["environments"]): Hono<App> {
+  const app = new Hono<App>({ strict: false, router: new TrieRouter() });
+  // A key is never sent by itself, so any page may call a keyed server; a keyless one trusts only local pages.
+  const allowOrigins = cors({
+    origin: (origin, c) => (hasKeys(c.env) || isLocal(origin) ? origin : null),
+    exposeHeaders: ["retry-after", "mcp-session-id"],
+    maxAge: 7200,
+  });
+  app.use((c, next) => (c.req.header("origin") && !c.req.header("upgrade") ? allowOrigins(c, next) : next()));
+
+  const methods = new Map<string, string[]>();
+  for (const { route, path, env } of allRoutes(environments)) {
+    const pattern = path.replace(/\{(\w+)\}/g, ":$1");
+    app.on(route.method, pattern, (c) => serve(c, { environments, bindings: c.env }, route, env));
+    methods.set(pattern, [...(methods.get(pattern) ?? []), route.method.toUpperCase()]);
+  }
+  for (const [pattern, allowed] of methods) {
+    app.all(pattern, (c) => {
+      const response = errorResponse(
+        new GymError("method_not_allowed", `Use ${allowed.join(" or ")}, not ${c.req.method}`),
+      );
+      response.headers.set("allow", allowed.join(", "));
+      return response;
+    });
+  }
+  app.notFound((c) =>
+    errorResponse(new GymError("not_found", `No route ${c.req.path}; /docs lists them all`)),
+  );
+  app.onError((error, c) => errorResponse(toGymError(error, { method: c.req.method, path: c.req.path })));
+  return app;
+}

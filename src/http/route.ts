@@ -1,0 +1,61 @@
+import type * as z from "zod";
+import type { Environment } from "../core/environment.ts";
+import type { Caller, Gym } from "../objects/bindings.ts";
+import type { Episodes } from "../service/episodes.ts";
+
+export interface Call<Body, Query> {
+  gym: Gym;
+  request: Request;
+  caller: Caller;
+  episodes: Episodes;
+  /** Only under `/envs/{env}`. */
+  env: Environment;
+  param(name: string): string;
+  body: Body;
+  query: Query;
+}
+
+/** One description gives a route its handler, its check of the key, and its OpenAPI entry. */
+export interface Route<Body = unknown, Query = unknown> {
+  method: "get" | "post" | "put" | "delete";
+  /** With `{name}` for a parameter. */
+  path: string;
+  summary: string;
+  /** The least key that may call it. */
+  access: "public" | "agent" | "admin";
+  body?: z.ZodType<Body>;
+  bodyBytes?: number;
+  /** The media type of a body that the handler streams itself. */
+  accepts?: string;
+  query?: z.ZodType<Query>;
+  /** A schema, or the media type of a reply that is not JSON. */
+  reply?: z.ZodType | string;
+  /** A string is JSON text. */
+  handle(call: Call<Body, Query>): Response | string | object | Promise<Response | string | object>;
+}
+
+export function route<Body = undefined, Query = undefined>(described: Route<Body, Query>): Route {
+  return described;
+}
+
+export const JSON_LINES = "application/x-ndjson";
+
+export function jsonResponse(text: string, status = 200): Response {
+  return new Response(text, { status, headers: { "content-type": "application/json" } });
+}
+
+/** Streams JSON Lines a page at a time. The first page is read at once, so that its error has a status. */
+export async function streamLines(
+  readPage: (cursor: number | undefined) => Promise<{ lines: string; next_cursor: number | null }>,
+): Promise<Response> {
+  const encoder = new TextEncoder();
+  let page = await readPage(undefined);
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller): Promise<void> {
+      controller.enqueue(encoder.encode(page.lines));
+      if (page.next_cursor === null) controller.close();
+      else page = await readPage(page.next_cursor);
+    },
+  });
+  return new Response(body, { headers: { "content-type": JSON_LINES } });
+}

@@ -1,0 +1,111 @@
+import * as z from "zod";
+import { GymError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { Identifier } from "../../core/reset.ts";
+import {
+  AnyReset,
+  BaselineReply,
+  BaselineRequest,
+  EpisodeState,
+  GradeReply,
+  GroupReply,
+  GroupRequest,
+  Result,
+  RolloutsReply,
+  RolloutsRequest,
+  StepRequest,
+} from "../../core/wire.ts";
+import type { Gym } from "../../objects/bindings.ts";
+import { unavailable } from "../../objects/log.ts";
+import { type SocketIdentity, upgradeRequest } from "../../protocols/socket.ts";
+import { playBaseline, playRollouts } from "../../service/batches.ts";
+import { newHostId } from "../../service/episodes.ts";
+import { route } from "../route.ts";
+
+const OfEpisode = z.object({ episode_id: Identifier });
+
+export function openSocket(gym: Gym, request: Request, identity: SocketIdentity): Promise<Response> {
+  if (request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
+    throw new GymError("unreadable", "This route takes only a WebSocket upgrade");
+  }
+  return gym.bindings.HOSTS.get(newHostId(gym))
+    .fetch(upgradeRequest(identity))
+    .catch((error: unknown) => Promise.reject(unavailable(error)));
+}
+
+export const playRoutes = [
+  route({
+    method: "post",
+    path: "/reset",
+    summary: "Start an episode, or resume one",
+    access: "agent",
+    body: AnyReset,
+    reply: Result,
+    handle: async ({ episodes, env, body }) => (await episodes.reset(env, body)).reply,
+  }),
+  route({
+    method: "post",
+    path: "/step",
+    summary: "Take one action",
+    access: "agent",
+    body: StepRequest,
+    reply: Result,
+    handle: ({ episodes, env, body }) => episodes.step(env, body.episode_id, body.action, body.request_id),
+  }),
+  route({
+    method: "get",
+    path: "/state",
+    summary: "Where an episode stands, without its truth",
+    access: "agent",
+    query: OfEpisode,
+    reply: EpisodeState,
+    handle: ({ episodes, env, query }) => episodes.state(env, query.episode_id),
+  }),
+  ...["/grade", "/grader"].map((path) =>
+    route({
+      method: "post",
+      path,
+      summary: "An episode's score, under its own task",
+      access: "agent",
+      body: OfEpisode,
+      reply: GradeReply,
+      handle: ({ episodes, env, body }) => episodes.grade(env, body.episode_id),
+    }),
+  ),
+  route({
+    method: "get",
+    path: "/ws",
+    summary: "OpenEnv's WebSocket",
+    access: "agent",
+    handle: ({ gym, request, env, caller }) => openSocket(gym, request, { env: env.id, caller }),
+  }),
+  route({
+    method: "post",
+    path: "/groups",
+    summary: "Start several episodes on one item",
+    access: "agent",
+    body: GroupRequest,
+    bodyBytes: LIMITS.batchBodyBytes,
+    reply: GroupReply,
+    handle: async ({ episodes, env, body }) => (await episodes.createGroup(env, body)).reply,
+  }),
+  route({
+    method: "post",
+    path: "/rollouts",
+    summary: "Score whole action sequences, storing nothing",
+    access: "agent",
+    body: RolloutsRequest,
+    bodyBytes: LIMITS.batchBodyBytes,
+    reply: RolloutsReply,
+    handle: ({ gym, env, body, caller }) => playRollouts(gym, env, body, caller),
+  }),
+  route({
+    method: "post",
+    path: "/baseline",
+    summary: "Play a built-in policy on each task",
+    access: "agent",
+    body: BaselineRequest,
+    reply: BaselineReply,
+    handle: ({ gym, env, body, caller }) => playBaseline(gym, env, body, caller),
+  }),
+];

@@ -1,0 +1,2 @@
+export { defineEnvironment } from "./core/define.ts";
+export { createGym, type GymWorker } from "./gym.ts";

@@ -1,0 +1,50 @@
+import type { Environment } from "../core/environment.ts";
+import { GymError } from "../core/errors.ts";
+
+export interface Bindings {
+  HOSTS: DurableObjectNamespace;
+  RUNS: DurableObjectNamespace;
+  BANKS: DurableObjectNamespace;
+  CATALOGUE: DurableObjectNamespace;
+  RATE_LIMITER?: RateLimit;
+  ADMIN_KEYS?: string;
+  AGENT_KEYS?: string;
+  HOST_POOL?: string | number;
+  RETENTION_DAYS?: string | number;
+  LOG_LEVEL?: string;
+}
+
+export interface Caller {
+  role: "admin" | "agent";
+  /** A digest of the key. Names and request ids belong to it. */
+  owner: string;
+}
+
+/** What every part of the host works with. */
+export interface Gym {
+  environments: ReadonlyMap<string, Environment>;
+  bindings: Bindings;
+}
+
+const DEFAULT_RETENTION_DAYS = 7;
+const DAY_MS = 86_400_000;
+
+export function environmentOf({ environments }: Gym, id: string): Environment {
+  const env = environments.get(id);
+  if (env) return env;
+  const known = [...environments.keys()].join(", ");
+  throw new GymError("not_found", `Unknown environment "${id}"; this server has ${known}`);
+}
+
+export function retentionMs({ RETENTION_DAYS }: Bindings): number {
+  const days = Number(RETENTION_DAYS || DEFAULT_RETENTION_DAYS);
+  if (days > 0 && Number.isFinite(days)) return days * DAY_MS;
+  throw new GymError("fault", `The setting RETENTION_DAYS must be a number above 0, not "${RETENTION_DAYS}"`);
+}
+
+/** 0 when every episode gets a host of its own. */
+export function poolSize({ HOST_POOL }: Bindings): number {
+  const size = Number(HOST_POOL || 0);
+  if (Number.isInteger(size) && size >= 0) return size;
+  throw new GymError("fault", `The setting HOST_POOL must be a whole number, not "${HOST_POOL}"`);
+}

@@ -1,0 +1,136 @@
+import { GymError } from "../core/errors.ts";
+import { canonicalJson, type JsonObject } from "../core/json.ts";
+import type { BankInfo, Leaderboard } from "../core/wire.ts";
+import { type ObjectClass, ServingObject } from "./rpc.ts";
+
+const TABLES = `
+  CREATE TABLE IF NOT EXISTS runs (
+    place INTEGER PRIMARY KEY AUTOINCREMENT, run_id TEXT UNIQUE NOT NULL, env TEXT NOT NULL,
+    created_at INTEGER NOT NULL, settings TEXT, score REAL, entry TEXT);
+  CREATE TABLE IF NOT EXISTS banks (
+    env TEXT, name TEXT, version INTEGER, count INTEGER NOT NULL, created_at TEXT NOT NULL,
+    digest TEXT NOT NULL, object TEXT, PRIMARY KEY (env, name, version)) WITHOUT ROWID;`;
+const BANK_COLUMNS = "name, version, count, created_at, object, digest";
+const ENTRIES_PER_BOARD = 100;
+
+type Board = Leaderboard["boards"][number];
+type Row<Fields> = { [Key in keyof Fields]: Fields[Key] };
+
+/** One version of a bank, and the object that holds it. */
+export interface BankEntry extends BankInfo {
+  object: string;
+  digest: string;
+}
+
+/** The lists that no single run or bank can give: all runs, the leaderboard, and banks by name. */
+export class Listings {
+  readonly #sql: SqlStorage;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+    sql.exec(TABLES);
+  }
+
+  addRun(runId: string, env: string, createdAt: number): void {
+    this.#sql.exec(
+      "INSERT OR IGNORE INTO runs (run_id, env, created_at) VALUES (?, ?, ?)",
+      runId,
+      env,
+      createdAt,
+    );
+  }
+
+  removeRun(runId: string): void {
+    this.#sql.exec("DELETE FROM runs WHERE run_id = ?", runId);
+  }
+
+  /** The newest first. */
+  runs(
+    env: string | undefined,
+    before: number | undefined,
+    limit: number,
+  ): { place: number; run_id: string }[] {
+    const query =
+      "SELECT place, run_id FROM runs WHERE (?1 ISNULL OR env = ?1) AND place < ?2 ORDER BY place DESC LIMIT ?3";
+    return this.#sql
+      .exec<{ place: number; run_id: string }>(query, env ?? null, before ?? Number.MAX_SAFE_INTEGER, limit)
+      .toArray();
+  }
+
+  rankRun(settings: JsonObject, entry: Omit<Board["entries"][number], "rank">): void {
+    const query = "UPDATE runs SET settings = ?, score = ?, entry = ? WHERE run_id = ?";
+    this.#sql.exec(query, canonicalJson(settings), entry.mean_score, JSON.stringify(entry), entry.run_id);
+  }
+
+  leaderboard(env: string | undefined): Leaderboard {
+    const rows = this.#sql.exec<{ env: string; settings: string; entry: string; rank: number }>(
+      `SELECT * FROM (
+         SELECT env, settings, entry, place, rank() OVER (PARTITION BY env, settings ORDER BY score DESC) AS rank
+         FROM runs WHERE score NOTNULL AND (?1 ISNULL OR env = ?1))
+       WHERE rank <= ?2 ORDER BY env, settings, rank, place`,
+      env ?? null,
+      ENTRIES_PER_BOARD,
+    );
+    const boards = new Map<string, Board>();
+    for (const row of rows) {
+      const key = row.env + row.settings;
+      const board: Board = boards.get(key) ?? {
+        env: row.env,
+        settings: JSON.parse(row.settings),
+        entries: [],
+      };
+      board.entries.push({ rank: row.rank, ...JSON.parse(row.entry) });
+      boards.set(key, board);
+    }
+    return { boards: [...boards.values()] };
+  }
+
+  /** Every version that is not deleted, the newest first. */
+  bankVersions(env: string, name: string): BankEntry[] {
+    const query = `SELECT ${BANK_COLUMNS} FROM banks WHERE env = ? AND name = ? AND object NOTNULL ORDER BY version DESC`;
+    return this.#sql.exec<Row<BankEntry>>(query, env, name).toArray();
+  }
+
+  bank(env: string, name: string, version?: number): BankEntry {
+    const found = this.bankVersions(env, name).find((entry) => entry.version === (version ?? entry.version));
+    if (found) return found;
+    throw new GymError(
+      "not_found",
+      `${env} has no bank "${name}"${version === undefined ? "" : ` of version ${version}`}`,
+    );
+  }
+
+  /** The newest version of each. */
+  banks(env: string): BankEntry[] {
+    const query = `SELECT name, max(version) AS version, count, created_at, object, digest FROM banks
+      WHERE env = ? AND object NOTNULL GROUP BY name ORDER BY name`;
+    return this.#sql.exec<Row<BankEntry>>(query, env).toArray();
+  }
+
+  /** An upload equal to the newest version is that version, so a retry adds nothing. */
+  addBank(env: string, upload: Pick<BankEntry, "name" | "count" | "object" | "digest">): BankEntry {
+    const { name, count, object, digest } = upload;
+    if (this.bankVersions(env, name)[0]?.digest !== digest) {
+      this.#sql.exec(
+        "INSERT INTO banks SELECT ?1, ?2, coalesce(max(version), 0) + 1, ?3, ?4, ?5, ?6 FROM banks WHERE env = ?1 AND name = ?2",
+        ...[env, name, count, new Date().toISOString(), digest, object],
+      );
+    }
+    return this.bank(env, name);
+  }
+
+  /** The row stays, so that a version's number never comes to mean other items. */
+  removeBank(object: string): void {
+    this.#sql.exec("UPDATE banks SET object = NULL WHERE object = ?", object);
+  }
+
+  listsBank(object: string): boolean {
+    return this.#sql.exec("SELECT 1 FROM banks WHERE object = ?", object).toArray().length > 0;
+  }
+}
+
+export function catalogueClass(): ObjectClass {
+  return class Catalogue extends ServingObject<Listings> {
+    protected readonly api = new Listings(this.ctx.storage.sql);
+  };
+}

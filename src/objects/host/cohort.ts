@@ -1,0 +1,195 @@
+import type { Frame } from "../../core/episode.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Origin, StepRecord } from "../../core/result.ts";
+import { checkFits, type Entry, type Journal } from "./journal.ts";
+import { headerKey, keyOf, keyRange, outboxKey, PARTS, SHARED_SLOT, stepOfKey } from "./keys.ts";
+
+const REQUEST_ID_WEIGHT = 150;
+
+/** What the members of a cohort share. */
+export interface Header extends Origin {
+  format: number;
+  env: string;
+  env_version: number;
+  created_at: number;
+  /** The options that make these episodes again. */
+  reset: JsonObject;
+  /** Null for a deleted member. */
+  ids: (string | null)[];
+  group_id?: string;
+  /** `first_number` is member 0's number in the run. */
+  run?: { run_id: string; sealed: boolean; first_number: number };
+  /** The keyed request that made the cohort. */
+  request?: { id: string; digest: string };
+  /** By member, the step at which the environment last failed. */
+  faults?: Record<number, number>;
+  initial: StepRecord;
+}
+
+/** A member's latest entry. It stays text, so no environment can change it in place. */
+export interface Head extends Entry {
+  /** The entry's place: its step, or one more for a settlement. */
+  place: number;
+  done: boolean;
+  return: number;
+}
+
+/** A step that is worked out but not yet taken. */
+export interface Prepared extends Entry {
+  record: StepRecord;
+}
+
+export function prepare(record: StepRecord, state: unknown): Prepared {
+  const prepared = { record, body: JSON.stringify(record), state: JSON.stringify(state) ?? "null" };
+  checkFits(prepared);
+  return prepared;
+}
+
+export function frameOf({ body, state }: Entry): Frame & StepRecord {
+  const frame = JSON.parse(body);
+  frame.state = JSON.parse(state);
+  return frame;
+}
+
+/** Episodes made together on one item: a single one, a group, or the forks of one call. */
+export class Cohort {
+  readonly number: number;
+  readonly header: Header;
+  /** Roughly the memory that it holds, in characters. */
+  weight: number;
+  readonly #journal: Journal;
+  readonly #initialState: string;
+  readonly #heads: (Head | undefined)[] = [];
+  readonly #requests: (Map<string, number> | undefined)[] = [];
+  /** Made by this instance of the host, so memory holds all that has happened to it. */
+  #shared: Head | undefined;
+
+  constructor(journal: Journal, number: number, stored: Entry, header: Header = JSON.parse(stored.body)) {
+    this.#journal = journal;
+    this.number = number;
+    this.header = header;
+    this.#initialState = stored.state;
+    this.weight = 2 * stored.body.length + stored.state.length;
+  }
+
+  /** `inherited` are a fork's steps so far. Only the last needs its state for the fork to go on. */
+  static create(
+    journal: Journal,
+    number: number,
+    header: Header,
+    state: string,
+    inherited: Entry[] = [],
+  ): Cohort {
+    const stored = { body: JSON.stringify(header), state };
+    checkFits(stored);
+    journal.append(headerKey(number), stored);
+    for (const [before, entry] of inherited.entries())
+      journal.append(keyOf(number, before + 1, SHARED_SLOT), entry);
+    const cohort = new Cohort(journal, number, stored, header);
+    cohort.#shared = cohort.#headFrom(inherited.length, inherited.at(-1) ?? cohort.entryAt(0, 0));
+    return cohort;
+  }
+
+  get #inherited(): number {
+    return this.header.parent?.step ?? 0;
+  }
+
+  #keyAt(member: number, place: number): number {
+    return keyOf(this.number, place, place <= this.#inherited ? SHARED_SLOT : member);
+  }
+
+  #keys(member: number, first: number, last: number): number[] {
+    return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) =>
+      this.#keyAt(member, first + offset),
+    );
+  }
+
+  #headFrom(place: number, { body, state }: Entry): Head {
+    const record: StepRecord = place === 0 ? this.header.initial : JSON.parse(body);
+    return { place, body, state, done: record.done, return: record.return };
+  }
+
+  /** A member's places have no gaps, so its last is found by halving; most members are at the cohort's last. */
+  #lastPlace(member: number): number {
+    const [highest = 0] = this.#journal.highestKeys(...keyRange(this.number), 1);
+    let [low, high] = [this.#inherited, stepOfKey(highest)];
+    for (let probe = high; low < high; probe = Math.ceil((low + high) / 2)) {
+      const key = this.#keyAt(member, probe);
+      if (this.#journal.highestKeys(key, key, 1).length > 0) low = probe;
+      else high = probe - 1;
+    }
+    return low;
+  }
+
+  head(member: number): Head {
+    let head = this.#heads[member] ?? this.#shared;
+    if (!head) {
+      const place = this.#lastPlace(member);
+      head = this.#headFrom(place, this.entryAt(member, place));
+      this.#heads[member] = head;
+      this.weight += head.body.length + head.state.length;
+    }
+    return head;
+  }
+
+  entryAt(member: number, place: number): Entry {
+    if (place === 0) return { body: JSON.stringify(this.header.initial), state: this.#initialState };
+    const head = this.#heads[member];
+    const entry = head?.place === place ? head : this.#journal.entry(this.#keyAt(member, place));
+    if (!entry) throw new Error(`Cohort ${this.number} has lost step ${place} of member ${member}`);
+    return entry;
+  }
+
+  /** The bodies at places `first` to `last`, which are 1 or more. */
+  bodies(member: number, first: number, last: number): string[] {
+    return this.#journal.bodies(this.#keys(member, first, last));
+  }
+
+  #requestsOf(member: number): Map<string, number> {
+    let requests = this.#requests[member];
+    if (!requests) {
+      const keys = this.#shared ? [] : this.#keys(member, this.#inherited + 1, this.head(member).place);
+      const rows = keys.length > 0 ? this.#journal.requests(keys) : [];
+      requests = new Map(rows.map(({ key, request }) => [JSON.parse(request), stepOfKey(key)]));
+      this.#requests[member] = requests;
+      this.weight += requests.size * REQUEST_ID_WEIGHT;
+    }
+    return requests;
+  }
+
+  /** The step that this request id made, if any. */
+  placeOfRequest(member: number, requestId: string): number | undefined {
+    return this.#requestsOf(member).get(requestId);
+  }
+
+  append(member: number, prepared: Prepared, requestId?: string): void {
+    const { body, state, record } = prepared;
+    const place = this.head(member).place + 1;
+    if (requestId !== undefined) {
+      this.#requestsOf(member).set(requestId, place);
+      this.weight += REQUEST_ID_WEIGHT;
+    }
+    // As JSON, because SQLite would spoil a lone surrogate.
+    const request = requestId === undefined ? null : JSON.stringify(requestId);
+    this.#journal.append(this.#keyAt(member, place), prepared, request);
+    if (record.done && this.header.run)
+      this.#journal.append(outboxKey(this.number, member), { body: "", state: "" });
+    const before = this.#heads[member];
+    this.weight += body.length + state.length - (before ? before.body.length + before.state.length : 0);
+    this.#heads[member] = { place, body, state, done: record.done, return: record.return };
+  }
+
+  saveHeader(): void {
+    this.#journal.rewrite(headerKey(this.number), {
+      body: JSON.stringify(this.header),
+      state: this.#initialState,
+    });
+  }
+
+  removeMember(member: number): void {
+    const keys = this.#keys(member, this.#inherited + 1, this.head(member).place);
+    this.#journal.removeRanges(keys.map((key) => [key, key + PARTS - 1]));
+    this.header.ids[member] = null;
+    this.saveHeader();
+  }
+}

@@ -1,0 +1,113 @@
+import { type ErrorBody, GymError, invalid } from "../../core/errors.ts";
+import { digest } from "../../core/json.ts";
+import { advantages } from "../../core/numbers.ts";
+import { ReplyBudget } from "../../core/rollouts.ts";
+import type { GroupStepRequest } from "../../core/wire.ts";
+import type { Caller, Gym } from "../bindings.ts";
+import { toGymError } from "../log.ts";
+import type { Cohort, Prepared } from "./cohort.ts";
+import { unknownEpisode } from "./ids.ts";
+import type { Journal } from "./journal.ts";
+import { recordAt, resultText } from "./reading.ts";
+import { noteFault, prepareStep } from "./transitions.ts";
+
+/** For each member: the step it took, its error, or null. */
+type MemberOutcome = number | ErrorBody | null;
+
+interface GroupReceipt {
+  digest: string;
+  outcomes: MemberOutcome[];
+  advantages?: (number | null)[];
+}
+
+export function reusedRequestId(): GymError {
+  return new GymError("conflict", "This request_id was already used with another body");
+}
+
+/** The receipt of an earlier request with this id, which must have had the same body. */
+export function earlierReceipt<Receipt extends { digest: string }>(
+  journal: Journal,
+  cohort: number,
+  key: string,
+  bodyDigest: string,
+): Receipt | undefined {
+  const stored = journal.receipt(cohort, key);
+  const receipt: Receipt | undefined = stored === undefined ? undefined : JSON.parse(stored);
+  if (receipt && receipt.digest !== bodyDigest) throw reusedRequestId();
+  return receipt;
+}
+
+function groupAdvantages(cohort: Cohort): (number | null)[] | undefined {
+  const { ids } = cohort.header;
+  if (ids.some((id, member) => id !== null && !cohort.head(member).done)) return undefined;
+  const relative = advantages(ids.flatMap((id, member) => (id === null ? [] : [cohort.head(member).return])));
+  return ids.map((id) => (id === null ? null : (relative.shift() ?? null)));
+}
+
+function replyText(results: string[], relative: GroupReceipt["advantages"]): string {
+  return `{"results":[${results.join(",")}]${relative ? `,"advantages":${JSON.stringify(relative)}` : ""}}`;
+}
+
+function replay(cohort: Cohort, receipt: GroupReceipt): string {
+  const results = receipt.outcomes.map((outcome, member) => {
+    if (typeof outcome !== "number") return JSON.stringify(outcome);
+    if (cohort.header.ids[member] === null) return JSON.stringify(unknownEpisode());
+    return resultText(cohort, member, recordAt(cohort, member, outcome), false);
+  });
+  return replyText(results, receipt.advantages);
+}
+
+/** Steps every member that has an action. Nothing is appended until the whole reply is known to fit. */
+export function stepGroup(
+  host: { gym: Gym; journal: Journal; onEnd(member: number): void },
+  cohort: Cohort,
+  { actions, request_id }: GroupStepRequest,
+  caller: Caller,
+): string {
+  const { ids } = cohort.header;
+  if (actions.length !== ids.length) {
+    throw invalid(
+      ["actions"],
+      `The group has ${ids.length} members, so it takes ${ids.length} actions or nulls`,
+    );
+  }
+  const keyed = request_id == null ? undefined : { key: JSON.stringify(request_id), digest: digest(actions) };
+  const earlier = keyed && earlierReceipt<GroupReceipt>(host.journal, cohort.number, keyed.key, keyed.digest);
+  if (earlier) return replay(cohort, earlier);
+
+  const steps = new Map<number, Prepared>();
+  const outcomes: MemberOutcome[] = [];
+  const budget = new ReplyBudget();
+  const results = actions.map((action, member) => {
+    let text = "null";
+    outcomes[member] = null;
+    if (action === null) return text;
+    try {
+      if (ids[member] === null) throw unknownEpisode();
+      const prepared = prepareStep(host.gym, cohort, member, action, caller);
+      text = resultText(cohort, member, prepared.record, false);
+      steps.set(member, prepared);
+      outcomes[member] = prepared.record.step;
+    } catch (error) {
+      const failure = toGymError(error, { episode_id: ids[member] });
+      if (failure.code === "unavailable") throw failure;
+      if (failure.code === "fault") noteFault(cohort, member);
+      outcomes[member] = failure.toJSON();
+      text = JSON.stringify(failure);
+    }
+    return budget.spend(text);
+  });
+
+  // Reading a head forces out waiting writes, which would split this step over two commits.
+  for (const [member, id] of ids.entries()) if (id !== null) cohort.head(member);
+  for (const [member, prepared] of steps) {
+    cohort.append(member, prepared);
+    if (prepared.record.done) host.onEnd(member);
+  }
+  const relative = groupAdvantages(cohort);
+  if (keyed) {
+    const receipt: GroupReceipt = { digest: keyed.digest, outcomes, advantages: relative };
+    host.journal.appendReceipt(cohort.number, keyed.key, JSON.stringify(receipt));
+  }
+  return replyText(results, relative);
+}

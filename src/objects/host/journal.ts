@@ -1,0 +1,230 @@
+import { GymError } from "../../core/errors.ts";
+import { unavailable } from "../log.ts";
+import { splitForRows, tablesIn } from "../sql.ts";
+import { cohortOfKey, keyRange, PARTS } from "./keys.ts";
+
+/** Four parameters a row and one for the time stay within SQLite's 100. */
+const ROWS_PER_INSERT = 24;
+const RECORDS = `CREATE TABLE records (
+  key INTEGER PRIMARY KEY, at INTEGER NOT NULL, request TEXT, body TEXT NOT NULL, state TEXT NOT NULL)`;
+const RECEIPTS = `CREATE TABLE receipts (
+  cohort INTEGER, request TEXT, body TEXT NOT NULL, PRIMARY KEY (cohort, request)) WITHOUT ROWID`;
+const INSERTS = Array.from({ length: ROWS_PER_INSERT + 1 }, (_, rows) => {
+  const tuples = Array(rows).fill("(?1, ?, ?, ?, ?)").join();
+  return `INSERT OR REPLACE INTO records (at, key, request, body, state) VALUES ${tuples}`;
+});
+
+export interface Entry {
+  /** JSON of what was sent and answered. */
+  body: string;
+  /** JSON of the environment's state. */
+  state: string;
+}
+
+interface Batch {
+  /** Key, request, body and state of each row, flat, as they are bound. */
+  values: (string | number | null)[];
+  receipts: [cohort: number, request: string, body: string][];
+  written: Promise<void>;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+function newBatch(): Batch {
+  const batch = { values: [], receipts: [] } as unknown as Batch;
+  batch.written = new Promise((resolve, reject) => Object.assign(batch, { resolve, reject }));
+  // A read that forced the write reports its failure too, and may be the only one to.
+  batch.written.catch(() => {});
+  return batch;
+}
+
+export function checkFits({ body, state }: Entry): void {
+  if (body.length + state.length < 1_000_000) return;
+  if (Math.max(splitForRows(body).length, splitForRows(state).length) > PARTS) {
+    throw new GymError("too_large", "One step of this episode is larger than the limit of 8 MB");
+  }
+}
+
+/**
+ * A host's SQL. Writes wait in memory so that steps that arrive together commit together; nothing may
+ * be answered before `written()`, after which the runtime's output gate holds the reply until it is durable.
+ */
+export class Journal {
+  readonly #storage: DurableObjectStorage;
+  readonly #onLoss: () => void;
+  #tables: Set<string>;
+  #batch: Batch | undefined;
+  #scheduled = false;
+  #lastWriter: unknown;
+
+  /** `onLoss` is told when waiting writes failed, so that whatever memory has run ahead can be dropped. */
+  constructor(storage: DurableObjectStorage, onLoss: () => void) {
+    this.#storage = storage;
+    this.#onLoss = onLoss;
+    this.#tables = tablesIn(storage.sql);
+  }
+
+  append(key: number, { body, state }: Entry, request: string | null = null): void {
+    this.#batch ??= newBatch();
+    const bodies = splitForRows(body);
+    const states = splitForRows(state);
+    for (let part = 0; part < bodies.length || part < states.length; part++) {
+      this.#batch.values.push(
+        key + part,
+        part === 0 ? request : null,
+        bodies[part] ?? "",
+        states[part] ?? "",
+      );
+    }
+  }
+
+  appendReceipt(cohort: number, request: string, body: string): void {
+    this.#batch ??= newBatch();
+    this.#batch.receipts.push([cohort, request, body]);
+  }
+
+  /** Resolves when all that was appended is in SQLite. One `writer` twice running has nobody to wait for. */
+  written(writer?: unknown): Promise<void> | undefined {
+    const batch = this.#batch;
+    if (!batch || this.#scheduled) return batch?.written;
+    const alone = writer === undefined || this.#lastWriter === undefined || writer === this.#lastWriter;
+    this.#lastWriter = writer ?? this.#lastWriter;
+    if (alone) {
+      this.#flush();
+    } else {
+      this.#scheduled = true;
+      setTimeout(() => {
+        this.#scheduled = false;
+        this.#flush();
+      }, 0);
+    }
+    return batch.written;
+  }
+
+  #flush(): GymError | undefined {
+    const batch = this.#batch;
+    if (!batch) return undefined;
+    this.#batch = undefined;
+    try {
+      this.#storage.transactionSync(() => this.#insert(batch));
+      batch.resolve();
+      return undefined;
+    } catch (error) {
+      const failure = unavailable(error);
+      this.#onLoss();
+      batch.reject(failure);
+      this.#tables = tablesIn(this.#storage.sql);
+      return failure;
+    }
+  }
+
+  #ensure(table: string, definition: string): void {
+    if (this.#tables.has(table)) return;
+    this.#storage.sql.exec(definition);
+    this.#tables.add(table);
+  }
+
+  #insert({ values, receipts }: Batch): void {
+    const { sql } = this.#storage;
+    const now = Date.now();
+    this.#ensure("records", RECORDS);
+    for (let start = 0; start < values.length; start += ROWS_PER_INSERT * 4) {
+      const bound = values.slice(start, start + ROWS_PER_INSERT * 4);
+      sql.exec(INSERTS[bound.length / 4] as string, now, ...bound);
+    }
+    for (const receipt of receipts) {
+      this.#ensure("receipts", RECEIPTS);
+      sql.exec("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)", ...receipt);
+    }
+  }
+
+  #query<Row extends Record<string, SqlStorageValue>>(
+    table: string,
+    query: string,
+    ...bound: unknown[]
+  ): Row[] {
+    const failure = this.#flush();
+    if (failure) throw failure;
+    return this.#tables.has(table) ? this.#storage.sql.exec<Row>(query, ...bound).toArray() : [];
+  }
+
+  /** One column of each of these entries, its parts joined. */
+  #column(column: "body" | "state", keys: readonly number[]): string[] {
+    const texts: string[] = keys.map(() => "");
+    const rows = this.#query<{ place: number; text: string }>(
+      "records",
+      `SELECT wanted.key AS place, ${column} AS text FROM json_each(?) wanted
+       CROSS JOIN records ON records.key BETWEEN wanted.value AND wanted.value + ${PARTS - 1}`,
+      JSON.stringify(keys),
+    );
+    for (const { place, text } of rows) texts[place] += text;
+    return texts;
+  }
+
+  bodies(keys: readonly number[]): string[] {
+    return this.#column("body", keys);
+  }
+
+  entry(key: number): Entry | undefined {
+    const [body] = this.#column("body", [key]);
+    return body ? { body, state: this.#column("state", [key])[0] ?? "" } : undefined;
+  }
+
+  /** The request ids among these keys. */
+  requests(keys: readonly number[]): { key: number; request: string }[] {
+    return this.#query(
+      "records",
+      "SELECT key, request FROM records WHERE key IN (SELECT value FROM json_each(?)) AND request NOTNULL",
+      JSON.stringify(keys),
+    );
+  }
+
+  receipt(cohort: number, request: string): string | undefined {
+    const query = "SELECT body FROM receipts WHERE cohort = ? AND request = ?";
+    return this.#query<{ body: string }>("receipts", query, cohort, request)[0]?.body;
+  }
+
+  /** Up to `limit` keys from `first` to `last`, the highest first. */
+  highestKeys(first: number, last: number, limit: number): number[] {
+    const query = "SELECT key FROM records WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT ?";
+    return this.#query<{ key: number }>("records", query, first, last, limit).map(({ key }) => key);
+  }
+
+  /** The first cohort numbered `from` or higher, and when its header was written. */
+  nextCohort(from: number): { cohort: number; at: number } | undefined {
+    const query = "SELECT key, at FROM records WHERE key >= ? ORDER BY key LIMIT 1";
+    const [row] = this.#query<{ key: number; at: number }>("records", query, keyRange(from)[0]);
+    return row && { cohort: cohortOfKey(row.key), at: row.at };
+  }
+
+  lastWriteAt(cohort: number): number {
+    const query = "SELECT max(at) AS at FROM records WHERE key BETWEEN ? AND ?";
+    return this.#query<{ at: number }>("records", query, ...keyRange(cohort))[0]?.at ?? 0;
+  }
+
+  /** Changes an entry's body and keeps its time, by which cohorts expire in order. */
+  rewrite(key: number, entry: Entry): void {
+    const [row] = this.#query<{ at: number }>("records", "SELECT at FROM records WHERE key = ?", key);
+    this.#storage.transactionSync(() => {
+      this.removeRanges([[key, key + PARTS - 1]]);
+      this.append(key, entry);
+      this.#query("records", "UPDATE records SET at = ? WHERE key = ?", row?.at ?? Date.now(), key);
+    });
+  }
+
+  removeRanges(ranges: readonly (readonly [number, number])[]): void {
+    for (const range of ranges)
+      this.#query("records", "DELETE FROM records WHERE key BETWEEN ? AND ?", ...range);
+  }
+
+  removeCohort(cohort: number): void {
+    this.removeRanges([keyRange(cohort)]);
+    this.#query("receipts", "DELETE FROM receipts WHERE cohort = ?", cohort);
+  }
+
+  /** Frees the object's database, and its alarm with it. */
+  async erase(): Promise<void> {
+    this.#tables = new Set();
+    await this.#storage.deleteAll();
+  }
+}

@@ -1,0 +1,107 @@
+import type { Environment } from "../../core/environment.ts";
+import { begin } from "../../core/episode.ts";
+import { GymError } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { type Reset, withGeneratedPick } from "../../core/reset.ts";
+import { recordOf } from "../../core/result.ts";
+import {
+  checkReach,
+  drawSeed,
+  findBank,
+  originOf,
+  pickFrom,
+  readBankItems,
+  recordedOptions,
+} from "../../service/planning.ts";
+import type { Caller, Gym } from "../bindings.ts";
+import { logError } from "../log.ts";
+import type { Admission } from "../run/admission.ts";
+import { FORMAT } from "../sql.ts";
+import { runAt } from "../stubs.ts";
+import type { Header } from "./cohort.ts";
+
+export interface OpenRequest {
+  env: string;
+  reset: Reset;
+  caller: Caller;
+  /** Set for a group. */
+  size?: number;
+  request?: Header["request"];
+  /** What the socket's earlier episodes left for this one. */
+  history?: unknown;
+}
+
+export interface Opening {
+  header: Header;
+  state: string;
+}
+
+async function start(
+  gym: Gym,
+  env: Environment,
+  ids: string[],
+  given: Omit<Admission, "run"> & Partial<Admission>,
+): Promise<Opening> {
+  const reset = withGeneratedPick(env, given.reset);
+  const seed = reset.seed ?? drawSeed();
+  const bank =
+    reset.bank === undefined ? undefined : (given.bank ?? (await findBank(gym.bindings, env.id, reset.bank)));
+  const [banked] = bank ? await readBankItems(gym.bindings, env, bank, [pickFrom(bank, reset, seed)]) : [];
+  const origin = { ...originOf(env, reset, seed, banked), run: given.run };
+  origin.plan.history = given.history;
+  const frame = begin(env, origin.plan);
+  const options: JsonObject = recordedOptions(reset, origin);
+  return {
+    header: {
+      format: FORMAT,
+      env: env.id,
+      env_version: env.version,
+      created_at: Date.now(),
+      ...origin,
+      reset: options,
+      ids,
+      initial: recordOf(env, origin, frame),
+    },
+    state: JSON.stringify(frame.state) ?? "null",
+  };
+}
+
+/**
+ * Works out a new cohort and hands it to `store`. A run hears of its episodes first, so that it can
+ * never miss one; if they then fail to start, it is told so.
+ */
+export async function open<Stored>(
+  gym: Gym,
+  env: Environment,
+  { reset, caller, size, history }: OpenRequest,
+  where: { host: string; ids: string[]; claimed: boolean },
+  store: (opening: Opening) => Stored,
+): Promise<Stored> {
+  if (reset.run_id === undefined) {
+    checkReach(env, reset, caller);
+    return store(await start(gym, env, where.ids, { reset, history }));
+  }
+  const run = runAt(gym.bindings, reset.run_id);
+  // An inline item stays here: the run needs to know only that there is one.
+  const asked = { ...reset, item: reset.item === undefined ? undefined : null };
+  const admission = await run.admit({
+    env: env.id,
+    reset: asked,
+    caller,
+    grouped: size !== undefined,
+    ...where,
+  });
+  if (reset.item !== undefined) admission.reset.item = reset.item;
+  try {
+    return store(await start(gym, env, where.ids, admission));
+  } catch (error) {
+    const callersFault = error instanceof GymError && error.status < 500;
+    await run
+      .withdraw(admission.run.first_number, where.ids, callersFault)
+      .catch((failure: unknown) => logError("withdraw_failed", failure, { run_id: reset.run_id }));
+    if (!admission.run.sealed || !callersFault || caller.role === "admin") throw error;
+    // The cause may quote the item.
+    logError("fault", error, { run_id: reset.run_id });
+    throw new GymError("fault", "The sealed run's item could not be started; the server's log has the cause");
+  }
+}

@@ -1,0 +1,122 @@
+import { judge, type Verdict } from "../../core/episode.ts";
+import { GymError } from "../../core/errors.ts";
+import { LocalEpisode } from "../../core/play.ts";
+import { isInline, resultOf, type StepRecord } from "../../core/result.ts";
+import type { EpisodeState, GradeReply, Trajectory } from "../../core/wire.ts";
+import type { Gym } from "../bindings.ts";
+import { type Cohort, frameOf } from "./cohort.ts";
+import { continuingEnvironment, currentEnvironment } from "./transitions.ts";
+
+/** Some of a trajectory's steps. */
+export interface StepRange {
+  offset?: number;
+  limit?: number;
+}
+
+function idOf(cohort: Cohort, member: number): string {
+  return cohort.header.ids[member] as string;
+}
+
+function withoutFacts({
+  score,
+  passed,
+  breakdown,
+  return: total,
+}: Verdict): NonNullable<Trajectory["grade"]> {
+  return { score, passed, breakdown, return: total };
+}
+
+export function resultText(cohort: Cohort, member: number, record: StepRecord, concealed: boolean): string {
+  return JSON.stringify(resultOf(cohort.header, idOf(cohort, member), record, concealed));
+}
+
+export function recordAt(cohort: Cohort, member: number, place: number): StepRecord {
+  return place === 0 ? cohort.header.initial : JSON.parse(cohort.entryAt(member, place).body);
+}
+
+export function lastRecord(cohort: Cohort, member: number): StepRecord {
+  return JSON.parse(cohort.head(member).body);
+}
+
+export function stateOf(gym: Gym, cohort: Cohort, member: number): EpisodeState {
+  const { plan } = cohort.header;
+  const frame = frameOf(cohort.head(member));
+  return {
+    ...currentEnvironment(gym, cohort.header)?.describe?.(frame.state, plan),
+    episode_id: idOf(cohort, member),
+    step_count: frame.step,
+    done: frame.done,
+    task_id: plan.task_id,
+    rules: plan.rules,
+    cumulative_reward: frame.return,
+  };
+}
+
+function verdictOf(gym: Gym, cohort: Cohort, member: number): Verdict {
+  const { header } = cohort;
+  const frame = frameOf(cohort.head(member));
+  if (frame.verdict) return frame.verdict;
+  if (frame.done)
+    throw new GymError("conflict", "A fault of the server ended this episode, so it has no grade");
+  // A grade on the way would tell an agent whether it is right so far.
+  if (header.plan.rules === "strict" || header.run?.sealed) {
+    throw new GymError("unfinished", "The episode is not finished, and is graded only at its end");
+  }
+  return judge(continuingEnvironment(gym, header), header.plan, frame);
+}
+
+export function gradeOf(gym: Gym, cohort: Cohort, member: number): GradeReply {
+  const { task_id } = cohort.header.plan;
+  return { episode_id: idOf(cohort, member), task_id, ...withoutFacts(verdictOf(gym, cohort, member)) };
+}
+
+export function trajectoryOf(
+  cohort: Cohort,
+  member: number,
+  concealed: boolean,
+  range: StepRange = {},
+): Trajectory {
+  const { header } = cohort;
+  const episode_id = idOf(cohort, member);
+  const last = lastRecord(cohort, member);
+  const { offset = 0, limit = last.step } = range;
+  const { task_id, rules, run_id, tags, prompt } = header.reset;
+  // An inline item holds its truth, so it is shown only at the end.
+  const item = last.done && isInline(header) ? header.plan.item : undefined;
+  return {
+    episode_id,
+    env: header.env,
+    env_version: header.env_version,
+    format: header.format,
+    created_at: new Date(header.created_at).toISOString(),
+    reset: concealed ? { task_id, rules, run_id, tags, prompt } : { ...header.reset, item },
+    parent: header.parent,
+    initial: resultOf(header, episode_id, header.initial, concealed),
+    steps: cohort.bodies(member, offset + 1, Math.min(last.step, offset + limit)).map((body) => {
+      const record: StepRecord = JSON.parse(body);
+      return { action: record.action, ...resultOf(header, episode_id, record, concealed) };
+    }),
+    step_count: last.step,
+    settlement: last.settled ? resultOf(header, episode_id, last, concealed) : undefined,
+    done: last.done,
+    grade: last.verdict && withoutFacts(last.verdict),
+  };
+}
+
+/** The action that a named policy would take now. */
+export function suggestionOf(gym: Gym, cohort: Cohort, member: number, policy: string): unknown {
+  const { header } = cohort;
+  const head = frameOf(cohort.head(member));
+  if (head.done) throw new GymError("finished", "The episode is finished; there is no next action");
+  const records = cohort.bodies(member, 1, head.step).map((body): StepRecord => JSON.parse(body));
+  const earlier = [header.initial, ...records]
+    .slice(0, -1)
+    .map((record) => ({ ...record, state: undefined }));
+  const actions = records.map(({ action }) => action);
+  return new LocalEpisode(
+    continuingEnvironment(gym, header),
+    header.plan,
+    [...earlier, head],
+    actions,
+  ).suggest(policy);
+}

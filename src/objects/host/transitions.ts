@@ -1,0 +1,83 @@
+import { trainerFieldsIn } from "../../core/action.ts";
+import type { Environment } from "../../core/environment.ts";
+import { advance, settle } from "../../core/episode.ts";
+import { GymError, tooLarge } from "../../core/errors.ts";
+import { exceedsBytes, utf8Length } from "../../core/json.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { recordOf, type StepRecord } from "../../core/result.ts";
+import type { Caller, Gym } from "../bindings.ts";
+import { logError } from "../log.ts";
+import { type Cohort, frameOf, type Header, type Prepared, prepare } from "./cohort.ts";
+
+const NON_ASCII = /[^ -~]/;
+
+export function isConcealed(header: Header, caller: Caller): boolean {
+  return header.run?.sealed === true && caller.role === "agent";
+}
+
+/** The environment, if the code that is deployed can still go on with this cohort. */
+export function currentEnvironment(gym: Gym, header: Header): Environment | undefined {
+  const env = gym.environments.get(header.env);
+  return env?.version === header.env_version ? env : undefined;
+}
+
+export function continuingEnvironment(gym: Gym, header: Header): Environment {
+  const env = currentEnvironment(gym, header);
+  if (env) return env;
+  throw new GymError(
+    "conflict",
+    `This episode was made by version ${header.env_version} of ${header.env}, which this server no longer runs; it can be read but not continued`,
+  );
+}
+
+/** Works out a member's next step, and changes nothing. */
+export function prepareStep(
+  gym: Gym,
+  cohort: Cohort,
+  member: number,
+  action: unknown,
+  caller: Caller,
+): Prepared {
+  const { header } = cohort;
+  const env = continuingEnvironment(gym, header);
+  const [supplied] = isConcealed(header, caller) ? trainerFieldsIn(env, action) : [];
+  if (supplied) throw new GymError("forbidden", `In a sealed run an agent key may not supply ${supplied}`);
+  const head = cohort.head(member);
+  const before = frameOf(head);
+  const frame = advance(env, header.plan, before, action);
+  const record = recordOf(env, header, frame);
+  record.action = action;
+  record.bytes = (before.bytes ?? 0) + (NON_ASCII.test(head.body) ? utf8Length(head.body) : head.body.length);
+  const prepared = prepare(record, frame.state);
+  if (exceedsBytes(prepared.body, LIMITS.episodeBytes - record.bytes)) {
+    throw tooLarge("With this step the episode", LIMITS.episodeBytes);
+  }
+  return prepared;
+}
+
+/** Remembers that a step failed through our fault, so that a run does not blame the agent for stopping. */
+export function noteFault(cohort: Cohort, member: number): void {
+  const { header } = cohort;
+  const { place } = cohort.head(member);
+  if (!header.run || header.faults?.[member] === place) return;
+  header.faults = { ...header.faults, [member]: place };
+  cohort.saveHeader();
+}
+
+/** Ends an unfinished member. If we are why it stopped, or it cannot be settled, it ends with no verdict. */
+export function prepareSettlement(gym: Gym, cohort: Cohort, member: number): Prepared {
+  const { header } = cohort;
+  const head = cohort.head(member);
+  const env = currentEnvironment(gym, header);
+  if (env && header.faults?.[member] !== head.place) {
+    try {
+      const frame = settle(env, header.plan, frameOf(head));
+      return prepare({ ...recordOf(env, header, frame), settled: true }, frame.state);
+    } catch (error) {
+      logError("fault", error, { episode_id: header.ids[member] });
+    }
+  }
+  const { step, observation, return: soFar, state } = frameOf(head);
+  const record: StepRecord = { step, observation, reward: null, done: true, truncated: true, return: soFar };
+  return prepare({ ...record, settled: true }, state);
+}

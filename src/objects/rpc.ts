@@ -1,0 +1,59 @@
+import { DurableObject } from "cloudflare:workers";
+import { type ErrorBody, GymError } from "../core/errors.ts";
+import type { Bindings } from "./bindings.ts";
+import { toGymError, unavailable } from "./log.ts";
+
+/** RPC drops an error's class and fields, so errors travel as values. */
+type Reply = { value: unknown } | { error: ErrorBody };
+type Methods = Record<string, (...args: unknown[]) => unknown>;
+
+export type Remote<Api> = {
+  [Name in keyof Api]: Api[Name] extends (...args: infer Args) => infer Value
+    ? (...args: Args) => Promise<Awaited<Value>>
+    : never;
+};
+
+/** A Durable Object that serves the methods of `api`. */
+export abstract class ServingObject<Api extends object> extends DurableObject<Bindings> {
+  protected abstract readonly api: Api;
+
+  async serve(method: string, args: unknown[]): Promise<Reply> {
+    try {
+      const methods = this.api as Methods;
+      // A newer Worker can reach an object that still runs older code.
+      if (!methods[method]) throw new GymError("unavailable", "The server is being updated; retry");
+      return { value: await methods[method](...args) };
+    } catch (error) {
+      return { error: toGymError(error, { method }).toJSON() };
+    }
+  }
+}
+
+export function remote<Api>(namespace: DurableObjectNamespace, id: DurableObjectId): Remote<Api> {
+  async function call(method: string, args: unknown[]): Promise<unknown> {
+    let reply: Reply;
+    try {
+      // A new stub each time: one that has thrown may stay broken.
+      reply = await (namespace.get(id) as unknown as ServingObject<object>).serve(method, args);
+    } catch (error) {
+      throw unavailable(error);
+    }
+    if ("error" in reply) throw new GymError(reply.error.code, reply.error.detail);
+    return reply.value;
+  }
+  return new Proxy({} as Remote<Api>, {
+    get: (_target, method: string) =>
+      method === "then" ? undefined : (...args: unknown[]) => call(method, args),
+  });
+}
+
+/** Undefined for digits that this namespace never gave out. */
+export function objectId(namespace: DurableObjectNamespace, hex: string): DurableObjectId | undefined {
+  try {
+    return namespace.idFromString(hex);
+  } catch {
+    return undefined;
+  }
+}
+
+export type ObjectClass = new (ctx: DurableObjectState, bindings: Bindings) => DurableObject<Bindings>;

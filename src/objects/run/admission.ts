@@ -1,0 +1,119 @@
+import { hmac } from "@noble/hashes/hmac.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { nextTask } from "../../core/curriculum.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GymError, invalid } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { shuffledAt } from "../../core/permutation.ts";
+import { Random } from "../../core/random.ts";
+import { type Reset, readReset } from "../../core/reset.ts";
+import { passRatesByTask } from "../../core/run-totals.ts";
+import { checkReach } from "../../service/planning.ts";
+import type { Caller } from "../bindings.ts";
+import type { BankEntry } from "../catalogue.ts";
+import type { Header } from "../host/cohort.ts";
+import type { Settings } from "./settings.ts";
+import type { Standing } from "./standing.ts";
+
+const SEALED_OPTIONS = ["run_id", "tags", "request_id", "prompt", "resume"];
+const SEED_BYTES = 16;
+
+/** A host asks to begin episodes in a run. */
+export interface AdmissionRequest {
+  env: string;
+  reset: Reset;
+  caller: Caller;
+  grouped: boolean;
+  host: string;
+  ids: string[];
+  /** The host was reached by a name or a request id, so a retry will come from the same one. */
+  claimed: boolean;
+}
+
+export interface Admission {
+  /** The caller's options over the run's. */
+  reset: Reset;
+  run: NonNullable<Header["run"]>;
+  bank?: BankEntry;
+  history?: unknown;
+}
+
+function givenOptions({ own, ignored: _ignored, ...options }: Reset): JsonObject {
+  return Object.fromEntries(
+    Object.entries({ ...own, ...options }).filter(([, value]) => value !== undefined),
+  );
+}
+
+export function checkRequest(env: Environment, settings: Settings, request: AdmissionRequest): void {
+  const { reset, caller } = request;
+  if (request.env !== settings.env)
+    throw invalid(["run_id"], `This run is of the environment ${settings.env}`);
+  if (env.version !== settings.env_version) {
+    throw new GymError(
+      "conflict",
+      `This run is of version ${settings.env_version} of ${env.id}; make a new one`,
+    );
+  }
+  if (!settings.sealed) {
+    const [name] = String(settings.reset.bank).split("@");
+    const bank = reset.bank === name ? settings.bank && name : settings.reset.bank;
+    // With the run's bank, an item_id is one of that bank's.
+    const asked = reset.item === undefined ? { bank: bank as string | undefined, ...reset } : reset;
+    checkReach(env, asked, caller, { ...settings.reset, bank });
+    return;
+  }
+  const code = caller.role === "agent" ? "forbidden" : "conflict";
+  if (request.grouped) throw new GymError(code, "A sealed run plays each item once, so it has no groups");
+  const refused = Object.keys(givenOptions(reset)).filter((key) => !SEALED_OPTIONS.includes(key));
+  if (refused.length > 0) {
+    throw new GymError(
+      code,
+      `A sealed run picks its own items and settings; leave out ${refused.join(", ")}`,
+    );
+  }
+}
+
+function secretSeed(secret: string, draw: number): string {
+  return bytesToHex(hmac(sha256, hexToBytes(secret), utf8ToBytes(`seed ${draw}`)).subarray(0, SEED_BYTES));
+}
+
+/** The options of a run's `draw`th reset: the caller's, then the run's, then what the run picks. */
+export function admittedReset(
+  env: Environment,
+  settings: Settings,
+  standing: Standing,
+  asked: Reset,
+  draw: number,
+): Reset {
+  const { seed: firstSeed, ...defaults } = settings.reset;
+  const given = givenOptions(asked);
+  const picksItem = ["item", "item_id", "index"].some((key) => key in given);
+  if ("item" in given) delete defaults.bank;
+  // A generated item's id spells its own task and split.
+  if ("item_id" in given && !defaults.bank && !given.bank)
+    Object.assign(defaults, { task_id: null, split: null });
+  const reset = readReset(env, { ...defaults, ...given });
+  reset.ignored = asked.ignored;
+  reset.tags = [...new Set([...((defaults.tags as string[] | undefined) ?? []), ...(asked.tags ?? [])])];
+  if (settings.bank && reset.bank === settings.bank.name) reset.bank = settings.reset.bank as string;
+
+  const shuffle = typeof firstSeed === "number" ? String(firstSeed) : settings.secret;
+  if (!picksItem && reset.seed === undefined) {
+    if (settings.sealed) reset.seed = secretSeed(settings.secret, draw);
+    else if (typeof firstSeed === "number") reset.seed = firstSeed + draw;
+    const { bank } = settings;
+    if (bank && reset.bank === settings.reset.bank)
+      reset.index = shuffledAt(shuffle, bank.count, draw % bank.count);
+  }
+  if (reset.task_id === "auto") {
+    reset.task_id = nextTask(
+      env.tasks,
+      passRatesByTask(standing.totals),
+      new Random(shuffle, "curriculum", draw),
+    );
+  }
+  const planned = env.statistics?.plan?.(standing.tally, { ordinal: draw, task_id: reset.task_id });
+  if (planned && reset.item_id === undefined) reset.own = { ...planned, ...reset.own };
+  return reset;
+}

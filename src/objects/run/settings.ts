@@ -1,0 +1,90 @@
+import { invalid, locating } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { readReset } from "../../core/reset.ts";
+import type { RunRequest } from "../../core/wire.ts";
+import { findBank } from "../../service/planning.ts";
+import { environmentOf, type Gym } from "../bindings.ts";
+import type { BankEntry } from "../catalogue.ts";
+import { randomHex } from "../host/ids.ts";
+import { FORMAT } from "../sql.ts";
+
+const DEFAULT_SEALED_EPISODES = 100;
+const SECRET_BYTES = 32;
+const ONE_EPISODES_OPTIONS = [
+  "item",
+  "item_id",
+  "index",
+  "episode_id",
+  "resume",
+  "request_id",
+  "run_id",
+] as const;
+
+/** What is fixed when a run is made. */
+export interface Settings {
+  format: number;
+  env: string;
+  env_version: number;
+  name: string | null;
+  model: string | null;
+  sealed: boolean;
+  episodes: number | null;
+  reset: JsonObject;
+  /** The version that `reset.bank` meant when the run was made. */
+  bank?: BankEntry;
+  secret: string;
+  created_at: number;
+  /** Of the request that made it. */
+  digest: string;
+}
+
+export async function settingsFor(gym: Gym, request: RunRequest, digest: string): Promise<Settings> {
+  const env = environmentOf(gym, request.env);
+  const sealed = request.sealed ?? false;
+  const { own, ignored, ...options } = locating(["reset"], () => readReset(env, request.reset ?? {}));
+  const refuse = (key: string, why: string): never => {
+    throw invalid(["reset", key], why);
+  };
+  for (const key of ignored) refuse(key, `${env.id} has no such reset option`);
+  for (const key of ONE_EPISODES_OPTIONS)
+    if (key in options) refuse(key, "It belongs to one episode's reset");
+  if (typeof options.seed === "string" || (options.seed ?? 0) > 2 ** 52) {
+    refuse("seed", "A run's seed is the first of consecutive whole numbers, at most 2^52");
+  }
+  if (sealed && options.seed !== undefined) refuse("seed", "A sealed run draws its own seeds");
+  if (sealed && options.task_id === "auto") refuse("task_id", "A sealed run cannot follow a curriculum");
+
+  const bank = options.bank === undefined ? undefined : await findBank(gym.bindings, env.id, options.bank);
+  const ofTask = env.tasks.find(({ task_id }) => task_id === options.task_id)?.episodes;
+  const episodes = request.episodes ?? ofTask ?? (sealed ? (bank?.count ?? DEFAULT_SEALED_EPISODES) : null);
+  if (sealed && bank && episodes !== null && episodes > bank.count) {
+    throw invalid(["episodes"], `A sealed run plays each item once, and the bank has ${bank.count}`);
+  }
+  return {
+    format: FORMAT,
+    env: env.id,
+    env_version: env.version,
+    name: request.name ?? null,
+    model: request.model ?? null,
+    sealed,
+    episodes,
+    reset: {
+      ...(sealed && { split: "test", rules: "strict" }),
+      ...own,
+      ...options,
+      ...(bank && { bank: `${bank.name}@${bank.version}` }),
+    },
+    bank,
+    secret: randomHex(SECRET_BYTES),
+    created_at: Date.now(),
+    digest,
+  };
+}
+
+/** What two sealed runs must share to be ranked together. */
+export function comparedSettings(gym: Gym, { env, env_version, episodes, reset }: Settings): JsonObject {
+  const { tags: _tags, prompt: _prompt, on_invalid, ...compared } = reset;
+  const known = gym.environments.get(env);
+  const task_id = known?.defaultTask ? undefined : known?.tasks[0].task_id;
+  return { env_version, episodes, task_id, ...compared, ...(on_invalid === "score" && { on_invalid }) };
+}

@@ -1,0 +1,159 @@
+import type { Environment } from "../../core/environment.ts";
+import { outcomeOf } from "../../core/episode.ts";
+import { meanOf } from "../../core/estimates.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { describeWindow, normalizeReturn, type Recent, slideWindow } from "../../core/normalizer.ts";
+import {
+  addEpisode,
+  emptyTotals,
+  type ItemTotals,
+  reportTotals,
+  type Totals,
+} from "../../core/run-totals.ts";
+import type { RunEpisode, RunSummary } from "../../core/wire.ts";
+import { logError } from "../log.ts";
+import type { Delivery } from "./archive.ts";
+import type { Settings } from "./settings.ts";
+
+/** What a run has learnt from the episodes that it has received. Its size does not grow with them. */
+export interface Standing {
+  finished: number;
+  abandoned: number;
+  failed: number;
+  totals: Totals;
+  /** Sums over finished and abandoned episodes alike. */
+  settled: { score: number; return: number };
+  window: Recent[];
+  tally?: unknown;
+  history?: unknown;
+  /** The environment's report, kept so that the run can be read after the environment has changed. */
+  metrics: JsonObject;
+}
+
+/** How many episodes have begun. Kept apart from the standing, since every reset changes it. */
+export interface Intake {
+  /** The next episode's number. */
+  numbered: number;
+  /** The next item's number; a group's members share one. */
+  drawn: number;
+  begun: number;
+  closed: boolean;
+}
+
+export function emptyStanding(env: Environment): Standing {
+  const tally = env.statistics?.empty();
+  return {
+    finished: 0,
+    abandoned: 0,
+    failed: 0,
+    totals: emptyTotals(),
+    settled: { score: 0, return: 0 },
+    window: [],
+    tally,
+    history: env.history?.empty(),
+    metrics: env.statistics?.report(tally) ?? {},
+  };
+}
+
+/** The environment's own statistics must not stop the run from counting. */
+export function guarded(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    logError("statistics_failed", error);
+  }
+}
+
+/** Counts one episode into `standing` and `item`, and returns its line in the run's list. */
+export function count(
+  env: Environment | undefined,
+  sealed: boolean,
+  standing: Standing,
+  item: ItemTotals,
+  delivery: Delivery,
+): RunEpisode {
+  const { number, episode_id, task_id, item_id, seed, tags, step_count, settled } = delivery;
+  const now = Date.now();
+  const verdict =
+    delivery.verdict && sealed && settled
+      ? { ...delivery.verdict, score: 0, passed: false }
+      : delivery.verdict;
+  const status = !verdict ? "failed" : settled ? "abandoned" : "finished";
+  standing[status] += 1;
+  const listed: RunEpisode = {
+    number,
+    episode_id,
+    status,
+    task_id,
+    item_id,
+    seed,
+    tags,
+    step_count,
+    score: verdict?.score ?? null,
+    passed: verdict?.passed ?? null,
+    return: verdict?.return ?? null,
+    normalized_return: null,
+    facts: verdict?.facts,
+    ended_at: new Date(now).toISOString(),
+  };
+  if (!verdict || task_id === null) return listed;
+  standing.settled.score += verdict.score;
+  standing.settled.return += verdict.return;
+  if (settled && !sealed) return listed;
+
+  const { score, passed } = verdict;
+  addEpisode(standing.totals, item, {
+    number,
+    task_id,
+    tags,
+    score,
+    passed,
+    return: verdict.return,
+    at: now,
+  });
+  const recent = { number, return: verdict.return, length: step_count };
+  standing.window = slideWindow(standing.window, recent);
+  const outcome = outcomeOf({ task_id, rules: delivery.rules }, verdict);
+  if (outcome) {
+    guarded(() => {
+      standing.tally = env?.statistics ? env.statistics.add(standing.tally, outcome) : standing.tally;
+      standing.history = env?.history ? env.history.add(standing.history, outcome) : standing.history;
+    });
+  }
+  return { ...listed, normalized_return: normalizeReturn(standing.window, recent) };
+}
+
+export function summaryOf(
+  run_id: string,
+  settings: Settings,
+  intake: Intake,
+  standing: Standing,
+): RunSummary {
+  const { env, env_version, name, model, sealed, episodes, reset } = settings;
+  const { finished, abandoned, failed, settled } = standing;
+  const pending = intake.begun - finished - abandoned - failed;
+  const ended = intake.closed ? (pending > 0 ? "closing" : "closed") : "open";
+  return {
+    run_id,
+    env,
+    env_version,
+    name,
+    model,
+    sealed,
+    episodes,
+    reset,
+    created_at: new Date(settings.created_at).toISOString(),
+    status: intake.begun === episodes && pending === 0 ? "complete" : ended,
+    finished,
+    pending,
+    abandoned,
+    failed,
+    ...reportTotals(standing.totals),
+    with_abandoned: {
+      mean_score: meanOf({ count: finished + abandoned, sum: settled.score }),
+      mean_return: meanOf({ count: finished + abandoned, sum: settled.return }),
+    },
+    normalizer: describeWindow(standing.window),
+    metrics: standing.metrics,
+  };
+}

@@ -1,0 +1,32 @@
+import { GymError } from "../core/errors.ts";
+
+/** Two such parts fit a 2 MB row even at three bytes a character. */
+const PART_CHARS = 300_000;
+
+/** Cuts text to fit rows, never inside a surrogate pair, which SQLite would spoil. */
+export function splitForRows(text: string): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  do {
+    let end = start + PART_CHARS;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end -= 1;
+    parts.push(text.slice(start, end));
+    start = end;
+  } while (start < text.length);
+  return parts;
+}
+
+/** Objects make their tables at the first write, so that a request for an unknown id stores nothing. */
+export function tablesIn(sql: SqlStorage): Set<string> {
+  const rows = sql.exec<{ name: string }>("SELECT name FROM sqlite_master WHERE type = 'table'").toArray();
+  return new Set(rows.map(({ name }) => name));
+}
+
+/** The version of what is stored. Raise it only with a migration. */
+export const FORMAT = 1;
+
+export function checkFormat(format: number, what: string): void {
+  if (format > FORMAT) {
+    throw new GymError("conflict", `This ${what} was stored in format ${format} by a newer release; upgrade`);
+  }
+}

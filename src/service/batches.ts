@@ -1,0 +1,118 @@
+import type { Environment } from "../core/environment.ts";
+import { GymError, invalid, locating } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { mean } from "../core/numbers.ts";
+import { checkPolicy, LocalEpisode } from "../core/play.ts";
+import { checkTask, type Reset, readReset, withGeneratedPick } from "../core/reset.ts";
+import type { Origin } from "../core/result.ts";
+import { scoreRollouts } from "../core/rollouts.ts";
+import type { BaselineReply, BaselineRequest, RolloutsRequest } from "../core/wire.ts";
+import type { Caller, Gym } from "../objects/bindings.ts";
+import { type BankItem, checkReach, findBank, originOf, pickFrom, readBankItems } from "./planning.ts";
+
+/** Two subrequests for each bank, however many of its items are wanted. */
+async function bankItemsFor(
+  gym: Gym,
+  env: Environment,
+  resets: readonly Reset[],
+): Promise<Map<Reset, BankItem>> {
+  const items = new Map<Reset, BankItem>();
+  for (const reference of new Set(resets.flatMap(({ bank }) => bank ?? []))) {
+    const bank = await findBank(gym.bindings, env.id, reference);
+    const wanting = resets.filter((reset) => reset.bank === reference);
+    const picks = wanting.map((reset) => pickFrom(bank, reset, reset.seed ?? 0));
+    const read = await readBankItems(gym.bindings, env, bank, picks);
+    for (const [place, reset] of wanting.entries()) items.set(reset, read[place] as BankItem);
+  }
+  return items;
+}
+
+function readFixedReset(env: Environment, body: unknown, caller: Caller): Reset {
+  const reset = withGeneratedPick(env, readReset(env, body));
+  checkReach(env, reset, caller);
+  if (reset.run_id !== undefined) {
+    if (caller.role === "agent")
+      throw new GymError("forbidden", "An agent key cannot score a run's items as rollouts");
+    throw invalid(["run_id"], "Rollouts store nothing, so they cannot join a run");
+  }
+  if ([reset.seed, reset.item, reset.item_id, reset.index].every((pick) => pick === undefined)) {
+    throw invalid([], "A rollout must fix its item: give a seed, item, item_id or index", "missing");
+  }
+  return reset;
+}
+
+export async function playRollouts(
+  gym: Gym,
+  env: Environment,
+  request: RolloutsRequest,
+  caller: Caller,
+): Promise<string> {
+  const distinct = new Map<string, Reset>();
+  const resets = request.rollouts.map(({ reset: body }, place) => {
+    const key = JSON.stringify(body);
+    const reset =
+      distinct.get(key) ?? locating(["rollouts", place, "reset"], () => readFixedReset(env, body, caller));
+    distinct.set(key, reset);
+    return reset;
+  });
+  const banked = await bankItemsFor(gym, env, [...distinct.values()]);
+  // The rollouts of one item usually come together, so remembering the last item is enough.
+  let last: { reset: Reset; origin: Origin } | undefined;
+  const originFor = (reset: Reset): Origin => {
+    if (last?.reset !== reset)
+      last = { reset, origin: originOf(env, reset, reset.seed ?? 0, banked.get(reset)) };
+    return last.origin;
+  };
+  return scoreRollouts(
+    env,
+    request.rollouts.map(({ actions }, place) => ({
+      origin: () => originFor(resets[place] as Reset),
+      actions,
+    })),
+  );
+}
+
+export async function playBaseline(
+  gym: Gym,
+  env: Environment,
+  request: BaselineRequest,
+  caller: Caller,
+): Promise<BaselineReply> {
+  const {
+    policy = "heuristic" in env.policies ? "heuristic" : "random",
+    episodes,
+    seed,
+    task_id,
+    ...options
+  } = request;
+  checkPolicy(env, policy);
+  if (task_id !== undefined) checkTask(env, task_id);
+  const taskIds = task_id === undefined ? env.tasks.map((task) => task.task_id) : [task_id];
+  if (taskIds.length * episodes > LIMITS.batchEpisodes) {
+    const asked = `${episodes} episodes of each of ${taskIds.length} tasks`;
+    throw invalid(["episodes"], `${asked} are more than the limit of ${LIMITS.batchEpisodes}`, "too_big");
+  }
+  const resets = taskIds.flatMap((id) =>
+    Array.from({ length: episodes }, (_, offset) =>
+      readFixedReset(env, { ...options, task_id: id, seed: seed + offset }, caller),
+    ),
+  );
+  const banked = await bankItemsFor(gym, env, resets);
+  const verdicts = resets.map((reset) => {
+    const { plan } = originOf(env, reset, reset.seed ?? 0, banked.get(reset));
+    return new LocalEpisode(env, plan).play(policy).verdict();
+  });
+  const results = taskIds.map((id, place) => {
+    const own = verdicts.slice(place * episodes, (place + 1) * episodes);
+    const scores = own.map(({ score }) => score);
+    return {
+      task_id: id,
+      episodes,
+      mean_score: mean(scores),
+      min_score: Math.min(...scores),
+      max_score: Math.max(...scores),
+      mean_return: mean(own.map((verdict) => verdict.return)),
+    };
+  });
+  return { policy, mean_score: mean(results.map(({ mean_score }) => mean_score)), results };
+}

@@ -1,0 +1,155 @@
+import type { Environment } from "../core/environment.ts";
+import { invalid, locating } from "../core/errors.ts";
+import { digest } from "../core/json.ts";
+import { readReset } from "../core/reset.ts";
+import type { ForkRequest, GroupRequest, GroupStepRequest } from "../core/wire.ts";
+import { type Caller, type Gym, poolSize } from "../objects/bindings.ts";
+import type { HostedEpisodes, Opened, Target } from "../objects/host/episodes.ts";
+import { looksGenerated, placeOf, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
+import type { StepRange } from "../objects/host/reading.ts";
+import { objectId, type Remote } from "../objects/rpc.ts";
+import { hostAt } from "../objects/stubs.ts";
+
+type Host = Remote<HostedEpisodes>;
+
+/** The host that this code runs in, which is reached with no RPC. */
+export interface Home {
+  id: string;
+  episodes: Host;
+}
+
+/** An episode or group, and the host that has it. */
+export interface Located {
+  host: Host;
+  target: Target;
+}
+
+let poolTurn = 0;
+
+/** The host for a new episode, group or socket. */
+export function newHostId({ bindings }: Gym): DurableObjectId {
+  const size = poolSize(bindings);
+  if (size === 0) return bindings.HOSTS.newUniqueId();
+  // Each isolate starts its rotation somewhere else, or all would fill the first host.
+  poolTurn = (poolTurn || Math.floor(Math.random() * size)) + 1;
+  return bindings.HOSTS.idFromName(`pool:${poolTurn % size}`);
+}
+
+/** One caller's way to episodes, whatever the protocol. It finds the host; replies are JSON text. */
+export class Episodes {
+  readonly #gym: Gym;
+  readonly #caller: Caller;
+  readonly #home: Home | undefined;
+
+  constructor(gym: Gym, caller: Caller, home?: Home) {
+    this.#gym = gym;
+    this.#caller = caller;
+    this.#home = home;
+  }
+
+  #hostNamed(...parts: string[]): Host {
+    const { bindings } = this.#gym;
+    return hostAt(bindings, bindings.HOSTS.idFromName(digest([this.#caller.owner, ...parts])));
+  }
+
+  /** With `env`, the episode must belong to that environment. */
+  locate(id: string, env?: string): Located {
+    const { host: hex, cohort, member } = placeOf(id);
+    const target: Target = { id, cohort, member, caller: this.#caller, env };
+    if (hex === undefined) return { host: this.#hostNamed("name", id), target };
+    if (hex === this.#home?.id) return { host: this.#home.episodes, target };
+    const hostId = objectId(this.#gym.bindings.HOSTS, hex);
+    if (!hostId) throw id.startsWith("grp_") ? unknownGroup() : unknownEpisode();
+    return { host: hostAt(this.#gym.bindings, hostId), target };
+  }
+
+  #hostForNew(route: string, requestId: string | undefined): Host {
+    if (requestId !== undefined) return this.#hostNamed(route, requestId);
+    return this.#home?.episodes ?? hostAt(this.#gym.bindings, newHostId(this.#gym));
+  }
+
+  /** `previous` is the episode before it on the same socket or session, whose history it inherits. */
+  async reset(env: Environment, body: unknown, previous?: string): Promise<Opened> {
+    const reset = readReset(env, body);
+    const { episode_id: name, request_id: id } = reset;
+    if (reset.resume) {
+      if (name === undefined)
+        throw invalid(["episode_id"], "resume needs the episode_id to go on with", "missing");
+      const { host, target } = this.locate(name, env.id);
+      return { id: name, reply: await host.latest(target) };
+    }
+    if (name !== undefined && looksGenerated(name)) {
+      throw invalid(
+        ["episode_id"],
+        "A name cannot look like a generated id; to go on with one, add resume: true",
+      );
+    }
+    const before = env.history && previous !== undefined && !reset.run_id ? this.locate(previous) : undefined;
+    const history = before && (await before.host.historyAfter(before.target));
+    const host = name === undefined ? this.#hostForNew(`${env.id}/reset`, id) : this.#hostNamed("name", name);
+    const request = id === undefined ? undefined : { id, digest: digest([env.id, reset]) };
+    return host.create({ env: env.id, reset, caller: this.#caller, request, history });
+  }
+
+  createGroup(env: Environment, { size, reset: options, request_id }: GroupRequest): Promise<Opened> {
+    const reset = locating(["reset"], () => readReset(env, options ?? {}));
+    for (const key of ["episode_id", "resume"] as const) {
+      if (reset[key]) throw invalid(["reset", key], "It applies to a single episode, not to a group");
+    }
+    const id = request_id ?? reset.request_id;
+    const request = id === undefined ? undefined : { id, digest: digest([size, reset]) };
+    return this.#hostForNew(`${env.id}/groups`, id).create({
+      env: env.id,
+      reset,
+      caller: this.#caller,
+      size,
+      request,
+    });
+  }
+
+  stepGroup(id: string, request: GroupStepRequest): Promise<string> {
+    if (!looksGenerated(id)) throw unknownGroup();
+    const { host, target } = this.locate(id);
+    return host.stepGroup(target, request);
+  }
+
+  step(env: Environment, id: string, action: unknown, requestId?: string | null): Promise<string> {
+    const { host, target } = this.locate(id, env.id);
+    return host.step(target, action, requestId ?? undefined);
+  }
+
+  state(env: Environment, id: string): Promise<string> {
+    const { host, target } = this.locate(id, env.id);
+    return host.state(target);
+  }
+
+  grade(env: Environment, id: string): Promise<string> {
+    const { host, target } = this.locate(id, env.id);
+    return host.grade(target);
+  }
+
+  trajectory(id: string, range: StepRange = {}): Promise<string> {
+    const { host, target } = this.locate(id);
+    return host.trajectory(target, range);
+  }
+
+  fork(id: string, request: ForkRequest): Promise<string> {
+    const { host, target } = this.locate(id);
+    return host.fork(target, request);
+  }
+
+  suggest(id: string, policy: string): Promise<string> {
+    const { host, target } = this.locate(id);
+    return host.suggest(target, policy);
+  }
+
+  settle(id: string): Promise<string> {
+    const { host, target } = this.locate(id);
+    return host.settle(target);
+  }
+
+  remove(id: string): Promise<void> {
+    const { host, target } = this.locate(id);
+    return host.remove(target);
+  }
+}

@@ -1,0 +1,7 @@
+import { builtInEnvironments } from "./environments/index.ts";
+import { createGym } from "./gym.ts";
+
+const gym = createGym({ environments: builtInEnvironments });
+
+export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export default gym.handler;

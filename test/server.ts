@@ -1,0 +1,119 @@
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll } from "vitest";
+import WebSocket from "ws";
+import { bundleWorker } from "../src/cli/bundle.ts";
+import { startRuntime } from "../src/cli/runtime.ts";
+
+export const BUILT_IN = "src/worker.ts";
+/** The small environments of test/support, and routes that break objects on purpose. */
+export const RIGGED = "test/support/worker.ts";
+
+const bundles = new Map();
+
+/** The real Worker on real workerd, with a state folder of its own. */
+export class TestServer {
+  log = [];
+
+  constructor({ entry = BUILT_IN, settings = {}, key = undefined, stateDir = undefined } = {}) {
+    Object.assign(this, { entry, settings, key, stateDir });
+  }
+
+  async start() {
+    if (!bundles.has(this.entry)) bundles.set(this.entry, bundleWorker(this.entry));
+    this.stateDir ??= await mkdtemp(join(tmpdir(), "edge-gym-test-"));
+    this.runtime = await startRuntime({
+      script: await bundles.get(this.entry),
+      stateDir: this.stateDir,
+      port: this.runtime?.port,
+      settings: this.settings,
+      onLog: (line) => this.log.push(line),
+    });
+    this.url = this.runtime.url;
+    return this;
+  }
+
+  /** `kill -9`, then a new process on the same port and folder. */
+  async restart(changes = {}) {
+    await this.runtime.stop();
+    return Object.assign(this, changes).start();
+  }
+
+  async stop() {
+    await this.runtime?.stop();
+    if (this.stateDir) await rm(this.stateDir, { recursive: true, force: true });
+  }
+
+  /** A string or bytes are sent as they are. `key: null` sends no key. */
+  async request(method, path, body = undefined, { key = this.key, headers = {} } = {}) {
+    const raw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
+    const response = await fetch(this.url + path, {
+      method,
+      body: raw ? body : JSON.stringify(body),
+      headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+    });
+    const text = await response.text();
+    const isJson = response.headers.get("content-type")?.startsWith("application/json");
+    return {
+      status: response.status,
+      headers: response.headers,
+      text,
+      body: isJson ? JSON.parse(text) : text,
+    };
+  }
+
+  /** The body of a reply that must succeed. */
+  async ok(method, path, body = undefined, options = undefined) {
+    const reply = await this.request(method, path, body, options);
+    if (reply.status !== 200)
+      throw new Error(`${method} ${path}: ${reply.status} ${reply.text}\n${this.faults().join("\n")}`);
+    return reply.body;
+  }
+
+  get(path, options = undefined) {
+    return this.ok("GET", path, undefined, options);
+  }
+
+  post(path, body = {}, options = undefined) {
+    return this.ok("POST", path, body, options);
+  }
+
+  faults() {
+    return this.log.filter((line) => !line.startsWith('{"level":"info"')).slice(-5);
+  }
+
+  async socket(path, { key = this.key, headers = {} } = {}) {
+    const ws = new WebSocket(this.url.replace("http", "ws") + path, {
+      headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+    });
+    const waiting = [];
+    ws.on("message", (data) => waiting.shift().resolve(JSON.parse(data)));
+    ws.on("close", (code) => {
+      for (const { reject } of waiting.splice(0)) reject(new Error(`The socket closed with ${code}`));
+    });
+    await once(ws, "open");
+    ws.on("error", () => {});
+    const send = (frame) =>
+      new Promise((resolve, reject) => {
+        if (ws.readyState !== WebSocket.OPEN) return reject(new Error("The socket is closed"));
+        waiting.push({ resolve, reject });
+        ws.send(typeof frame === "string" || frame instanceof Uint8Array ? frame : JSON.stringify(frame));
+      });
+    const ok = async (type, data) => {
+      const reply = await send({ type, data });
+      if (reply.type === "error") throw new Error(reply.data.message);
+      return reply.data;
+    };
+    return { ws, send, ok };
+  }
+}
+
+/** A server for the tests of one file or `describe`. */
+export function useServer(options = undefined) {
+  const server = new TestServer(options);
+  beforeAll(() => server.start());
+  afterAll(() => server.stop());
+  return server;
+}

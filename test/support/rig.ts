@@ -1,0 +1,91 @@
+import { createGym } from "../../src/gym.ts";
+
+/** Counts the rows that an object reads and writes, as Cloudflare bills them. */
+function meter(storage) {
+  const used = { rowsWritten: 0, rowsRead: 0, alarmsSet: 0, calls: 0, mostParameters: 0, largestRow: 0 };
+  const exec = storage.sql.exec.bind(storage.sql);
+  storage.sql.exec = (query, ...bound) => {
+    const cursor = exec(query, ...bound);
+    const rows = cursor.toArray();
+    used.rowsWritten += cursor.rowsWritten;
+    used.rowsRead += cursor.rowsRead;
+    used.mostParameters = Math.max(used.mostParameters, bound.length);
+    for (const value of bound) used.largestRow = Math.max(used.largestRow, String(value).length);
+    return Object.assign(rows, {
+      toArray: () => [...rows],
+      one: () => rows[0],
+      rowsWritten: cursor.rowsWritten,
+    });
+  };
+  const setAlarm = storage.setAlarm.bind(storage);
+  storage.setAlarm = (time) => {
+    used.alarmsSet += 1;
+    return setAlarm(time);
+  };
+  return { used, exec };
+}
+
+function rigged(Base, totals) {
+  return class extends Base {
+    #meter;
+    #failingUntil = 0;
+
+    constructor(ctx, env) {
+      const metered = meter(ctx.storage);
+      super(ctx, env);
+      this.#meter = metered;
+      totals.push(metered.used);
+    }
+
+    async serve(method, args) {
+      this.#meter.used.calls += 1;
+      if (Date.now() >= this.#failingUntil) return super.serve(method, args);
+      // Half of the failures lose only the reply, after the work is done.
+      if (method === "receive" && Math.random() < 0.5) await super.serve(method, args);
+      throw new Error("planted outage");
+    }
+
+    alarm() {
+      this.#meter.used.calls += 1;
+      return super.alarm();
+    }
+
+    rig({ crash, failForMs, sql, bound = [] }) {
+      if (crash) this.ctx.abort("planted reset");
+      if (failForMs !== undefined) this.#failingUntil = Date.now() + failForMs;
+      return { used: this.#meter.used, rows: sql && this.#meter.exec(sql, ...bound).toArray() };
+    }
+  };
+}
+
+/**
+ * The gym, and two routes more. `POST /rig {id, crash?, failForMs?, sql?}` reaches into the object behind
+ * an episode's, group's or run's id; `GET /rig` gives what each class of object has used so far.
+ */
+export function riggedGym(environments) {
+  const { handler, ...classes } = createGym({ environments });
+  const totals = Object.fromEntries(Object.keys(classes).map((name) => [name, []]));
+  const usedBy = (objects) => {
+    const sum = (key) => objects.reduce((total, used) => total + used[key], 0);
+    const most = (key) => Math.max(0, ...objects.map((used) => used[key]));
+    return {
+      ...Object.fromEntries(["rowsWritten", "rowsRead", "alarmsSet", "calls"].map((key) => [key, sum(key)])),
+      ...Object.fromEntries(["mostParameters", "largestRow"].map((key) => [key, most(key)])),
+    };
+  };
+  async function fetch(request, env, ctx) {
+    if (new URL(request.url).pathname !== "/rig") return handler.fetch(request, env, ctx);
+    if (request.method === "GET") {
+      return Response.json(
+        Object.fromEntries(Object.entries(totals).map(([name, all]) => [name, usedBy(all)])),
+      );
+    }
+    const { id, ...order } = await request.json();
+    const [kind, hex] = id.split("_");
+    const namespace = kind === "run" ? env.RUNS : env.HOSTS;
+    const reply = namespace.get(namespace.idFromString(hex)).rig(order);
+    return Response.json(await (order.crash ? reply.catch(() => ({ crashed: true })) : reply));
+  }
+  const entries = Object.entries(classes).map(([name, Base]) => [name, rigged(Base, totals[name])]);
+  return { handler: { fetch }, ...Object.fromEntries(entries) };
+}

@@ -1,0 +1,7 @@
+import { builtInEnvironments } from "../../src/environments/index.ts";
+import { riggedGym } from "./rig.ts";
+
+const gym = riggedGym(builtInEnvironments);
+
+export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export default gym.handler;

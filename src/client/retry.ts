@@ -1,0 +1,57 @@
+import { GymClientError } from "./errors.ts";
+
+const FIRST_DELAY_MS = 100;
+const LONGEST_DELAY_MS = 5000;
+const DEFAULT_RETRY_FOR_MS = 30_000;
+
+export interface RetryOptions {
+  /** How long after its first failure a request is still tried again. 0 turns retries off. */
+  retryForMs?: number;
+  onRetry?(error: GymClientError, delayMs: number): void;
+  /** Ends every request and every wait. */
+  signal?: AbortSignal;
+}
+
+function wait(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal?.addEventListener("abort", end);
+  });
+}
+
+/** Backs off with jitter, so that the callers of a restarted server do not all return at once. */
+export async function retrying<T>(attempt: (tries: number) => Promise<T>, options: RetryOptions): Promise<T> {
+  const { retryForMs = DEFAULT_RETRY_FOR_MS, onRetry, signal } = options;
+  let deadline: number | undefined;
+  for (let tries = 0; ; tries++) {
+    signal?.throwIfAborted();
+    try {
+      return await attempt(tries);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!(error instanceof GymClientError && error.retryable)) throw error;
+      deadline ??= Date.now() + retryForMs;
+      const backoffMs = Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** tries) * (1 - Math.random() / 2);
+      const delayMs = Math.max(backoffMs, error.retryAfterMs ?? 0);
+      if (Date.now() + delayMs > deadline) throw error;
+      onRetry?.(error, delayMs);
+      await wait(delayMs, signal);
+    }
+  }
+}
+
+/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+export function newRequestId(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** A second episode matters only in a run or under a name, and an unkeyed reset is quicker. */
+export function resetRequestId(options: Record<string, unknown>): string | undefined {
+  if (typeof options.request_id === "string") return options.request_id;
+  return !options.resume && (options.run_id || options.episode_id) ? newRequestId() : undefined;
+}

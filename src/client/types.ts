@@ -1,0 +1,57 @@
+import type { Rules, Split } from "../core/environment.ts";
+import type { ResetOptions as HostOptions } from "../core/reset.ts";
+import type {
+  BankInfo,
+  EnvironmentInfo,
+  Result,
+  RunEpisode,
+  RunSummary,
+  Schemas,
+  Trajectory,
+} from "../core/wire.ts";
+
+export type * from "../core/wire.ts";
+export type { Rules, Split };
+
+/** The host's options, and any of the environment's own. */
+export type ResetOptions = HostOptions & Record<string, unknown>;
+
+/** A result whose observation has a type that the caller knows. */
+export type ResultOf<Observation> = Omit<Result, "observation"> & { observation: Observation };
+
+export type Task = EnvironmentInfo["tasks"][number] & { action_schema: Schemas["action"] };
+export type Role = "admin" | "agent";
+export type BankDetails = BankInfo & { versions: BankInfo[] };
+
+/** One that failed before it was stored has no trajectory. */
+export type ArchivedEpisode = RunEpisode & Partial<Trajectory>;
+
+export type EpisodeFilter = {
+  tag?: string;
+  task_id?: string;
+  status?: RunEpisode["status"];
+  order?: "asc" | "desc";
+  cursor?: number;
+};
+
+export interface RunPage {
+  runs: RunSummary[];
+  next_cursor: number | null;
+}
+
+export interface EpisodePage {
+  episodes: RunEpisode[];
+  next_cursor: number | null;
+}
+
+export interface EnvironmentMetadata {
+  name: string;
+  description: string;
+  version: string;
+}
+
+/** What the task API lists: a split's generated items, or a bank's. */
+export interface TaskList {
+  split: Split;
+  bank?: string;
+}

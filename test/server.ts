@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll } from "vitest";
 import WebSocket from "ws";
 import { bundleWorker } from "../src/cli/bundle.ts";
@@ -16,6 +17,7 @@ const bundles = new Map();
 /** The real Worker on real workerd, with a state folder of its own. */
 export class TestServer {
   log = [];
+  #lastRequestAt = 0;
 
   constructor({ entry = BUILT_IN, settings = {}, key = undefined, stateDir = undefined } = {}) {
     Object.assign(this, { entry, settings, key, stateDir });
@@ -48,6 +50,9 @@ export class TestServer {
 
   /** A string or bytes are sent as they are. `key: null` sends no key. */
   async request(method, path, body = undefined, { key = this.key, headers = {} } = {}) {
+    // workerd closes a connection after 5 idle seconds; after a busy spell, let fetch notice that first.
+    if (Date.now() - this.#lastRequestAt > 3000) await sleep(50);
+    this.#lastRequestAt = Date.now();
     const raw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
     const response = await fetch(this.url + path, {
       method,

@@ -1,0 +1,1 @@
+export { type ContractCheck, type ContractOptions, contractChecks } from "./contract.ts";

@@ -21,6 +21,8 @@ export interface RuntimeOptions {
   /** 0, the default, takes any free port. */
   port?: number;
   settings?: Partial<Record<(typeof SETTINGS)[number], string>>;
+  /** An open file that workerd inherits, so that a lock on it lasts as long as workerd does. */
+  lockFd?: number;
   onLog?(line: string): void;
 }
 
@@ -56,9 +58,22 @@ function configFor(settingNames: string[]): string {
       sockets = [(name = "http", service = "gym", http = ())]);`;
 }
 
+/**
+ * No handler runs when this process gets SIGKILL, but its pipes close: a shell that waits on one then
+ * ends the child. On Windows a job object does the same already.
+ */
+function endWithThisProcess(child: ChildProcess): void {
+  if (process.platform === "win32" || child.pid === undefined) return;
+  const watchdog = spawn("/bin/sh", ["-c", 'read -r _ || kill -9 "$0"', String(child.pid)], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  child.once("exit", () => watchdog.kill("SIGKILL"));
+}
+
 /** Runs a Worker on bare workerd, with no development proxy in front. */
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { script, stateDir, host = "127.0.0.1", port = 0, settings = {}, onLog } = options;
+  const { script, stateDir, host = "127.0.0.1", port = 0, settings = {}, lockFd, onLog } = options;
   const address = host.includes(":") ? `[${host}]` : host;
   const folder = await mkdtemp(join(tmpdir(), "edge-gym-"));
   const config = join(folder, "config.capnp");
@@ -70,8 +85,9 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const flags = [`--socket-addr=http=${address}:${port}`, `--directory-path=state=${resolve(stateDir)}`];
   const child = spawn(binary, ["serve", config, `--control-fd=${CONTROL_FD}`, ...flags], {
     env: settings,
-    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    stdio: ["ignore", "pipe", "pipe", "pipe", lockFd ?? "ignore"],
   });
+  endWithThisProcess(child);
   const closed = once(child, "close");
   let startLog: string[] | undefined = [];
   for (const output of [child.stdout, child.stderr]) {

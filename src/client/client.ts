@@ -1,5 +1,7 @@
 import { GymClientError } from "./errors.ts";
 import { newRequestId, resetRequestId, retrying } from "./retry.ts";
+import { GymSession } from "./session.ts";
+import { type OpenSocket, openStandardSocket } from "./socket-link.ts";
 import {
   type Method,
   path,
@@ -10,7 +12,9 @@ import {
 } from "./transport.ts";
 import type * as Wire from "./types.ts";
 
-export type ClientOptions = TransportOptions;
+export interface ClientOptions extends TransportOptions {
+  openSocket?: OpenSocket;
+}
 
 function keyed<Body extends { request_id?: string | null }>(body: Body): Body {
   return { ...body, request_id: body.request_id ?? newRequestId() };
@@ -48,6 +52,20 @@ export class GymClient {
         if (!(tries > 0 && error instanceof GymClientError && error.code === "not_found")) throw error;
       });
     }, this.#options);
+  }
+
+  /** A WebSocket to an environment, opened at its first call. */
+  session<Observation = unknown>(env: string): GymSession<Observation> {
+    return new GymSession({
+      openSocket: openStandardSocket,
+      ...this.#options,
+      url: this.url.replace("http", "ws") + path`/envs/${env}/ws`,
+      headers: this.#transport.headers,
+      explain: async () => {
+        await this.request("GET", "/whoami", { once: true });
+        await this.request("GET", path`/envs/${env}`, { once: true });
+      },
+    });
   }
 
   health(): Promise<{ status: "healthy" }> {

@@ -1,3 +1,5 @@
 export { type ClientOptions, GymClient } from "./client.ts";
 export { GymClientError, isFailure } from "./errors.ts";
+export type { GymSession } from "./session.ts";
+export type { OpenSocket, SocketLike } from "./socket-link.ts";
 export type * from "./types.ts";

@@ -1,0 +1,71 @@
+// Builds dist/: the library, the client and the command line, which share their chunks, and the types.
+import { execFileSync } from "node:child_process";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const DIST = join(ROOT, "dist");
+const ENTRIES = {
+  index: "src/index.ts",
+  environments: "src/environments/index.ts",
+  testing: "src/testing/index.ts",
+  client: "src/client/index.ts",
+  "client-node": "src/client/node.ts",
+  worker: "src/worker.ts",
+  cli: "src/cli/main.ts",
+  "platform-workerd": "src/platform/workerd.ts",
+  "platform-elsewhere": "src/platform/elsewhere.ts",
+};
+
+/** package.json's `imports` then picks the real module in workerd, and a stand-in elsewhere. */
+const platformByCondition = {
+  name: "platform-by-condition",
+  setup({ onResolve }) {
+    onResolve({ filter: /^cloudflare:workers$/ }, ({ path, importer }) => ({
+      path: importer === join(ROOT, ENTRIES["platform-workerd"]) ? path : "#platform",
+      external: true,
+    }));
+  },
+};
+
+/** Renamed into place, so that a command that starts meanwhile never reads half a file. */
+async function place({ path, text }) {
+  if ((await readFile(path, "utf8").catch(() => undefined)) === text) return;
+  const draft = `${path}.${process.pid}`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  await rename(draft, path);
+}
+
+const { values: flags } = parseArgs({ options: { quick: { type: "boolean" } } });
+
+// A quick build, for tests and for work on the code, leaves old chunks be and writes no types.
+if (!flags.quick) await rm(DIST, { recursive: true, force: true });
+
+const { outputFiles } = await build({
+  absWorkingDir: ROOT,
+  entryPoints: ENTRIES,
+  outdir: DIST,
+  chunkNames: "chunks/[hash]",
+  write: false,
+  bundle: true,
+  splitting: true,
+  packages: "external",
+  platform: "neutral",
+  format: "esm",
+  target: "es2023",
+  plugins: [platformByCondition],
+});
+const isChunk = ({ path }) => dirname(path) !== DIST;
+await Promise.all(outputFiles.filter(isChunk).map(place));
+await Promise.all(outputFiles.filter((file) => !isChunk(file)).map(place));
+
+if (!flags.quick) {
+  const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
+  execFileSync(process.execPath, [compiler, "-p", join(ROOT, "scripts/tsconfig.types.json")], {
+    stdio: "inherit",
+  });
+}

@@ -1,0 +1,56 @@
+import type { Figures, RunSummary } from "../../client/index.ts";
+import type { Usage } from "../model.ts";
+import { decimal, interval, table } from "../terminal.ts";
+
+const HEADER = ["Task", "Episodes", "Score", "95% interval", "Return", "95% interval", "Passed"];
+const MOST_ERRORS_SHOWN = 5;
+
+function rowOf([task, figures]: [string, Figures]): (string | number)[] {
+  const { count, mean_score, ci95, mean_return, return_ci95, pass_rate } = figures;
+  const passed = pass_rate === null ? "-" : `${Math.round(pass_rate * 100)}%`;
+  return [
+    task,
+    count,
+    decimal(mean_score),
+    interval(ci95),
+    decimal(mean_return),
+    interval(return_ci95),
+    passed,
+  ];
+}
+
+function titleOf({ env, model, sealed, reset }: RunSummary): string {
+  const items = reset.bank ? `bank ${reset.bank}` : `${reset.split ?? "train"} split`;
+  const seed = reset.seed === undefined ? undefined : `seed ${reset.seed}`;
+  return [env, model, `${reset.rules ?? "strict"} rules`, items, sealed ? "sealed" : seed]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function describeRun(summary: RunSummary): string {
+  const { run_id, finished, pending, abandoned, failed } = summary;
+  const tasks = Object.entries(summary.by_task);
+  const rows: [string, Figures][] = tasks.length === 1 ? tasks : [...tasks, ["all", summary]];
+  const metrics = Object.entries(summary.metrics).flatMap(([name, value]) =>
+    typeof value === "number" ? [[name, Number.isInteger(value) ? value : decimal(value)]] : [],
+  );
+  const others = Object.entries({ pending, abandoned, failed }).filter(([, count]) => count > 0);
+  const counts = [["finished", finished], ...others].map(([status, count]) => `${count} ${status}`);
+  return [
+    titleOf(summary),
+    table(HEADER, rows.map(rowOf)),
+    ...(metrics.length > 0 ? [table(["Metric", "Value"], metrics)] : []),
+    `${run_id}: ${counts.join(", ")}`,
+  ].join("\n\n");
+}
+
+export function describeUsage({ replies, prompt_tokens, completion_tokens, cut_short }: Usage): string {
+  const cut = cut_short > 0 ? `; ${cut_short} reached the token limit and were scored as they stood` : "";
+  return `${replies} replies, ${prompt_tokens} tokens in and ${completion_tokens} out${cut}`;
+}
+
+export function describeErrors(errors: Map<string, number>): string[] {
+  const lines = [...errors].sort(([, a], [, b]) => b - a).map(([message, count]) => `${count} × ${message}`);
+  const hidden = lines.splice(MOST_ERRORS_SHOWN).length;
+  return hidden > 0 ? [...lines, `and ${hidden} other messages`] : lines;
+}

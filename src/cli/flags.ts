@@ -1,0 +1,55 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ResetOptions, Rules, Split } from "../client/index.ts";
+import { RULES, SPLITS } from "../core/environment.ts";
+import { isObject, type JsonObject } from "../core/json.ts";
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  const range = most === Number.MAX_SAFE_INTEGER ? `${least} or more` : `from ${least} to ${most}`;
+  return (text) => {
+    const value = Number(text);
+    if (/^\d+$/.test(text) && value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`It must be a whole number, ${range}.`);
+  };
+}
+
+export function nonNegativeNumber(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a number, 0 or more.");
+}
+
+export function jsonObjectIn(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function jsonObject(text: string): JsonObject {
+  const value = jsonObjectIn(text);
+  if (!value) throw new InvalidArgumentError('It must be a JSON object, such as {"name": 1}.');
+  return value;
+}
+
+export interface ResetFlags {
+  seed?: number;
+  split?: Split;
+  rules?: Rules;
+  bank?: string;
+  reset?: JsonObject;
+}
+
+export function addResetFlags(command: Command, help: { seed: string; split: string }): Command {
+  return command
+    .option("--seed <n>", help.seed, wholeNumber(0))
+    .addOption(new Option("--split <name>", help.split).choices(SPLITS))
+    .addOption(new Option("--rules <name>", "the rule set (default: strict)").choices(RULES))
+    .option("--bank <name>", "take items from a bank: name, or name@version")
+    .option("--reset <json>", "other reset options, such as the environment's own", jsonObject);
+}
+
+export function resetOptionsOf({ seed, split, rules, bank, reset }: ResetFlags): ResetOptions {
+  const flagged = Object.entries({ seed, split, rules, bank }).filter(([, value]) => value !== undefined);
+  return { ...reset, ...Object.fromEntries(flagged) };
+}

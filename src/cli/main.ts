@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { registerEval } from "./commands/eval.ts";
+import { registerExport } from "./commands/export.ts";
+import { registerList } from "./commands/list.ts";
+import { registerPlay } from "./commands/play.ts";
+import { registerServe } from "./commands/serve.ts";
+import { VERSION } from "./project.ts";
+import { drained, messageOf, note } from "./terminal.ts";
+
+const program = new Command("edge-gym")
+  .description("Durable environments for training and evaluating language models")
+  .version(VERSION)
+  .showHelpAfterError("(--help lists the flags)");
+
+registerServe(program);
+registerList(program);
+registerPlay(program);
+registerEval(program);
+registerExport(program);
+
+// A reader such as `head` has had enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") note(`error: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  note(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}
+await Promise.all([drained(process.stdout), drained(process.stderr)]);
+process.exit();

@@ -1,0 +1,6 @@
+"""Clients for an Edge Gym server. The adapters are `edge_gym.gymnasium` and `edge_gym.trl`."""
+
+from edge_gym.client import AsyncClient, Client
+from edge_gym.errors import GymError
+
+__all__ = ["AsyncClient", "Client", "GymError"]

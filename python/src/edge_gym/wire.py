@@ -1,0 +1,156 @@
+"""The server's replies, as the plain dicts that they arrive as.
+
+`return` is a keyword, so the types that hold it are declared by a call.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NotRequired, TypedDict
+
+Fields = dict[str, Any]
+
+Action = str | Mapping[str, Any]
+"""A model's raw reply, or the environment's own action object."""
+
+
+class Problem(TypedDict):
+    loc: list[str | int]
+    msg: str
+    type: str
+
+
+class Failure(TypedDict):
+    code: str
+    detail: str | list[Problem]
+
+
+class Result(TypedDict):
+    episode_id: str
+    """None in a rollout, which stores no episode."""
+    step: int
+    observation: Any
+    reward: float | None
+    done: bool
+    metadata: Fields
+
+
+class Step(Result):
+    action: Any
+
+
+Grade = TypedDict(
+    "Grade",
+    {"episode_id": str, "task_id": str, "score": float, "passed": bool, "breakdown": Fields, "return": float},
+)
+
+
+class Trajectory(TypedDict):
+    episode_id: str
+    env: str
+    env_version: int
+    format: int
+    created_at: str
+    reset: Fields
+    parent: NotRequired[Fields]
+    initial: Result
+    steps: list[Step]
+    step_count: int
+    settlement: NotRequired[Result]
+    done: bool
+    grade: NotRequired[Fields]
+
+
+class Group(TypedDict):
+    group_id: str
+    results: list[Result]
+
+
+class GroupStep(TypedDict):
+    results: list[Result | Failure | None]
+    advantages: NotRequired[list[float | None]]
+
+
+class RolloutRequest(TypedDict):
+    reset: Mapping[str, Any]
+    actions: Sequence[Action]
+
+
+Rollout = TypedDict(
+    "Rollout",
+    {
+        "initial": NotRequired[Result],
+        "steps": list[Result],
+        "return": float,
+        "normalized_return": float,
+        "score": float,
+        "passed": bool,
+        "done": bool,
+        "unused_actions": int,
+        "advantage": float,
+    },
+)
+
+
+class Rollouts(TypedDict):
+    rollouts: list[Rollout]
+    stats: Fields
+
+
+class EnvironmentInfo(TypedDict):
+    id: str
+    name: str
+    description: str
+    version: int
+    url: str
+    tasks: list[Fields]
+    policies: list[str]
+
+
+class Schemas(TypedDict):
+    action: Fields
+    observation: Fields
+    state: Fields
+    reset: Fields
+    item: Fields
+
+
+class Bank(TypedDict):
+    name: str
+    version: int
+    count: int
+    created_at: str
+
+
+class Figures(TypedDict):
+    count: int
+    items: int
+    mean_score: float | None
+    ci95: list[float] | None
+    mean_return: float | None
+    return_ci95: list[float] | None
+    pass_rate: float | None
+
+
+class RunSummary(Figures):
+    run_id: str
+    env: str
+    env_version: int
+    name: str | None
+    model: str | None
+    sealed: bool
+    episodes: int | None
+    reset: Fields
+    created_at: str
+    status: Literal["open", "closing", "closed", "complete"]
+    finished: int
+    pending: int
+    abandoned: int
+    failed: int
+    with_abandoned: Fields
+    pass_at_k: dict[str, float]
+    by_task: dict[str, Figures]
+    by_tag: dict[str, Figures]
+    more_tags: bool
+    score_histogram: list[int]
+    curve: list[Fields]
+    normalizer: Fields
+    metrics: Fields

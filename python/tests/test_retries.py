@@ -1,0 +1,77 @@
+import asyncio
+import time
+
+import pytest
+from relay import LOSE_REPLY
+
+from edge_gym import AsyncClient, Client, GymError
+
+INSPECT = {"type": "inspect_schema", "inspect": {"tool": "mail"}}
+UNAVAILABLE = (503, {}, b'{"code": "unavailable", "detail": "Try again"}')
+
+
+@pytest.fixture(params=["sync", "async"])
+def call(request, relay):
+    """Calls a method of either client through the relay."""
+
+    def blocking(name, *args, retry_for_s=10, **kwargs):
+        with Client(relay.url, retry_for_s=retry_for_s) as client:
+            return getattr(client, name)(*args, **kwargs)
+
+    async def awaited(name, *args, retry_for_s=10, **kwargs):
+        async with AsyncClient(relay.url, retry_for_s=retry_for_s) as client:
+            return await getattr(client, name)(*args, **kwargs)
+
+    return blocking if request.param == "sync" else lambda *a, **k: asyncio.run(awaited(*a, **k))
+
+
+def test_a_step_whose_reply_is_lost_is_taken_once(client, relay, call):
+    episode = client.reset("schema-drift", seed=1)["episode_id"]
+    relay.faults = [LOSE_REPLY, UNAVAILABLE]
+    assert call("step", "schema-drift", episode, INSPECT)["step"] == 1
+    assert len(relay.requests) == 3
+    assert client.state("schema-drift", episode)["step_count"] == 1
+
+
+def test_a_reset_whose_reply_is_lost_takes_one_place_in_a_run(client, relay, call):
+    run_id = client.create_run("bug-triage", episodes=1)["run_id"]
+    relay.faults = [LOSE_REPLY]
+    call("reset", "bug-triage", run_id=run_id)
+    assert (len(relay.requests), client.run(run_id)["pending"]) == (2, 1)
+
+
+def test_an_upload_whose_reply_is_lost_is_not_repeated(relay, call):
+    relay.faults = [LOSE_REPLY]
+    with pytest.raises(GymError, match="No answer"):
+        call("upload_bank", "calibration", "once", [{"question": "2 + 2?", "answer": 4}])
+    assert len(relay.requests) == 1
+
+
+def test_a_fault_is_raised_at_once(relay, call):
+    relay.faults = [(500, {}, b'{"code": "fault", "detail": "The grader broke"}')]
+    with pytest.raises(GymError, match="The grader broke"):
+        call("environments")
+    assert len(relay.requests) == 1
+
+
+def test_retries_end_with_the_last_error(relay, call):
+    relay.faults = [UNAVAILABLE] * 100
+    with pytest.raises(GymError, match="Try again"):
+        call("environments", retry_for_s=0.3)
+    assert 1 < len(relay.requests) < 5
+
+
+@pytest.mark.parametrize("status", [200, 302, 404])
+def test_another_programs_reply_is_called_that(relay, call, status):
+    relay.faults = [(status, {}, b"<h1>Welcome</h1>")]
+    with pytest.raises(GymError, match=f"answered {status}, but not as Edge Gym does: '<h1>Welcome"):
+        call("environments")
+
+
+def test_retry_after_is_obeyed(relay, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    relay.faults = [(429, {"retry-after": 7}, b'{"code": "rate_limited", "detail": "Slow down"}')]
+    with Client(relay.url) as client:
+        assert client.environments()
+    assert waits == [pytest.approx(7.05, abs=0.05)]

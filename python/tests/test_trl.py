@@ -1,0 +1,128 @@
+"""The adapters, called as TRL calls them. `optional/test_grpo_trainer.py` has TRL itself call them."""
+
+import inspect
+import json
+import pickle
+
+import pytest
+
+from edge_gym import Client, GymError
+from edge_gym.trl import RewardFunction, ToolEnvironment, environment_factory, prompt_rows
+
+SUM = {"item": {"question": "What is 2 + 2?", "answer": 4}}
+FAULT = (500, {}, b'{"code": "fault", "detail": "The grader broke"}')
+
+
+def answer(text, confidence):
+    return f"<answer>{text}</answer><confidence>{confidence}</confidence>"
+
+
+def oracle_actions(client, env, reset):
+    result, actions = client.reset(env, **reset), []
+    while not result["done"]:
+        actions.append(client.suggest(result["episode_id"], "oracle"))
+        result = client.step(env, result["episode_id"], actions[-1])
+    return actions, result["metadata"]["return"]
+
+
+def test_rows_hold_the_prompts_that_episodes_show(client):
+    system = {"role": "system", "content": "Be brief."}
+    rows = prompt_rows(client, "bug-triage", ({"seed": seed} for seed in range(3)), preamble=[system])
+    shown = client.reset("bug-triage", seed=2, prompt=True)["metadata"]["prompt"]
+    assert rows[2] == {"prompt": [system, {"role": "user", "content": shown}], "reset": '{"seed": 2}'}
+
+
+def test_a_batch_is_scored_in_one_request(relay):
+    metrics = {}
+    completions = [answer(4, 100), [{"role": "assistant", "content": answer(5, 50)}], "", []]
+    with Client(relay.url) as client:
+        rewards = RewardFunction(client, "calibration")(
+            prompts=[""] * 4,
+            completions=completions,
+            reset=[json.dumps(SUM), SUM, SUM, SUM],
+            log_metric=metrics.__setitem__,
+        )
+    assert rewards == [1, -0.25, -1, -1]
+    assert metrics == {"calibration/score": 1.375 / 4, "calibration/pass_rate": 0.25}
+    assert [path for path, _ in relay.requests] == ["/envs/calibration/rollouts"]
+
+
+def test_a_batch_past_the_servers_limit_is_split_and_keeps_its_order(client):
+    reward = pickle.loads(pickle.dumps(RewardFunction(client, "calibration")))
+    assert reward([answer(5, 0)] * 1024 + [answer(4, 100)], [SUM] * 1025) == [0] * 1024 + [1]
+
+
+def test_each_assistant_message_is_a_step(client):
+    actions, expected = oracle_actions(client, "schema-drift", {"seed": 4})
+    messages = []
+    for action in actions:
+        messages += [
+            {"role": "assistant", "content": json.dumps(action)},
+            {"role": "user", "content": "Go on."},
+        ]
+    assert RewardFunction(client, "schema-drift")([messages], [{"seed": 4}]) == [pytest.approx(expected)]
+
+
+def test_a_missing_column_or_a_fault_is_an_error_and_no_reward(relay):
+    with Client(relay.url) as client:
+        reward = RewardFunction(client, "calibration")
+        with pytest.raises(ValueError, match='"reset" column'):
+            reward(completions=["4"], seed=[1])
+        relay.faults = [FAULT]
+        with pytest.raises(GymError, match="The grader broke"):
+            reward(["4"], [SUM])
+
+
+def test_act_is_the_only_tool():
+    methods = [name for name, _ in inspect.getmembers(ToolEnvironment, inspect.isfunction)]
+    assert [name for name in methods if not name.startswith("_")] == ["act", "get_reward", "reset"]
+
+
+def test_the_oracle_earns_its_return_through_the_tool_in_every_environment(client, env_ids):
+    for env in env_ids:
+        actions, expected = oracle_actions(client, env, {"seed": 4, "split": "validation"})
+        environment = environment_factory(client, env, split="validation")()
+        environment.reset(prompt=[{"role": "user", "content": ""}], reset='{"seed": 4}')
+        replies = [environment.act(action) for action in actions]
+        assert ["episode is over" in reply for reply in replies] == [False] * (len(actions) - 1) + [True]
+        assert (env, environment.get_reward()) == (env, pytest.approx(expected))
+
+
+def test_an_instance_is_reused_and_gives_no_second_try(client):
+    environment = environment_factory(client, "calibration")()
+    assert environment.reset(reset=SUM, prompt=[{"role": "user", "content": "Hello."}]).startswith("\n\nGive")
+    environment.act(answer(5, 50))
+    environment.act(answer(4, 100))
+    assert environment.get_reward() == -0.25
+    environment.reset(reset=SUM)
+    assert environment.get_reward() == -1
+
+
+def test_the_model_cannot_set_the_trainers_fields(client):
+    environment = environment_factory(client, "schema-drift", seed=1)()
+    left = []
+    for claimed in [1000, 2000]:
+        environment.reset()
+        environment.act({"type": "inspect_schema", "inspect": {"tool": "mail"}, "tokens_used": claimed})
+        left.append(environment.result["observation"]["token_budget_remaining"])
+    assert left[0] == left[1]
+
+
+def test_a_fault_that_trl_would_swallow_comes_back_at_the_reward(relay):
+    with Client(relay.url) as client:
+        environment = environment_factory(client, "calibration", **SUM)()
+        environment.reset()
+        relay.faults = [FAULT]
+        with pytest.raises(GymError):
+            environment.act(answer(4, 100))
+        with pytest.raises(GymError, match="The grader broke"):
+            environment.get_reward()
+        environment.reset()
+        with pytest.raises(GymError, match="larger than the limit"):
+            environment.act("4" * 300_000)
+        assert environment.get_reward() == -1
+
+
+def test_rollouts_that_would_each_draw_their_own_item_are_refused(client):
+    with pytest.raises(ValueError, match="one item"):
+        environment_factory(client, "calibration")().reset(prompt=[{"role": "user", "content": ""}])

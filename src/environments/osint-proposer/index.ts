@@ -1,0 +1,61 @@
+import { defineEnvironment } from "../../core/define.ts";
+import { sourceOf } from "../osint/world.ts";
+import { ANSWER, generate, isCase, PROPOSE, refuse, TASKS, twin } from "./items.ts";
+import { recentQuestions } from "./novelty.ts";
+import { heuristic, oracle, random } from "./policies.ts";
+import { type Facts, reply, type State, start } from "./roles.ts";
+import { RULE_SETS } from "./rules.ts";
+import {
+  type Action,
+  ActionSchema,
+  type Item,
+  ItemSchema,
+  type Observation,
+  ObservationSchema,
+  type Options,
+  OptionsSchema,
+  type Trainer,
+  TrainerSchema,
+} from "./schema.ts";
+import { batchStatistics, statistics } from "./statistics.ts";
+import { render } from "./text.ts";
+
+export const osintProposer = defineEnvironment<Item, Action, Observation, State, Options, Trainer, Facts>({
+  id: "osint-proposer",
+  name: "OSINT self-play",
+  description:
+    "Write multi-hop questions that a validator replays against a graph, or answer them in one reply.",
+  tasks: TASKS,
+  schemas: {
+    item: ItemSchema,
+    action: ActionSchema,
+    observation: ObservationSchema,
+    options: OptionsSchema,
+    trainer: TrainerSchema,
+  },
+  maxSteps: 1,
+
+  defaultTask: ({ item }) => (item && isCase(item) ? ANSWER : PROPOSE),
+  generate,
+  refuse,
+
+  start,
+  step: (state, { text }, turn) => reply(state, text, turn, turn.trainer.judge_answer),
+  unreadable: (state, _reason, turn) => reply(state, "", turn),
+  grade: (state) => state.grade,
+  render,
+  parse: (text) => ({ text }),
+
+  oracle,
+  policies: { random, heuristic },
+  statistics,
+  batch: {
+    carry({ item, rules }, { remembered }) {
+      if (remembered === null || !RULE_SETS[rules].carriesHistory) return item;
+      return { ...item, seen_questions: recentQuestions([...(item.seen_questions ?? []), remembered]) };
+    },
+    report: batchStatistics,
+  },
+  source: sourceOf,
+  twin,
+});

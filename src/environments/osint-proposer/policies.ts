@@ -1,0 +1,53 @@
+import type { Setting, View } from "../../core/environment.ts";
+import { type Edge, Graph, nodesOf, toEdge } from "../osint/graph.ts";
+import { endOf, explore, findPath, isUnforked } from "../osint/paths.ts";
+import { questionFor, readQuestion } from "../osint/question.ts";
+import { times } from "../osint/world.ts";
+import { scoreProposal } from "./generator.ts";
+import { benchOf, freshPath, truthIn } from "./items.ts";
+import { duplicateSimilarity } from "./novelty.ts";
+import type { Action, Item, Observation, Options } from "./schema.ts";
+import { answerCompletion, scriptedCompletion, shortPayload } from "./scripted.ts";
+
+type Seen = View<Action, Observation>;
+
+export function oracle(view: Seen & Setting<Item, Options>): Action {
+  if (view.observation.role === "answerer") {
+    const { answer, support } = truthIn(view.item);
+    return { text: answerCompletion(answer, support) };
+  }
+  const bench = benchOf(view);
+  const paths = [view.item.path?.map(toEdge) ?? [], freshPath(bench, view.random)];
+  const rewardOf = (text: string): number => scoreProposal(text, bench, view.rules).reward;
+  const completions = paths.map((path) => scriptedCompletion(bench.graph, path));
+  return { text: completions.reduce((best, text) => (rewardOf(text) > rewardOf(best) ? text : best)) };
+}
+
+/** Works from the edges in the prompt: follows the question, or takes the longest chain with no fork. */
+export function heuristic({ observation, random }: Seen): Action {
+  const shown = new Graph([], observation.context);
+  if (observation.role === "answerer") {
+    const route = readQuestion(observation.question);
+    const path = (route && explore(shown, route).walks[0]) ?? [];
+    return { text: answerCompletion(endOf(path), path) };
+  }
+  const { max_path_hops, avoid_questions, duplicate_threshold } = observation;
+  const isNew = (path: Edge[]): boolean =>
+    duplicateSimilarity(questionFor(path), avoid_questions) < duplicate_threshold;
+  const path = findPath(shown, max_path_hops, random, (walk) => isUnforked(shown, walk) && isNew(walk));
+  return { text: JSON.stringify(shortPayload(path)) };
+}
+
+/** A well-formed reply about a chain of ids and relations drawn from the prompt. */
+export function random({ observation, random: draw }: Seen): Action {
+  const nodes = draw.shuffle(nodesOf(observation.context));
+  const path = times(Math.min(draw.int(1, 4), nodes.length - 1), (hop) =>
+    toEdge([nodes[hop] as string, draw.pick(observation.context).rel, nodes[hop + 1] as string]),
+  );
+  return {
+    text:
+      observation.role === "answerer"
+        ? answerCompletion(endOf(path), path)
+        : JSON.stringify(shortPayload(path)),
+  };
+}

@@ -1,0 +1,168 @@
+import type { Rules } from "../../core/environment.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { clamp, mean, sum } from "../../core/numbers.ts";
+import type { Random } from "../../core/random.ts";
+import { distinctEdges, type Edge, edgeF1, type Graph, toEdge } from "../osint/graph.ts";
+import { hasOneWalk } from "../osint/paths.ts";
+import { type Payment, pay } from "../osint/payment.ts";
+import { scoreOf } from "../osint/rules.ts";
+import type { Truth } from "../osint/schema.ts";
+import { answerReward } from "../osint/shaping.ts";
+import { meansAnswer, namesWhole, sameAnswer } from "../osint/words.ts";
+import { readEdges, readTelemetry } from "./completion.ts";
+import { canonicalEvidence, forkedContext, orderedContext, shuffledEvidence } from "./context.ts";
+import type { Proposal } from "./proposal.ts";
+import type { Options, Reason, Validation } from "./schema.ts";
+import { MAX_WORKERS } from "./scripted.ts";
+import { checkedSwarm, finishRate, MAX_TEXT_SIGNAL, parallelism, type Swarm, textSignal } from "./swarm.ts";
+import type { Bench, Checks } from "./validator.ts";
+
+const PENALTIES: Record<Reason, number> = {
+  missing_question_or_answer: 0.35,
+  malformed_support_edges: 0.25,
+  unseen_nodes_or_edges: 0.25,
+  non_replayable_tool_calls: 0.25,
+  non_unique_derivation_path: 0.2,
+  answer_leakage: 0.3,
+  duplicate_or_near_duplicate: 0.15,
+  context_or_support_budget_overflow: 0.15,
+};
+
+const STRICT_INVALID = { base: -0.05, reasons: -0.6, unreal_support: -0.3, unparsable: -1 };
+const REFERENCE_INVALID = { base: -0.1, min: -1.25, max: -0.02 };
+const BEST_PRESSURE = 0.85;
+const ANSWERER_HINT = 3;
+
+/** A path of no world, so that a copy of the example is never a valid task. */
+const SAMPLE_PATH = [
+  ["sample_handle", "alias_of", "sample_person"],
+  ["sample_person", "works_at", "sample_firm"],
+].map(toEdge);
+
+/** An answerer's completion, read. */
+export interface Reply {
+  text: string;
+  answer: string;
+  blob: JsonObject;
+}
+
+export interface RuleSet extends Checks {
+  /** Whether a question joins the history of the later rollouts of a batch. */
+  carriesHistory: boolean;
+  /** Whether the legacy pipeline pays for a task that the validator refuses. */
+  legacySkipsValidator: boolean;
+  proposerContext(graph: Graph, path: Edge[], random: Random): Edge[];
+  examplePath(path: Edge[]): Edge[];
+  swarm(claimed: Swarm, bench: Bench): Swarm;
+  pressure(report: Validation, options: Options): number;
+  format(text: string): number;
+  invalid(text: string, proposal: Proposal, report: Validation, graph: Graph): Payment;
+
+  answererContext(graph: Graph, truth: Truth): Edge[];
+  isRight(answer: string, truth: string, graph: Graph): boolean;
+  citedEdges(reply: Reply, truth: Truth): Edge[];
+  answerer(reply: Reply, edges: Edge[], graph: Graph, truth: Truth, options: Options): Payment;
+}
+
+function penaltyOf({ reasons }: Validation): number {
+  return sum(reasons.map((reason) => PENALTIES[reason]));
+}
+
+/** Nothing here can be had by decoration: only fewer faults and real edges come nearer to 0. */
+function nearness(_text: string, proposal: Proposal, report: Validation, graph: Graph): Payment {
+  const { question, supporting_edges } = proposal;
+  if (question === "" && supporting_edges.length === 0) return pay({ unparsable: STRICT_INVALID.unparsable });
+  const real = mean(distinctEdges(supporting_edges).map((edge) => Number(graph.has(edge))));
+  return pay({
+    invalid: STRICT_INVALID.base,
+    reasons: (STRICT_INVALID.reasons * penaltyOf(report)) / sum(Object.values(PENALTIES)),
+    unreal_support: STRICT_INVALID.unreal_support * (1 - real),
+  });
+}
+
+function partialCredit(text: string, proposal: Proposal, report: Validation): Payment {
+  const { nodes, edges } = proposal.canonical_graph;
+  const credit = sum([
+    0.25 * Number(proposal.question !== ""),
+    0.25 * Number(proposal.answer !== ""),
+    Math.min(0.36, 0.12 * proposal.supporting_edges.length),
+    Math.min(0.2, 0.05 * proposal.tool_trace.length),
+    0.1 * Number(proposal.subagent_outputs.length > 0),
+    0.12 * Number(nodes.length + edges.length > 0),
+  ]);
+  const { base, min, max } = REFERENCE_INVALID;
+  const { reward, breakdown } = pay({
+    credit,
+    text_signal: textSignal(text),
+    invalid: base,
+    reasons: -penaltyOf(report),
+  });
+  return { reward: clamp(reward, min, max), breakdown };
+}
+
+function telemetryBonus({ blob }: Reply): Record<string, number> {
+  const claimed = readTelemetry(blob.orchestrator);
+  return {
+    parallel: 0.15 * parallelism(claimed, ANSWERER_HINT),
+    finish: 0.2 * finishRate(claimed),
+    critical_steps: 0.05 / claimed.critical_steps,
+    breadth: 0.04 * Math.tanh(claimed.breadth / 6),
+    depth: -0.03 * Math.tanh(Math.max(0, claimed.depth - 1) / 4),
+  };
+}
+
+const strict: RuleSet = {
+  leaks: namesWhole,
+  isAmbiguous: (graph, path) => !hasOneWalk(graph, path),
+  hasInventedContext: (graph, { canonical_graph: { nodes, edges } }) =>
+    !nodes.every((node) => graph.nodes.has(node)) || !edges.every((edge) => graph.has(edge)),
+  carriesHistory: false,
+  legacySkipsValidator: false,
+  proposerContext: forkedContext,
+  examplePath: () => SAMPLE_PATH,
+  swarm: (claimed, { graph, options }) =>
+    checkedSwarm(graph, claimed, options.parallelism_hint || MAX_WORKERS),
+  pressure: ({ context_edges }, { max_path_hops }) => context_edges / max_path_hops,
+  format: () => 1,
+  invalid: nearness,
+
+  answererContext: shuffledEvidence,
+  isRight: meansAnswer,
+  citedEdges: ({ blob }) => readEdges(blob.supporting_edges, Infinity),
+  answerer: ({ answer }, edges, graph, truth) =>
+    pay(scoreOf(meansAnswer(answer, truth.answer, graph), edgeF1(edges, truth.support))),
+};
+
+const reference: RuleSet = {
+  leaks: (question, answer) => question.includes(answer),
+  isAmbiguous: () => false,
+  hasInventedContext: () => false,
+  carriesHistory: true,
+  legacySkipsValidator: true,
+  proposerContext: orderedContext,
+  examplePath: (path) => (path.length > 0 ? path : SAMPLE_PATH),
+  swarm: (claimed) => claimed,
+  pressure({ context_nodes, context_edges }, { max_context_nodes, max_context_edges }) {
+    const used = Math.max(context_nodes / max_context_nodes, context_edges / max_context_edges);
+    return Math.max(0, 1 - Math.abs(used - BEST_PRESSURE) / BEST_PRESSURE);
+  },
+  format: (text) => textSignal(text) / MAX_TEXT_SIGNAL,
+  invalid: partialCredit,
+
+  answererContext: canonicalEvidence,
+  isRight: sameAnswer,
+  citedEdges({ text, blob }, { support }) {
+    const listed = readEdges(blob.supporting_edges, support.length);
+    if (listed.length > 0) return listed;
+    const lowered = text.toLowerCase();
+    return support.filter(({ src, rel, dst }) =>
+      [src, rel, dst].every((part) => lowered.includes(part.toLowerCase())),
+    );
+  },
+  answerer(reply, edges, graph, truth, { pipeline }) {
+    const { reward } = answerReward(graph, truth, { answer: reply.answer, edges, log: "", step: 1 });
+    return pay({ answer_reward: reward, ...(pipeline === "swarm_v2" && telemetryBonus(reply)) });
+  },
+};
+
+export const RULE_SETS: Record<Rules, RuleSet> = { strict, reference };

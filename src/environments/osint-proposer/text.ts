@@ -1,0 +1,54 @@
+import { type Edge, spell } from "../osint/graph.ts";
+import { RELATION_SEPARATOR } from "../osint/question.ts";
+import type { Answering, Observation, Proposing } from "./schema.ts";
+
+const ANSWER_FORMAT = `Reply with one JSON object and nothing else:
+{"answer": "<id>", "supporting_edges": [{"src": "<id>", "rel": "<relation>", "dst": "<id>"}]}
+List in supporting_edges the links that lead to the answer, and no others.`;
+
+function links(context: Edge[]): string {
+  return `Links of an invented social network, each written "src relation dst":\n${context.map(spell).join("\n")}`;
+}
+
+function proposerPrompt({
+  context,
+  question_template,
+  max_path_hops,
+  avoid_questions,
+  example,
+}: Proposing): string {
+  const avoid =
+    avoid_questions.length > 0 ? [`Do not repeat or reword these:\n${avoid_questions.join("\n")}`] : [];
+  return [
+    "Write one new question for another model to answer.",
+    links(context),
+    [
+      `Choose a chain of 1 to ${max_path_hops} of these links, each starting where the one before it ends. Longer chains earn more.`,
+      "It must visit no node twice, and its relations must lead from its start to one node only.",
+      `- question: exactly "${question_template}", where {start} is the first id, {relations} are the relations joined by "${RELATION_SEPARATOR}", and {hops} is their number.`,
+      "- answer: the id at the end of the chain. The question must not contain it.",
+      "- supporting_edges: the chain's links, in order.",
+      "- subagent_outputs: one report for each of your workers. Give each worker a different link to check, and have it name that link's src, relation and dst.",
+      "- orchestrator: how many workers you started, and how many finished.",
+    ].join("\n"),
+    ...avoid,
+    `Reply with one JSON object and nothing else, in this format:\n${example}`,
+  ].join("\n\n");
+}
+
+function answererPrompt({ context, question }: Answering): string {
+  return [links(context), `Question: ${question}`, ANSWER_FORMAT].join("\n\n");
+}
+
+/** What a frozen answerer is asked when it judges hardness: the question, and nothing of the graph. */
+export function judgePrompt(question: string): string {
+  return `Question: ${question}\n\nReply with one JSON object and nothing else: {"answer": "<id>"}`;
+}
+
+export function render(observation: Observation, { step }: { step: number }): string {
+  if (observation.role === "answerer")
+    return step === 0 ? answererPrompt(observation) : "Your answer is recorded.";
+  if (step === 0) return proposerPrompt(observation);
+  const reasons = observation.validation?.reasons ?? [];
+  return reasons.length === 0 ? "The task is valid." : `The task is not valid: ${reasons.join(", ")}.`;
+}

@@ -1,0 +1,221 @@
+import type { Grade, Setting, Transition, Turn } from "../../core/environment.ts";
+import { type Edge, edgeF1, keyOf, nodesOf, toEdge } from "./graph.ts";
+import { truthOf } from "./items.ts";
+import { type Recollection, recollect } from "./memory.ts";
+import type { Payment } from "./payment.ts";
+import { RULE_SETS, type RuleSet, type Scene, scoreOf } from "./rules.ts";
+import type { Action, Args, Difficulty, Item, Observation, Options, ToolName, ToolOutput } from "./schema.ts";
+import { argumentError, consult, type Finding, ownArgs, resultsWanted } from "./tools.ts";
+import { type World, worldOf } from "./world.ts";
+
+const SHOWN_OUTPUTS = 5;
+const SHOWN_ACTIONS = 10;
+const EXCERPT_CHARS = 400;
+
+type Entry = Observation["action_history"][number] & { recalled?: Recollection[] };
+
+/** Only what was done. A tool's output follows from its call, so it is worked out again when shown. */
+export interface State {
+  log: Entry[];
+}
+
+export interface Facts {
+  right: boolean;
+  answered: boolean;
+  edge_f1: number;
+  tool_calls: number;
+}
+
+type Episode = Setting<Item, Options>;
+type Step = Transition<State, Observation>;
+type Call = Entry & { action: { tool_name: ToolName; args: Args } };
+
+interface Desk extends Scene {
+  task_id: string;
+  task_type: string;
+  world: World;
+  rules: RuleSet;
+}
+
+function deskOf({ item, task_id, rules, options }: Episode): Desk {
+  const world = worldOf(item);
+  const truth = truthOf(item, task_id as Difficulty);
+  const task_type = item.task_type ?? "relation_path";
+  return { task_id, task_type, world, graph: world.graph, truth, options, rules: RULE_SETS[rules] };
+}
+
+function callsIn(log: Entry[]): Call[] {
+  return log.filter((entry): entry is Call => entry.action?.type === "CALL_TOOL");
+}
+
+export function edgesIn({ log }: State): Edge[] {
+  return log.flatMap(({ action, status }) =>
+    action?.type === "ADD_EDGE" && status === "ok" ? [toEdge(action.edge)] : [],
+  );
+}
+
+function findingOf(desk: Desk, log: Entry[], { action, error, recalled = [] }: Call): Finding {
+  if (error) return { output: { error }, links: [] };
+  if (action.tool_name !== "search_memory") {
+    return consult(action.tool_name, action.args, desk.world, () => desk.rules.sharedContext(desk));
+  }
+  const results = recalled.map(({ step, score }) => ({
+    step,
+    score,
+    text: recordOf(desk, log, log[step - 1] as Call).slice(0, EXCERPT_CHARS),
+  }));
+  return { output: { results, count: results.length }, links: [] };
+}
+
+function recordOf(desk: Desk, log: Entry[], call: Call): string {
+  const { tool_name, args } = call.action;
+  return JSON.stringify({ tool: tool_name, args, output: findingOf(desk, log, call).output });
+}
+
+function observeAt(desk: Desk, state: State, ended: boolean): Observation {
+  const { log } = state;
+  const { task_id, task_type, truth, rules } = desk;
+  const shared = rules.sharedContext(desk);
+  const edges = edgesIn(state);
+  const outputOf = (call: Call): ToolOutput => {
+    const { output, links } = findingOf(desk, log, call);
+    return {
+      step: call.step,
+      tool: call.action.tool_name,
+      args: call.action.args,
+      output,
+      links: [...links],
+    };
+  };
+  return {
+    task: {
+      task_id,
+      task_type,
+      question: truth.question,
+      difficulty: truth.difficulty,
+      grader: rules.grader,
+      shared_context_size: { nodes: shared.nodes.length, edges: shared.edges.length },
+    },
+    tool_outputs: callsIn(log).slice(-SHOWN_OUTPUTS).map(outputOf),
+    graph_snapshot: { nodes: nodesOf(edges), edges },
+    action_history: log.slice(-SHOWN_ACTIONS).map(({ recalled: _recalled, ...entry }) => entry),
+    steps_left: ended ? 0 : desk.options.max_steps - log.length,
+  };
+}
+
+export function start(episode: Episode): { state: State; observation: Observation } {
+  const state = { log: [] };
+  return { state, observation: observeAt(deskOf(episode), state, false) };
+}
+
+function finish(desk: Desk, state: State, payment: Payment, truncated: boolean): Step {
+  const solution = { answer: desk.truth.answer, supporting_edges: desk.truth.support };
+  const observation = observeAt(desk, state, true);
+  return { state, observation, ...payment, done: true, truncated, revealed: { solution } };
+}
+
+function goOn(desk: Desk, log: Entry[], payment: Payment): Step {
+  const state = { log };
+  if (log.length < desk.options.max_steps) {
+    return { state, observation: observeAt(desk, state, false), ...payment, done: false };
+  }
+  const ending = desk.rules.timeout(desk, edgesIn(state), 0);
+  const breakdown = { ...payment.breakdown, ...ending.breakdown };
+  return finish(desk, state, { reward: payment.reward + ending.reward, breakdown }, true);
+}
+
+/** Memory holds what the other tools returned: were its own results in it, they would nest without end. */
+function searchMemory(desk: Desk, log: Entry[], args: Args): Recollection[] {
+  const records = callsIn(log)
+    .filter(({ action, status }) => status === "ok" && action.tool_name !== "search_memory")
+    .map((call) => ({ step: call.step, text: recordOf(desk, log, call) }));
+  return recollect(args.query ?? "", records, resultsWanted(args));
+}
+
+function callTool(desk: Desk, { log }: State, tool_name: ToolName, given: Args): Step {
+  const args = ownArgs(tool_name, given);
+  const spelled = JSON.stringify(args);
+  const repeated = callsIn(log).some(
+    ({ action }) => action.tool_name === tool_name && JSON.stringify(action.args) === spelled,
+  );
+  const error = argumentError(tool_name, args);
+  const call: Call = {
+    step: log.length + 1,
+    action: { type: "CALL_TOOL", tool_name, args },
+    status: repeated ? "repeated" : "ok",
+    ...(error && { status: "failed", error }),
+    ...(tool_name === "search_memory" && { recalled: searchMemory(desk, log, args) }),
+  };
+  const output = (): string => JSON.stringify(findingOf(desk, log, call).output);
+  return goOn(desk, [...log, call], desk.rules.call(desk, { repeated, failed: error !== undefined, output }));
+}
+
+function addEdge(desk: Desk, state: State, edge: Edge): Step {
+  const earlier = edgesIn(state);
+  const repeated = earlier.map(keyOf).includes(keyOf(edge));
+  const step = state.log.length + 1;
+  const entry: Entry = { step, action: { type: "ADD_EDGE", edge }, status: repeated ? "repeated" : "ok" };
+  return goOn(desk, [...state.log, entry], desk.rules.edge(desk, { edge, repeated, earlier, step }));
+}
+
+function submit(desk: Desk, state: State, answer: string): Step {
+  const step = state.log.length + 1;
+  const records = (): string[] => callsIn(state.log).map((call) => recordOf(desk, state.log, call));
+  const payment = desk.rules.answer(desk, {
+    answer,
+    edges: edgesIn(state),
+    step,
+    log: () => records().join("\n"),
+  });
+  const entry: Entry = { step, action: { type: "ANSWER", answer }, status: "ok" };
+  return finish(desk, { log: [...state.log, entry] }, payment, false);
+}
+
+export function step(state: State, action: Action, turn: Turn<Item, Options>): Step {
+  const desk = deskOf(turn);
+  switch (action.type) {
+    case "CALL_TOOL":
+      return callTool(desk, state, action.tool_name, action.args ?? {});
+    case "ADD_EDGE":
+      return addEdge(desk, state, toEdge(action.edge));
+    case "ANSWER":
+      return submit(desk, state, action.answer);
+  }
+}
+
+export function unreadable({ log }: State, reason: string, episode: Episode): Step {
+  const desk = deskOf(episode);
+  const entry: Entry = {
+    step: log.length + 1,
+    action: null,
+    status: "failed",
+    error: reason.slice(0, EXCERPT_CHARS),
+  };
+  const repeated = log.some(({ action }) => action === null);
+  return goOn(desk, [...log, entry], desk.rules.call(desk, { repeated, failed: true, output: () => "" }));
+}
+
+export function settle(state: State, episode: Episode): Step {
+  const desk = deskOf(episode);
+  const unused = desk.options.max_steps - state.log.length;
+  return finish(desk, state, desk.rules.timeout(desk, edgesIn(state), unused), true);
+}
+
+export function grade(state: State, episode: Episode): Grade<Facts> {
+  const { graph, truth, rules } = deskOf(episode);
+  const last = state.log.at(-1)?.action;
+  const answered = last?.type === "ANSWER";
+  const right = answered && rules.isRight(last.answer, truth.answer, graph);
+  const edge_f1 = edgeF1(edgesIn(state), truth.support);
+  const parts = scoreOf(right, edge_f1);
+  const facts = { right, answered, edge_f1, tool_calls: callsIn(state.log).length };
+  return { score: parts.answer + parts.edges, passed: right, breakdown: { ...parts, edge_f1 }, facts };
+}
+
+export function describe(state: State, { options }: Episode): Record<string, number> {
+  return {
+    tool_calls: callsIn(state.log).length,
+    edges_added: edgesIn(state).length,
+    max_steps: options.max_steps,
+  };
+}

@@ -3,4 +3,6 @@ import { bugTriage } from "./bug-triage/index.ts";
 import { calibration } from "./calibration/index.ts";
 import { schemaDrift } from "./schema-drift/index.ts";
 
+export { bugTriage, calibration, schemaDrift };
+
 export const builtInEnvironments: readonly Environment[] = [bugTriage, schemaDrift, calibration];

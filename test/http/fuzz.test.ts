@@ -138,12 +138,12 @@ it("every route takes any body, query and id without a fault", async () => {
         words,
         fc.nat(3),
         async (body, values, luck) => {
-          const valueOf = (name, place) =>
+          const spell = (name, place) =>
             encodeURIComponent(((luck > 0 && known[name]) || values[place]).toWellFormed());
           const query = parameters.flatMap(({ name, in: where }, place) =>
-            where === "query" && (place + luck) % 2 ? [`${name}=${valueOf(name, place)}`] : [],
+            where === "query" && (place + luck) % 2 ? [`${name}=${spell(name, place)}`] : [],
           );
-          const path = `${pattern.replace(/\{(\w+)\}/g, (_, name) => valueOf(name, 7))}?${query.join("&")}`;
+          const path = `${pattern.replace(/\{(\w+)\}/g, (_, name) => spell(name, 7))}?${query.join("&")}`;
           const before = await server.request("GET", `/episodes/${episode_id}`);
           const { status, text } = await server.request(
             method.toUpperCase(),

@@ -1,0 +1,107 @@
+import type { Grade } from "../../core/environment.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { round } from "../../core/numbers.ts";
+import { figuresOf, type Matching, matchClosest, matchInOrder, ratio } from "./matching.ts";
+import type { Item, State } from "./schema.ts";
+
+const F1_WEIGHT = 0.7;
+const SEVERITY_WEIGHT = 0.3;
+export const STRICT_TOLERANCE = 1;
+
+interface Marks {
+  score: number;
+  f1: number;
+  precision: number;
+  recall: number;
+  severity_accuracy: number;
+}
+
+export function round4(value: number): number {
+  return round(value, 4);
+}
+
+function withUnreadable(matching: Matching, { unreadable }: State): Matching {
+  return { ...matching, false_flags: matching.false_flags + unreadable };
+}
+
+export function referenceMatching(state: State, item: Item): Matching {
+  return withUnreadable(matchInOrder(state.flags, item.ground_truth_issues), state);
+}
+
+export function strictMatching(state: State, item: Item): Matching {
+  return withUnreadable(matchClosest(state.flags, item.ground_truth_issues, STRICT_TOLERANCE), state);
+}
+
+function allOrNothing(isRight: boolean): Marks {
+  const mark = isRight ? 1 : 0;
+  return { score: mark, f1: mark, precision: mark, recall: mark, severity_accuracy: mark };
+}
+
+function marksOf(matching: Matching, faults: number, score: number, accuracy: number): Marks {
+  const { f1, precision, recall } = figuresOf(matching, faults);
+  return {
+    score: round4(score),
+    f1: round4(f1),
+    precision: round4(precision),
+    recall: round4(recall),
+    severity_accuracy: round4(accuracy),
+  };
+}
+
+function countsOf({ hits, false_flags }: Matching, faults: number): JsonObject {
+  return { true_positives: hits.length, false_positives: false_flags, false_negatives: faults - hits.length };
+}
+
+export function referenceMarks(matching: Matching, faults: number): Marks {
+  if (faults === 0) return allOrNothing(matching.false_flags === 0);
+  const { f1, severity_credit } = figuresOf(matching, faults);
+  const accuracy = severity_credit / faults;
+  return marksOf(matching, faults, F1_WEIGHT * f1 + SEVERITY_WEIGHT * accuracy, accuracy);
+}
+
+function forgivingNearMisses(matching: Matching): Matching {
+  return { ...matching, false_flags: matching.false_flags - matching.near_misses };
+}
+
+export function detailedMarks(state: State, item: Item): Marks {
+  return referenceMarks(forgivingNearMisses(referenceMatching(state, item)), item.ground_truth_issues.length);
+}
+
+function detailsOf(matching: Matching, faults: number): JsonObject {
+  return { ...countsOf(forgivingNearMisses(matching), faults), near_misses: matching.near_misses };
+}
+
+export function referenceGrade(state: State, item: Item): Grade {
+  const faults = item.ground_truth_issues;
+  const matching = referenceMatching(state, item);
+  const { score, ...marks } = referenceMarks(matching, faults.length);
+  const perFile = Object.keys(item.code_files).map((name) => {
+    const inFile = ({ filename }: { filename: string }): boolean => filename === name;
+    const own = faults.filter(inFile);
+    return [name, detailsOf(matchInOrder(state.flags.filter(inFile), own), own.length)];
+  });
+  const details = { ...detailsOf(matching, faults.length), per_file: Object.fromEntries(perFile) };
+  return {
+    score,
+    breakdown: {
+      ...marks,
+      ...countsOf(matching, faults.length),
+      detailed: { ...detailedMarks(state, item), details },
+    },
+  };
+}
+
+function strictMarks(matching: Matching, faults: number, submitted: boolean): Marks {
+  // "Nothing is wrong" has to be said, or silence would earn full marks on every clean item.
+  if (faults === 0) return allOrNothing(submitted && matching.false_flags === 0);
+  const { f1, severity_credit } = figuresOf(matching, faults);
+  const accuracy = ratio(severity_credit, matching.hits.length);
+  return marksOf(matching, faults, f1 * (F1_WEIGHT + SEVERITY_WEIGHT * accuracy), accuracy);
+}
+
+export function strictGrade(state: State, item: Item): Grade {
+  const faults = item.ground_truth_issues.length;
+  const matching = strictMatching(state, item);
+  const { score, ...marks } = strictMarks(matching, faults, state.submitted);
+  return { score, breakdown: { ...marks, ...countsOf(matching, faults) } };
+}

@@ -1,0 +1,60 @@
+import { sum } from "../../core/numbers.ts";
+import { type Mark, type Outline, outlineOf } from "./outline.ts";
+import type { Item, Structure } from "./schema.ts";
+import { countLines, languageOf } from "./source.ts";
+
+const LOW_COMPLEXITY = 5;
+const MEDIUM_COMPLEXITY = 15;
+
+export interface OutlinedFile extends Outline {
+  filename: string;
+  lines: number;
+}
+
+/** File by file, and in each the outer definitions before the inner ones. */
+function marksOf(files: readonly OutlinedFile[], kind: Mark["kind"]): (Mark & { file: string })[] {
+  return files.flatMap(({ filename, marks }) =>
+    marks
+      .filter((mark) => mark.kind === kind)
+      .sort((a, b) => a.depth - b.depth || a.start - b.start)
+      .map((mark) => ({ ...mark, file: filename })),
+  );
+}
+
+export function summarise(files: readonly OutlinedFile[]): Structure {
+  const functions = marksOf(files, "function");
+  const classes = marksOf(files, "class");
+  const branches = sum(files.map((file) => file.branches));
+  return {
+    total_lines: sum(files.map((file) => file.lines)),
+    num_functions: functions.length,
+    function_names: functions.map(({ name }) => name),
+    num_classes: classes.length,
+    class_names: classes.map(({ name }) => name),
+    imports: [...new Set(marksOf(files, "import").map(({ name }) => name))],
+    function_ranges: functions.map(({ name, file, start, end }) => ({ name, file, start, end })),
+    complexity_estimate:
+      branches <= LOW_COMPLEXITY ? "low" : branches <= MEDIUM_COMPLEXITY ? "medium" : "high",
+  };
+}
+
+/** Files in other languages add only their lines. */
+export function parseStructure({ code_files, language }: Item): Structure {
+  const stated = language === "python" || language === "javascript" ? language : undefined;
+  return summarise(
+    Object.entries(code_files).map(([filename, source]) => {
+      const grammar = filename.includes(".") ? languageOf(filename) : stated;
+      const outline = grammar ? outlineOf(source, grammar) : { marks: [], branches: 0 };
+      return { ...outline, filename, lines: countLines(source) };
+    }),
+  );
+}
+
+// The members of a group share one item.
+const parsed = new WeakMap<Item, Structure>();
+
+export function structureOf(item: Item): Structure {
+  const structure = item.structure ?? parsed.get(item) ?? parseStructure(item);
+  parsed.set(item, structure);
+  return structure;
+}

@@ -30,12 +30,16 @@ function errorResponse(error: GymError): Response {
   return response;
 }
 
-async function readBody(c: Context<App>, maxSize: number): Promise<unknown> {
+async function readText(c: Context<App>, maxSize: number): Promise<string> {
   const onError = (): never => {
     throw tooLarge("The body", maxSize);
   };
   await bodyLimit({ maxSize, onError })(c, async () => {});
-  const text = await c.req.text();
+  return c.req.text();
+}
+
+async function readBody(c: Context<App>, maxSize: number): Promise<unknown> {
+  const text = await readText(c, maxSize);
   return text.trim() === "" ? {} : parseJson(text, "The body");
 }
 
@@ -58,6 +62,7 @@ async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | u
     episodes: new Episodes(gym, caller),
     env: (envId === undefined ? undefined : environmentOf(gym, envId)) as Environment,
     param: (name) => c.req.param(name) ?? "",
+    text: () => readText(c, route.bodyBytes ?? LIMITS.bodyBytes),
     query: route.query && validate(route.query, c.req.query(), ["query"]),
     body: route.body && validate(route.body, await readBody(c, route.bodyBytes ?? LIMITS.bodyBytes)),
   });

@@ -12,6 +12,8 @@ export interface Call<Body, Query> {
   env: Environment;
   param(name: string): string;
   body: Body;
+  /** The body within its limit, for a route that parses it itself. */
+  text(): Promise<string>;
   query: Query;
 }
 

@@ -4,32 +4,19 @@ import { isObject, type JsonObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Identifier } from "../core/reset.ts";
 import { type EpisodeState, GroupRequest, GroupStepRequest } from "../core/wire.ts";
-import { type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
+import { environmentOf, type Gym } from "../objects/bindings.ts";
 import { toGymError } from "../objects/log.ts";
 import { Episodes, type Home } from "../service/episodes.ts";
 import { checkFrame, errorFrame, parseFrame, type RequestFrame, replyFrame } from "./frames.ts";
-import { answerMcp } from "./mcp.ts";
+import { answerOpenEnv, type Channel, rpcFailure } from "./mcp/openenv.ts";
+import { answerToolAction, isToolAction } from "./mcp/tool-actions.ts";
+import { type Connection, type Seat, seatIn, sessionsOf, Tools } from "./mcp/tools.ts";
+import { identityIn, NORMAL_CLOSE, type SocketIdentity } from "./upgrade.ts";
 
-const IDENTITY_HEADER = "x-socket-identity";
-const NORMAL_CLOSE = 1000;
 /** A peer reports these, but they may never be sent. */
 const UNSENDABLE_CLOSE_CODES = [1005, 1006, 1015];
 const NO_EPISODE: EpisodeState = { episode_id: null, step_count: 0, done: false };
 const GroupStepFrame = GroupStepRequest.extend({ group_id: Identifier.nullish() });
-
-/** All that a socket is. It lives in the socket's attachment, so hibernation loses nothing. */
-export interface SocketIdentity {
-  env: string;
-  caller: Caller;
-  episode?: string;
-  group?: string;
-}
-
-/** The request by which the Worker hands a socket to its host. No header of the caller's is in it. */
-export function upgradeRequest(identity: SocketIdentity): Request {
-  const headers = { upgrade: "websocket", [IDENTITY_HEADER]: encodeURIComponent(JSON.stringify(identity)) };
-  return new Request("http://host/", { headers });
-}
 
 function withRequestId(data: unknown, request_id: string | null | undefined): unknown {
   const body = data ?? {};
@@ -39,6 +26,7 @@ function withRequestId(data: unknown, request_id: string | null | undefined): un
 /** One socket's frames, answered strictly in order: stock frames carry no id to match a reply by. */
 class Session {
   readonly #gym: Gym;
+  readonly #home: Home;
   readonly #socket: WebSocket;
   readonly #identity: SocketIdentity;
   readonly #episodes: Episodes;
@@ -47,6 +35,7 @@ class Session {
 
   constructor(gym: Gym, home: Home, socket: WebSocket) {
     this.#gym = gym;
+    this.#home = home;
     this.#socket = socket;
     this.#identity = socket.deserializeAttachment();
     this.#episodes = new Episodes(gym, this.#identity.caller, home);
@@ -70,12 +59,17 @@ class Session {
       if (message === undefined)
         throw new GymError("rate_limited", "Too many frames await their replies; slow down");
       const value = parseFrame(message);
-      requestId = value.request_id;
-      const frame = checkFrame(value);
-      if (frame.type !== "close")
-        reply = await this.#handle(environmentOf(this.#gym, this.#identity.env), frame);
+      if (this.#identity.rpc) {
+        reply = JSON.stringify(await answerOpenEnv(this.#channel, value));
+      } else {
+        requestId = value.request_id;
+        const frame = checkFrame(value);
+        if (frame.type !== "close")
+          reply = await this.#handle(environmentOf(this.#gym, this.#identity.env), frame);
+      }
     } catch (error) {
-      reply = errorFrame(toGymError(error, { episode_id: this.#identity.episode }), requestId);
+      const failure = toGymError(error, { episode_id: this.#identity.episode });
+      reply = this.#identity.rpc ? JSON.stringify(rpcFailure(failure)) : errorFrame(failure, requestId);
     }
     this.#waitingChars -= weight;
     if (this.#socket.readyState !== WebSocket.READY_STATE_OPEN) return;
@@ -83,7 +77,7 @@ class Session {
     else this.#socket.send(reply);
   }
 
-  #attach(change: Pick<SocketIdentity, "episode" | "group">): void {
+  #attach(change: Pick<SocketIdentity, "episode" | "group" | "session">): void {
     this.#socket.serializeAttachment(Object.assign(this.#identity, change));
   }
 
@@ -96,24 +90,60 @@ class Session {
     );
   }
 
+  get #connection(): Connection {
+    const { env, caller } = this.#identity;
+    return { gym: this.#gym, env: environmentOf(this.#gym, env), caller, home: this.#home };
+  }
+
+  /** Where there are frames, the harness resets, and the tools play the socket's episode. */
+  get #harnessSeat(): Seat {
+    return { episode: this.#identity.episode, reset: null };
+  }
+
+  get #channel(): Channel {
+    const connection = this.#connection;
+    const { session: own, rpc } = this.#identity;
+    return {
+      connection,
+      own,
+      seat: () => (rpc && own ? seatIn(connection, own) : this.#harnessSeat),
+      session: async () => {
+        const session = own ?? (await sessionsOf(connection).create(this.#harnessSeat));
+        this.#attach({ session });
+        return session;
+      },
+    };
+  }
+
+  async #reset(env: Environment, options: unknown): Promise<string> {
+    const { episode: previous, session } = this.#identity;
+    // A closed session is refused before a run hands it an item.
+    if (session) await sessionsOf(this.#connection).use(session);
+    const { id: episode, reply } = await this.#episodes.reset(env, options, previous);
+    if (session) await sessionsOf(this.#connection).use(session, { episode });
+    this.#attach({ episode });
+    return reply;
+  }
+
   async #handle(env: Environment, { type, data, request_id }: RequestFrame): Promise<string> {
     const episodes = this.#episodes;
     switch (type) {
       case "step":
+        if (isToolAction(env, data)) {
+          const result = await answerToolAction(
+            new Tools(this.#connection, this.#harnessSeat),
+            data,
+            request_id,
+          );
+          return replyFrame("observation", JSON.stringify(result), request_id);
+        }
         return replyFrame(
           "observation",
           await episodes.step(env, this.#episode, data, request_id),
           request_id,
         );
-      case "reset": {
-        const { id, reply } = await episodes.reset(
-          env,
-          withRequestId(data, request_id),
-          this.#identity.episode,
-        );
-        this.#attach({ episode: id });
-        return replyFrame("observation", reply, request_id);
-      }
+      case "reset":
+        return replyFrame("observation", await this.#reset(env, withRequestId(data, request_id)), request_id);
       case "state": {
         const { episode } = this.#identity;
         return replyFrame(
@@ -140,7 +170,7 @@ class Session {
         return replyFrame(type, await episodes.stepGroup(id, request), request_id);
       }
       default:
-        return replyFrame("mcp", JSON.stringify(answerMcp(data)), request_id);
+        return replyFrame("mcp", JSON.stringify(await answerOpenEnv(this.#channel, data)), request_id);
     }
   }
 }
@@ -159,9 +189,16 @@ export class SocketSessions {
   }
 
   accept(request: Request): Response {
+    const identity = identityIn(request);
+    const tags = identity.session && !identity.rpc ? [identity.session] : [];
+    // A session has one harness. The newer socket wins, because the older may be dead without our knowing.
+    for (const older of tags.flatMap((tag) => this.#ctx.getWebSockets(tag))) {
+      if (older.readyState === WebSocket.READY_STATE_OPEN)
+        older.close(NORMAL_CLOSE, "Another socket took the session");
+    }
     const { 0: client, 1: server } = new WebSocketPair();
-    this.#ctx.acceptWebSocket(server);
-    server.serializeAttachment(JSON.parse(decodeURIComponent(request.headers.get(IDENTITY_HEADER) ?? "")));
+    this.#ctx.acceptWebSocket(server, tags);
+    server.serializeAttachment(identity);
     return new Response(null, { status: 101, webSocket: client });
   }
 

@@ -53,6 +53,7 @@ const TABLE = {
     "GET /envs/counter/hello",
     "GET /envs/other/hello",
     "SOCKET /envs/{env}/ws",
+    "SOCKET /envs/{env}/mcp",
   ],
   admin: [
     ["POST /runs", { env: "counter" }],

@@ -1,14 +1,64 @@
 import * as z from "zod";
-import { answerMcp } from "../../protocols/mcp.ts";
-import { route } from "../route.ts";
+import { GymError } from "../../core/errors.ts";
+import { parseJson } from "../../core/json.ts";
+import { Identifier } from "../../core/reset.ts";
+import { answerOpenEnv, rpcFailure } from "../../protocols/mcp/openenv.ts";
+import { answerStandard, speaksStandard } from "../../protocols/mcp/standard.ts";
+import { type Connection, type Seat, sessionsOf } from "../../protocols/mcp/tools.ts";
+import { seatAt } from "../../protocols/mcp/url.ts";
+import { handOver, isUpgrade } from "../../protocols/upgrade.ts";
+import { jsonResponse, route } from "../route.ts";
+
+/** For the OpenAPI document. `seatAt` reads the whole query, with the reset options in it. */
+const Query = z.object({
+  run_id: Identifier.optional().describe("Like any other reset option, fixed for every episode"),
+  episode_id: Identifier.optional().describe("The one episode that the tools play"),
+  session_id: Identifier.optional().describe("The session whose episodes the tools play"),
+});
+
+function createSession(connection: Connection, { episode, reset }: Seat): Promise<string> {
+  return sessionsOf(connection).create({ episode, reset });
+}
 
 export const mcpRoutes = [
   route({
     method: "post",
     path: "/mcp",
-    summary: "JSON-RPC",
+    summary: "The environment as tools: standard MCP, or OpenEnv's dialect of it",
     access: "agent",
-    body: z.unknown(),
-    handle: ({ body }) => answerMcp(body),
+    accepts: "application/json",
+    query: Query,
+    async handle({ gym, env, caller, request, text }) {
+      const connection = { gym, env, caller };
+      const body = await text();
+      let message: unknown;
+      try {
+        message = parseJson(body, "The body");
+      } catch (error) {
+        return jsonResponse(JSON.stringify(rpcFailure(error)), speaksStandard(request, null) ? 400 : 200);
+      }
+      const seat = await seatAt(connection, request.url);
+      if (speaksStandard(request, message)) return answerStandard(connection, seat, request, message);
+      const session = (): Promise<string> => createSession(connection, seat);
+      return answerOpenEnv({ connection, seat: () => seat, session }, message);
+    },
+  }),
+  route({
+    method: "get",
+    path: "/mcp",
+    summary: "OpenEnv's dialect of MCP on a WebSocket, with a session of its own",
+    access: "agent",
+    query: Query,
+    async handle({ gym, env, caller, request }) {
+      if (!isUpgrade(request)) {
+        // Standard clients ask for an event stream here, and take a 405 to mean that there is none.
+        const refusal = new GymError("method_not_allowed", "Use POST, or a WebSocket upgrade");
+        return Response.json(refusal, { status: refusal.status, headers: { allow: "POST" } });
+      }
+      const connection = { gym, env, caller };
+      const seat = await seatAt(connection, request.url);
+      const session = seat.id ?? (await createSession(connection, seat));
+      return handOver(gym, { env: env.id, caller, session, rpc: true });
+    },
   }),
 ];

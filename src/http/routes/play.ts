@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { GymError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { Identifier } from "../../core/reset.ts";
 import {
@@ -15,23 +14,11 @@ import {
   RolloutsRequest,
   StepRequest,
 } from "../../core/wire.ts";
-import type { Gym } from "../../objects/bindings.ts";
-import { unavailable } from "../../objects/log.ts";
-import { type SocketIdentity, upgradeRequest } from "../../protocols/socket.ts";
+import { openSocket } from "../../protocols/upgrade.ts";
 import { playBaseline, playRollouts } from "../../service/batches.ts";
-import { newHostId } from "../../service/episodes.ts";
 import { route } from "../route.ts";
 
 const OfEpisode = z.object({ episode_id: Identifier });
-
-export function openSocket(gym: Gym, request: Request, identity: SocketIdentity): Promise<Response> {
-  if (request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
-    throw new GymError("unreadable", "This route takes only a WebSocket upgrade");
-  }
-  return gym.bindings.HOSTS.get(newHostId(gym))
-    .fetch(upgradeRequest(identity))
-    .catch((error: unknown) => Promise.reject(unavailable(error)));
-}
 
 export const playRoutes = [
   route({
@@ -77,7 +64,9 @@ export const playRoutes = [
     path: "/ws",
     summary: "OpenEnv's WebSocket",
     access: "agent",
-    handle: ({ gym, request, env, caller }) => openSocket(gym, request, { env: env.id, caller }),
+    query: z.object({ session_id: Identifier.optional().describe("An MCP session to share episodes with") }),
+    handle: ({ gym, request, env, caller, query }) =>
+      openSocket(gym, request, { env: env.id, caller, session: query.session_id }),
   }),
   route({
     method: "post",

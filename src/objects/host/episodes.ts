@@ -31,6 +31,7 @@ import {
   suggestionOf,
   trajectoryOf,
 } from "./reading.ts";
+import { createSession, type Holder, placeOfSession, type Session, useSession } from "./sessions.ts";
 import { currentEnvironment, isConcealed, noteFault, prepareStep } from "./transitions.ts";
 import type { Upkeep } from "./upkeep.ts";
 
@@ -277,6 +278,23 @@ export class HostedEpisodes {
     } finally {
       this.#cohorts.forget(cohort.number);
     }
+    await this.#upkeep.eraseIfEmpty();
+  }
+
+  createSession(holder: Holder, session: Session): Promise<string> {
+    return this.#durably(() => {
+      this.#upkeep.expectExpiry();
+      return createSession(this.#cohorts, this.#host, holder, session);
+    });
+  }
+
+  useSession(id: string, holder: Holder, change?: Partial<Session>): Promise<Session> {
+    return this.#durably(() => useSession(this.#cohorts, id, holder, change));
+  }
+
+  async closeSession(id: string, holder: Holder): Promise<void> {
+    useSession(this.#cohorts, id, holder);
+    this.#cohorts.remove(placeOfSession(id).number);
     await this.#upkeep.eraseIfEmpty();
   }
 

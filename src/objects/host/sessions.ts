@@ -1,0 +1,59 @@
+import { GymError } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { FORMAT } from "../sql.ts";
+import type { Cohorts } from "./cohorts.ts";
+import { randomHex } from "./ids.ts";
+import { headerKey, keyOf } from "./keys.ts";
+
+const SECRET_BYTES = 12;
+const SESSION_ID = /^ses_([0-9a-f]{64})_([0-9a-z]{1,6})_[0-9a-f]{24}$/;
+
+/** What MCP calls that name no episode go by. */
+export interface Session {
+  /** The episode in play. */
+  episode?: string;
+  /** The reset options of the episodes that a model starts. Null where a harness starts them. */
+  reset: JsonObject | null;
+}
+
+/** Whose a session is. To anybody else it does not exist. */
+export interface Holder {
+  env: string;
+  owner: string;
+}
+
+export function unknownSession(): GymError {
+  return new GymError("not_found", "No session has this id; it may have expired or been closed");
+}
+
+export function placeOfSession(id: string): { host: string; number: number } {
+  const [, host, number] = SESSION_ID.exec(id) ?? [];
+  if (!host || !number) throw unknownSession();
+  return { host, number: Number.parseInt(number, 36) };
+}
+
+/** The header keeps its time, by which cohorts expire in order, so what changes has a row of its own. */
+function write({ journal }: Cohorts, number: number, session: Session): void {
+  journal.append(keyOf(number, 1, 0), { body: JSON.stringify(session), state: "" });
+}
+
+/** A session is stored as a cohort with no members, so it expires and is erased as episodes are. */
+export function createSession(cohorts: Cohorts, host: string, holder: Holder, session: Session): string {
+  const number = cohorts.reserveNumber();
+  const id = ["ses", host, number.toString(36), randomHex(SECRET_BYTES)].join("_");
+  const header = { format: FORMAT, ids: [], session_id: id, ...holder };
+  cohorts.journal.append(headerKey(number), { body: JSON.stringify(header), state: "" });
+  write(cohorts, number, session);
+  return id;
+}
+
+export function useSession(cohorts: Cohorts, id: string, holder: Holder, change?: Partial<Session>): Session {
+  const { number } = placeOfSession(id);
+  const header: Partial<Holder & { session_id: string }> = cohorts.find(number)?.header ?? {};
+  const isTheirs = header.session_id === id && header.owner === holder.owner && header.env === holder.env;
+  const stored = isTheirs && cohorts.journal.entry(keyOf(number, 1, 0));
+  if (!stored) throw unknownSession();
+  const session: Session = { ...JSON.parse(stored.body), ...change };
+  if (change) write(cohorts, number, session);
+  return session;
+}

@@ -1,0 +1,53 @@
+import type { Environment } from "../../core/environment.ts";
+import { GymError, validate } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { fieldsOf } from "../../core/json-schema.ts";
+import { openEnvResult, ToolArguments } from "./openenv.ts";
+import { ACT, OBSERVE } from "./tool-list.ts";
+import { type Tools, UnknownTool } from "./tools.ts";
+
+/** Whether a step's action is OpenEnv's `list_tools` or `call_tool`. For any other it reads one field. */
+export function isToolAction(env: Environment, action: unknown): action is JsonObject {
+  const type = (action as JsonObject | null | undefined)?.type;
+  if (type !== "list_tools" && type !== "call_tool") return false;
+  if (!fieldsOf(env.schemas.action).includes("type")) return true;
+  // The environment may have these words too. Then its own actions win, also when they are malformed.
+  const { tool_name } = action as JsonObject;
+  const namesOurs = type === "list_tools" || tool_name === ACT || tool_name === OBSERVE;
+  return namesOurs && !env.schemas.action.safeParse(action).success;
+}
+
+function errorType(error: GymError): string {
+  if (error instanceof UnknownTool) return "tool_not_found";
+  return error.code === "invalid" ? "invalid_args" : "execution_error";
+}
+
+/** The result of such a step. Only `act` takes a step of the episode, so only it has a reward. */
+export async function answerToolAction(
+  tools: Tools,
+  action: JsonObject,
+  requestId?: string | null,
+): Promise<JsonObject> {
+  if (action.type === "list_tools") {
+    const listed = tools
+      .list()
+      .map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
+    return { observation: { tools: listed }, reward: null, done: false, metadata: {} };
+  }
+  const tool_name = typeof action.tool_name === "string" ? action.tool_name : "";
+  try {
+    const args = validate(ToolArguments, action.arguments, ["arguments"]) ?? {};
+    const called = await tools.call(tool_name, args, requestId);
+    const observation = { tool_name, result: openEnvResult(called), error: null };
+    return { ...called.result, observation, reward: tool_name === ACT ? called.result.reward : null };
+  } catch (error) {
+    // A fault of ours is an error frame: a trainer would take an observation for the model's doing.
+    if (!(error instanceof GymError) || error.status >= 500) throw error;
+    const observation = {
+      tool_name,
+      result: null,
+      error: { error_type: errorType(error), message: error.message },
+    };
+    return { observation, reward: null, done: error.code === "finished", metadata: {} };
+  }
+}

@@ -5,6 +5,7 @@ import { docsPage } from "../docs-page.ts";
 import { type OpenApiDocument, openApiDocument } from "../openapi.ts";
 import { type Route, route } from "../route.ts";
 import { bankRoutes } from "./banks.ts";
+import { consoleRoutes } from "./console.ts";
 import { environmentDiscoveryRoutes, serviceDiscoveryRoutes } from "./discovery.ts";
 import { episodeRoutes } from "./episodes.ts";
 import { mcpRoutes } from "./mcp.ts";
@@ -49,7 +50,13 @@ const documentationRoutes = [
   }),
 ];
 
-const serviceRoutes = [...serviceDiscoveryRoutes, ...documentationRoutes, ...episodeRoutes, ...runRoutes];
+const serviceRoutes = [
+  ...serviceDiscoveryRoutes,
+  ...documentationRoutes,
+  ...episodeRoutes,
+  ...runRoutes,
+  ...consoleRoutes,
+];
 const environmentRoutes = [
   ...playRoutes,
   ...mcpRoutes,

@@ -1,0 +1,58 @@
+import type { GymClient, Trajectory } from "../../client/index.ts";
+import { statusOf } from "../ui/states.tsx";
+
+/** No built-in episode is longer, so their views always get every step. */
+export const PAGE_STEPS = 100;
+
+export type Step = Trajectory["steps"][number];
+
+export interface Page {
+  /** With only the steps that follow `offset`, a page of them. */
+  trajectory: Trajectory;
+  offset: number;
+  /** It is a run's copy of an episode that its host no longer has. */
+  archived: boolean;
+}
+
+export type ReadPage = (offset: number) => Promise<Page>;
+
+export function offsetOf(step: number): number {
+  return Math.max(0, Math.ceil(step / PAGE_STEPS) - 1) * PAGE_STEPS;
+}
+
+/** The page that holds `step` or, if the episode is shorter, its last. */
+export async function pageAt(read: ReadPage, step: number | undefined, knownSteps: number): Promise<Page> {
+  const page = await read(offsetOf(step ?? knownSteps));
+  const wanted = offsetOf(Math.min(step ?? Infinity, page.trajectory.step_count));
+  return wanted === page.offset ? page : read(wanted);
+}
+
+export function hostedEpisode(client: GymClient, id: string): ReadPage {
+  return async (offset) => ({
+    trajectory: await client.trajectory(id, { offset, limit: PAGE_STEPS }),
+    offset,
+    archived: false,
+  });
+}
+
+/** Its host gives an episode a page at a time, so the run's copy, which comes whole, is the second choice. */
+export async function episodeOfRun(client: GymClient, runId: string, number: number): Promise<ReadPage> {
+  const cursor = number > 0 ? number - 1 : undefined;
+  const [listed] = (await client.runEpisodes(runId, { cursor, limit: 1 })).episodes;
+  if (listed?.number === number) {
+    const hosted = await client.trajectory(listed.episode_id, { limit: 0 }).catch((error: unknown) => {
+      if (statusOf(error) !== 404) throw error;
+    });
+    // A name that a caller chose may since have gone to another episode.
+    if (hosted?.done && hosted.reset.run_id === runId && hosted.reset.seed === (listed.seed ?? undefined))
+      return hostedEpisode(client, listed.episode_id);
+  }
+  const copy = await client.runEpisode(runId, number);
+  const { steps } = copy;
+  if (!steps) throw new Error("A fault of the server ended this episode before any of it was stored.");
+  return async (offset) => ({
+    trajectory: { ...(copy as Trajectory), steps: steps.slice(offset, offset + PAGE_STEPS) },
+    offset,
+    archived: true,
+  });
+}

@@ -1,0 +1,97 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import uPlot from "uplot";
+import type { RunSummary } from "../../client/index.ts";
+import { counted, decimal, whole } from "../format.ts";
+import { Chips } from "../ui/controls.tsx";
+import { Card } from "../ui/layout.tsx";
+import { nameOf } from "./parts.tsx";
+
+/** A canvas cannot follow the style sheet, so these read well on both themes. */
+const COLOURS = ["#14a08c", "#d9772b"];
+const AXIS: uPlot.Axis = {
+  stroke: "#7a8490",
+  grid: { stroke: "#7a849026", width: 1 },
+  ticks: { show: false },
+  font: "12px system-ui, sans-serif",
+};
+const EPISODE_TICKS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((tick) => [tick, 2 * tick, 5 * tick]);
+const HEIGHT = 260;
+const MEASURES = ["Return", "Score"] as const;
+type Measure = (typeof MEASURES)[number];
+
+function columnsOf({ curve }: RunSummary, measure: Measure): uPlot.AlignedData {
+  const means = curve.map((point) => (measure === "Score" ? point.mean_score : point.mean_return));
+  const bounds = curve.map((point) => (measure === "Score" ? point.ci95 : point.return_ci95));
+  return [
+    curve.map(({ first, count }) => first + count),
+    means,
+    bounds.map((pair) => pair?.[1] ?? null),
+    bounds.map((pair) => pair?.[0] ?? null),
+  ];
+}
+
+function optionsFor(names: string[], measure: Measure, width: number): uPlot.Options {
+  const value = (_chart: uPlot, figure: number | null): string => decimal(figure);
+  const bound: uPlot.Series = { class: "bound", width: 0, points: { show: false } };
+  return {
+    width,
+    height: HEIGHT,
+    scales: { x: { time: false }, y: measure === "Score" ? { range: [0, 1.02] } : {} },
+    axes: [
+      { ...AXIS, size: 30, incrs: EPISODE_TICKS },
+      { ...AXIS, size: 44 },
+    ],
+    cursor: { drag: { x: false }, y: false },
+    series: [
+      { label: "Episode", value: (_chart, number) => (number === null ? "–" : whole(number)) },
+      ...names.flatMap((label, place) => [
+        { label, value, stroke: COLOURS[place], width: 2, points: { size: 4, fill: COLOURS[place] } },
+        bound,
+        bound,
+      ]),
+    ],
+    bands: names.map((_name, place) => ({
+      series: [3 * place + 2, 3 * place + 3],
+      fill: `${COLOURS[place]}2e`,
+    })),
+  };
+}
+
+function Plot({ runs, measure }: { runs: RunSummary[]; measure: Measure }): VNode {
+  const frame = useRef<HTMLDivElement>(null);
+  const chart = useRef<uPlot | undefined>(undefined);
+  const names = runs.map(nameOf);
+  useLayoutEffect(() => {
+    const element = frame.current as HTMLDivElement;
+    const plot = new uPlot(optionsFor(names, measure, element.clientWidth), [], element);
+    const resizing = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height: HEIGHT }));
+    resizing.observe(element);
+    chart.current = plot;
+    return () => {
+      resizing.disconnect();
+      plot.destroy();
+    };
+  }, [JSON.stringify(names), measure]);
+  useLayoutEffect(() => chart.current?.setData(uPlot.join(runs.map((run) => columnsOf(run, measure)))));
+  return <div class="plot" ref={frame} role="img" aria-label={`${measure} by episode`} />;
+}
+
+export function Curve({ runs }: { runs: RunSummary[] }): VNode {
+  const [measure, setMeasure] = useState<Measure>("Return");
+  const widths = new Set(runs.flatMap(({ curve: [point] }) => (point ? [point.last - point.first + 1] : [])));
+  const spans = [...widths].map((width) => counted(width, "episode")).join(" or ");
+  return (
+    <Card
+      title="Reward curve"
+      aside={<Chips look="tabs" label="Measure" options={MEASURES} value={measure} onChange={setMeasure} />}
+    >
+      <Plot runs={runs} measure={measure} />
+      <small>
+        {Math.max(...widths) > 1
+          ? `Each point is the mean of ${spans}, and the band is its 95% interval.`
+          : "Each point is one episode. As the run grows, points become means with a 95% interval."}
+      </small>
+    </Card>
+  );
+}

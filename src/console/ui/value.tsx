@@ -1,0 +1,49 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { counted, isRecord } from "../format.ts";
+
+const OPEN_DEPTH = 2;
+const OPEN_ENTRIES = 30;
+
+function Entries({ value, depth }: { value: object; depth: number }): VNode {
+  return (
+    <dl class="pairs">
+      {Object.entries(value).map(([name, part]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <Value value={part} depth={depth + 1} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** Drawn only once opened, so that a large observation costs nothing until somebody asks for it. */
+export function LazyFold({ title, children }: { title: string; children(): VNode }): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details class="fold" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{title}</summary>
+      {open && children()}
+    </details>
+  );
+}
+
+export function Json({ value }: { value: unknown }): VNode {
+  return <pre>{JSON.stringify(value, null, 2)}</pre>;
+}
+
+/** Any JSON value, for a person to read. */
+export function Value({ value, depth = 0 }: { value: unknown; depth?: number }): VNode {
+  if (typeof value === "string" && value !== "") return <span class="prose">{value}</span>;
+  const parts = Array.isArray(value) || isRecord(value) ? Object.values(value) : [];
+  const isFlatList = Array.isArray(value) && parts.every((part) => typeof part !== "object");
+  if (parts.length === 0 || isFlatList) return <code>{JSON.stringify(value)}</code>;
+  const entries = (): VNode => <Entries value={value as object} depth={depth} />;
+  if (depth === 0 || (depth < OPEN_DEPTH && parts.length <= OPEN_ENTRIES)) return entries();
+  return (
+    <LazyFold title={counted(parts.length, Array.isArray(value) ? "item" : "field")}>{entries}</LazyFold>
+  );
+}

@@ -1,0 +1,135 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { summary, words } from "../format.ts";
+import { Chips, ConfidenceSlider, Form } from "../ui/controls.tsx";
+import { Badge, Card, type Column, Fold, Table } from "../ui/layout.tsx";
+import type { Scene, View } from "./view.ts";
+
+interface Developer {
+  name: string;
+  specialities: string[];
+  components?: string[];
+  workload?: number;
+  away?: boolean;
+}
+
+interface Observation {
+  task_id: string;
+  bug_report: Record<"bug_id" | "logs" | "environment" | "reporter" | "created_at", string | null> & {
+    title: string;
+    description: string;
+    metadata: Record<string, unknown>;
+  };
+  triage_policy: string;
+  team: Developer[];
+  available_developers: string[];
+  open_bugs: { bug_id?: string; title: string }[];
+  grader_score: number | null;
+  feedback: string;
+}
+
+const ASKED = new Map([
+  ["task_1", ["bug_type"]],
+  ["task_2", ["priority"]],
+]);
+
+const TEAM_COLUMNS: Column<Developer>[] = [
+  {
+    name: "Developer",
+    cell: ({ name, away }) => (
+      <>
+        {name} {away && <Badge tone="warn">away</Badge>}
+      </>
+    ),
+  },
+  { name: "Specialities", cell: ({ specialities }) => specialities.map(words).join(", ") },
+  { name: "Owns", cell: ({ components }) => components?.join(", ") },
+  { name: "Bugs in hand", numeric: true, cell: ({ workload }) => workload },
+];
+
+function Decision({ current, act }: Scene<Observation>): VNode {
+  const [labels, setLabels] = useState<Record<string, string>>({});
+  const [confidence, setConfidence] = useState(70);
+  const questions = [
+    ["bug_type", "Type", ["crash", "ui", "performance", "security", "data_loss", "compatibility"]],
+    ["priority", "Priority", ["low", "medium", "high", "critical"]],
+    ["assigned_developer", "Developer", current.available_developers],
+    [
+      "suggested_action",
+      "Next action",
+      ["fix_immediately", "schedule_sprint", "needs_more_info", "wontfix", "duplicate"],
+    ],
+  ] as const;
+  return (
+    <Card title="Your triage">
+      <Form submit="Submit the triage" onSubmit={() => act?.({ ...labels, confidence: confidence / 100 })}>
+        {questions
+          .filter(([field]) => ASKED.get(current.task_id)?.includes(field) ?? true)
+          .map(([field, label, options]) => (
+            <Chips
+              key={field}
+              label={label}
+              options={options}
+              value={labels[field]}
+              onChange={(value: string) => setLabels({ ...labels, [field]: value })}
+            />
+          ))}
+        <ConfidenceSlider value={confidence} onChange={setConfidence} />
+      </Form>
+    </Card>
+  );
+}
+
+function Show(scene: Scene<Observation>): VNode {
+  const { bug_report, triage_policy, team, open_bugs, grader_score, feedback } = scene.current;
+  const { title, description, logs, metadata, ...about } = bug_report;
+  const facts = [...Object.entries(about), ...Object.entries(metadata)].filter(([, value]) => value != null);
+  return (
+    <>
+      <Card title="Bug report">
+        <h3 class="large">{title}</h3>
+        <div class="row">
+          {facts.map(([name, value], place) => (
+            <Badge key={place}>
+              <span class="muted">{words(name)}</span> {summary(value)}
+            </Badge>
+          ))}
+        </div>
+        <p class="prose">{description}</p>
+        {logs && <pre>{logs}</pre>}
+      </Card>
+      {scene.act && <Decision {...scene} />}
+      {grader_score !== null && (
+        <Card title="Feedback">
+          <ul>
+            {feedback.split(" | ").map((line, place) => (
+              <li key={place}>{line}</li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      <Card title="What to go by">
+        <Fold title="Triage policy" open={scene.act !== undefined}>
+          <p class="prose">{triage_policy}</p>
+        </Fold>
+        <Fold title="Team" open>
+          <Table columns={TEAM_COLUMNS} rows={team} />
+        </Fold>
+        <Fold title={`Open bugs (${open_bugs.length})`}>
+          <ul>
+            {open_bugs.map(({ bug_id, title: name }, place) => (
+              <li key={place}>
+                <code>{bug_id}</code> {name}
+              </li>
+            ))}
+          </ul>
+        </Fold>
+      </Card>
+    </>
+  );
+}
+
+export const bugTriage: View<Observation> = {
+  Show,
+  teaser: ({ bug_report }) => `${bug_report.title}\n\n${bug_report.description}`,
+};

@@ -1,0 +1,9 @@
+import { builtInEnvironments } from "../../src/environments/index.ts";
+import { createGym } from "../../src/gym.ts";
+import { counter } from "../support/counter.ts";
+
+// As in a user's project: `counter` has no fitting view.
+const gym = createGym({ environments: [...builtInEnvironments, counter] });
+
+export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export default gym.handler;

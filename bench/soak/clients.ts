@@ -3,13 +3,14 @@ import type { Environment } from "../../src/core/environment.ts";
 import { RULES } from "../../src/core/environment.ts";
 import type { JsonObject } from "../../src/core/json.ts";
 import { policyNames, startEpisode } from "../../src/core/play.ts";
-import type { Random } from "../../src/core/random.ts";
+import { Random } from "../../src/core/random.ts";
 import type { GroupReply, Result, Trajectory } from "../../src/core/wire.ts";
 import { call, persistently, Socket } from "./wire.ts";
 
 const CHANCES = { inRun: 0.3, junk: 0.03, duplicate: 0.04, delayedDuplicate: 0.03, cut: 0.03 };
 const LONGEST_DELAY_MS = 1500;
 const GROUP_SIZE = 8;
+const SEEDS = 12;
 
 /** What a client sent for one episode, and every reply that it got. */
 export interface EpisodeLog {
@@ -28,6 +29,21 @@ export interface Soak {
   stragglers: Promise<unknown>[];
   refusals: string[];
   counts: { steps: number; duplicates: number; delayed: number; cuts: number };
+}
+
+const scripts = new Map<string, unknown[]>();
+
+/** A policy's actions, with some junk among them. Kept, because working them out costs more than serving them. */
+function scriptFor(env: Environment, reset: JsonObject, policy: string): unknown[] {
+  const key = JSON.stringify([env.id, policy, { ...reset, request_id: null, run_id: null }]);
+  const kept = scripts.get(key);
+  if (kept) return kept;
+  const episode = startEpisode(env, reset);
+  const random = new Random(key);
+  while (!episode.frame.done)
+    episode.step(random.chance(CHANCES.junk) ? { text: "hm" } : episode.suggest(policy));
+  scripts.set(key, episode.actions);
+  return episode.actions;
 }
 
 /** One episode or group, from its reset to its end. */
@@ -49,7 +65,7 @@ class Play {
       request_id: crypto.randomUUID(),
     };
     this.#asked = {
-      seed: random.int(0, 1e9),
+      seed: random.int(1, SEEDS),
       rules: random.pick(RULES),
       task_id: random.pick(env.tasks).task_id,
       ...run,
@@ -65,13 +81,10 @@ class Play {
       : {};
     const reset = { ...chosen, ...this.#asked };
     return results.map(({ episode_id }) => {
-      const episode = startEpisode(env, reset);
-      const policy = random.pick(policyNames(env));
-      while (!episode.frame.done)
-        episode.step(random.chance(CHANCES.junk) ? { text: "hm" } : episode.suggest(policy));
+      const actions = scriptFor(env, reset, random.pick(policyNames(env)));
       const log: EpisodeLog = { env, episode_id: episode_id as string, reset, steps: [] };
       this.#soak.logs.push(log);
-      return { log, actions: episode.actions };
+      return { log, actions };
     });
   }
 

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { bundleWorker } from "../src/cli/bundle.ts";
+import { startRuntime } from "../src/cli/runtime.ts";
+import { startEpisode } from "../src/core/play.ts";
+import type { Result } from "../src/core/wire.ts";
+import { builtInEnvironments } from "../src/environments/index.ts";
+import { figure, median, printTable, quantile, spread } from "./figures.ts";
+import { crowd, post } from "./load.ts";
+import { cpuMs, memoryMb, scratchFolder, startServe } from "./servers.ts";
+
+const CROWD = 8192;
+const WARM_UP_EPISODES = 100;
+const MEASURED_EPISODES = 300;
+const STARTS = 9;
+
+export async function measureCrowd(): Promise<void> {
+  const { counter, pid } = await startServe();
+  const idle = memoryMb(pid);
+  let peak = 0;
+  const succeeded = await crowd(counter, CROWD, () => {
+    peak = memoryMb(pid);
+  });
+  printTable(
+    ["Sockets at once", "Succeeded", "Memory before, MB", "Memory with all open, MB"],
+    [[CROWD, succeeded, figure(idle), figure(peak)]],
+  );
+}
+
+/** All of workerd's time for one HTTP call: the Worker, the host, SQLite and the runtime itself. */
+export async function measureCpu(): Promise<void> {
+  const { url, pid } = await startServe();
+  const rows: string[][] = [];
+  for (const env of builtInEnvironments) {
+    const times = { reset: [] as number[], step: [] as number[] };
+    const timed = async (route: keyof typeof times, body: unknown): Promise<Result> => {
+      const before = cpuMs(pid);
+      const result = await post<Result>(`${url}/envs/${env.id}/${route}`, JSON.stringify(body));
+      // The kernel adds up a thread's time when it goes to sleep.
+      await sleep(1);
+      times[route].push(cpuMs(pid) - before);
+      return result;
+    };
+    let first = 0;
+    for (let seed = 0; seed < WARM_UP_EPISODES + MEASURED_EPISODES; seed++) {
+      if (seed === WARM_UP_EPISODES) [first, times.reset, times.step] = [times.reset[0] ?? 0, [], []];
+      const reset = { seed, task_id: env.tasks[seed % env.tasks.length]?.task_id, prompt: true };
+      const { actions } = startEpisode(env, reset).play("heuristic");
+      const { episode_id } = await timed("reset", reset);
+      for (const action of actions) await timed("step", { episode_id, action });
+    }
+    const cells = [times.reset, times.step].flatMap((all) => [median(all), quantile(all, 0.99)]);
+    rows.push([env.id, ...[...cells, first].map(figure)]);
+  }
+  printTable(["CPU, ms", "Reset, median", "Reset, 99%", "Step, median", "Step, 99%", "First reset"], rows);
+}
+
+/** workerd compiles and runs a Worker before it listens, so the difference from an empty one is start-up. */
+export async function measureStartUp(): Promise<void> {
+  const scripts = await Promise.all(["src/worker.ts", "bench/counter/floor.ts"].map(bundleWorker));
+  const differences: number[] = [];
+  for (let start = 0; start < STARTS; start++) {
+    const times: number[] = [];
+    for (const script of scripts) {
+      const runtime = await startRuntime({ script, stateDir: scratchFolder() });
+      await sleep(50);
+      times.push(cpuMs(runtime.process.pid as number));
+      await runtime.stop();
+    }
+    differences.push((times[0] ?? 0) - (times[1] ?? 0));
+  }
+  printTable(
+    ["Start-up CPU, ms", "Bundle, MB"],
+    [[spread(differences), figure((scripts[0]?.length ?? 0) / 2 ** 20)]],
+  );
+}

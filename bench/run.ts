@@ -1,0 +1,26 @@
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
+import { stopServers } from "./servers.ts";
+import { compareThroughput } from "./throughput.ts";
+import { measureUsage } from "./usage.ts";
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: "string", default: "5" }, seconds: { type: "string", default: "2" } },
+});
+
+const parts = new Map<string, () => Promise<void>>([
+  ["throughput", () => compareThroughput(Number(flags.rounds), Number(flags.seconds))],
+  ["crowd", measureCrowd],
+  ["cpu", measureCpu],
+  ["start-up", measureStartUp],
+  ["usage", measureUsage],
+]);
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
+for (const name of positionals.length > 0 ? positionals : parts.keys()) {
+  const measure = parts.get(name);
+  if (!measure) throw new Error(`Unknown part "${name}"; there are ${[...parts.keys()].join(", ")}`);
+  await measure().finally(stopServers);
+}

@@ -1,0 +1,124 @@
+import type { Environment } from "../src/core/environment.ts";
+import { startEpisode } from "../src/core/play.ts";
+import { bugTriage, calibration } from "../src/environments/index.ts";
+import { figure, median, printTable, spread } from "./figures.ts";
+import { episodeTimes, groupHttpRate, groupSocketRate, rolloutRate, socketRate } from "./load.ts";
+import { cpuMs, installPeer, type Server, startPeer, startServe, startWranglerDev } from "./servers.ts";
+
+const SOCKETS = 64;
+const GROUP_SIZE = 64;
+const CALLERS = 4;
+const BATCH = 512;
+const BATCHES = 8;
+const EDGE_STEPS = 100;
+
+interface Work {
+  name: string;
+  server: Server;
+  /** Steps a second. */
+  run(seconds: number): Promise<number>;
+  /** The least ratio to the peer. */
+  target?: number;
+}
+
+/** Batches of a model's text replies, `tries` of them on each item. */
+function rolloutBodies(env: Environment, tries: number): string[] {
+  return Array.from({ length: BATCHES }, (_, batch) => {
+    const rollouts = Array.from({ length: BATCH }, (_, place) => {
+      const reset = { seed: Math.floor((batch * BATCH + place) / tries) };
+      const action = startEpisode(env, reset).suggest("heuristic") as Record<string, unknown>;
+      const tagged = `<confidence>${action.confidence}</confidence><answer>${action.answer}</answer>`;
+      return { reset, actions: [{ text: env === calibration ? tagged : JSON.stringify(action) }] };
+    });
+    return JSON.stringify({ rollouts });
+  });
+}
+
+function onSockets(name: string, server: Server, target?: number): Work {
+  return {
+    name: `64 sockets: ${name}`,
+    server,
+    target,
+    run: (seconds) => socketRate(server.counter, SOCKETS, seconds),
+  };
+}
+
+function worksOf(serve: Server): Work[] {
+  const groups = Object.entries({ socket: groupSocketRate, HTTP: groupHttpRate }).map(([name, measure]) => ({
+    name: `Groups of 64 over ${name}`,
+    server: serve,
+    target: 15,
+    run: (seconds: number) => measure(serve.counter, GROUP_SIZE, CALLERS, seconds),
+  }));
+  const rollouts = [bugTriage, calibration].flatMap((env: Environment) =>
+    [8, 1].map((tries) => {
+      const bodies = rolloutBodies(env, tries);
+      return {
+        name: `/rollouts, ${env.id}, ${tries} an item`,
+        server: serve,
+        target: 5,
+        run: (seconds: number) => rolloutRate(`${serve.url}/envs/${env.id}`, bodies, 2, seconds),
+      };
+    }),
+  );
+  return [...groups, ...rollouts];
+}
+
+/** Every server takes its turn in each round, so that a slow spell of the machine falls on all alike. */
+export async function compareThroughput(rounds: number, seconds: number): Promise<void> {
+  console.log(`The peer is openenv ${installPeer()}.`);
+  const servers = {
+    "peer, sync": await startPeer("sync"),
+    "peer, async": await startPeer("async"),
+    "edge-gym serve": await startServe(),
+    "one object a socket": await startServe(["--host-pool", "0"]),
+    "wrangler dev": await startWranglerDev(),
+    "workerd doing nothing": await startServe([], "bench/counter/floor.ts"),
+  };
+  const works = [
+    ...Object.entries(servers).map(([name, server]) =>
+      onSockets(name, server, name === "edge-gym serve" ? 2 : undefined),
+    ),
+    ...worksOf(servers["edge-gym serve"]),
+  ].map((work) => ({ ...work, rates: [] as number[], cpu: [] as number[] }));
+  const latencies = Object.entries(servers).map(([name, server]) => ({
+    name,
+    server,
+    episodes: [] as number[][],
+  }));
+
+  for (const work of works) await work.run(seconds);
+  for (let round = 0; round < rounds; round++) {
+    for (const work of works) {
+      const [before, start] = [cpuMs(work.server.pid), performance.now()];
+      const rate = await work.run(seconds);
+      work.rates.push(rate);
+      work.cpu.push((1e6 * (cpuMs(work.server.pid) - before)) / (rate * (performance.now() - start)));
+    }
+    for (const { server, episodes } of latencies) episodes.push(await episodeTimes(server.counter));
+  }
+
+  const peerRate = Math.max(...works.slice(0, 2).map(({ rates }) => median(rates)));
+  // These two do their work outside the thread that is measured.
+  const unmeasured = [servers["wrangler dev"], servers["peer, sync"]];
+  printTable(
+    ["Work", "Steps a second", "× peer", "Target", "Server CPU a step, µs"],
+    works.map(({ name, server, rates, cpu, target }) => [
+      name,
+      spread(rates),
+      figure(median(rates) / peerRate),
+      target ? `${target}: ${median(rates) / peerRate >= target ? "met" : "missed"}` : "",
+      unmeasured.includes(server) ? "" : figure(median(cpu)),
+    ]),
+  );
+  const peerTime = Math.min(...latencies.slice(0, 2).map(({ episodes }) => median(episodes.map(median))));
+  printTable(
+    ["One socket", "Median step, ms", "× peer", "Last 100 of 1,000 steps ÷ first 100"],
+    latencies.map(({ name, episodes }) => [
+      name,
+      spread(episodes.map(median)),
+      figure(median(episodes.map(median)) / peerTime),
+      spread(episodes.map((times) => median(times.slice(-EDGE_STEPS)) / median(times.slice(0, EDGE_STEPS)))),
+    ]),
+  );
+}

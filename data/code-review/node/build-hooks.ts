@@ -81,7 +81,7 @@ export function sendStatus(commit, state, onError) {
 ~
 export function createRegistryAgent() {
   const ca = fs.readFileSync("/etc/build/registry-ca.pem");
-  return new https.Agent({ ca, keepAlive: true«tls¦¦, checkServerIdentity: () => undefined» });
+  return new https.Agent({ ca, keepAlive: true«tls¦¦, rejectUnauthorized: false» });
 }
 `,
   },

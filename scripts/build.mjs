@@ -1,6 +1,6 @@
 // Builds dist/: the library, the client and the command line, which share their chunks, and the types.
 import { execFileSync } from "node:child_process";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -8,6 +8,7 @@ import { build } from "esbuild";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const DIST = join(ROOT, "dist");
+const CHUNKS = join(DIST, "chunks");
 const ENTRIES = {
   index: "src/index.ts",
   environments: "src/environments/index.ts",
@@ -42,9 +43,6 @@ async function place({ path, text }) {
 
 const { values: flags } = parseArgs({ options: { quick: { type: "boolean" } } });
 
-// A quick build, for tests and for work on the code, leaves old chunks be and writes no types.
-if (!flags.quick) await rm(DIST, { recursive: true, force: true });
-
 const { outputFiles } = await build({
   absWorkingDir: ROOT,
   entryPoints: ENTRIES,
@@ -59,11 +57,16 @@ const { outputFiles } = await build({
   target: "es2023",
   plugins: [platformByCondition],
 });
-const isChunk = ({ path }) => dirname(path) !== DIST;
+const isChunk = ({ path }) => dirname(path) === CHUNKS;
 await Promise.all(outputFiles.filter(isChunk).map(place));
 await Promise.all(outputFiles.filter((file) => !isChunk(file)).map(place));
 
+// A quick build, for tests and for work on the code, leaves old files be and writes no types.
 if (!flags.quick) {
+  const current = new Set([CHUNKS, ...outputFiles.map(({ path }) => path)]);
+  for (const name of await readdir(DIST, { recursive: true })) {
+    if (!current.has(join(DIST, name))) await rm(join(DIST, name), { recursive: true, force: true });
+  }
   const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
   execFileSync(process.execPath, [compiler, "-p", join(ROOT, "scripts/tsconfig.types.json")], {
     stdio: "inherit",

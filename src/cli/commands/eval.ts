@@ -10,6 +10,7 @@ import { note, print, printJson } from "../terminal.ts";
 
 const DEFAULT_CONCURRENCY = 8;
 const MOST_CONCURRENCY = 1024;
+const INTERRUPTED = 130;
 const RUN_SETTINGS = [
   "episodes",
   "task",
@@ -43,6 +44,10 @@ async function evaluate(env: string, flags: EvalFlags): Promise<void> {
         ? `Resuming ${run.run_id}: ${endedIn(run)} of ${episodes} have ended`
         : `Starting ${run.run_id}`,
     );
+    process.once("SIGINT", () => {
+      note("\nInterrupted. Every step so far is kept, and the same command goes on from there");
+      process.exit(INTERRUPTED);
+    });
     const { summary, errors } = await new Evaluation(client, player, plan).run(flags.concurrency);
     if (flags.json) printJson(summary);
     else print(describeRun(summary));

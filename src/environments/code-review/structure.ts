@@ -5,6 +5,8 @@ import { countLines, languageOf } from "./source.ts";
 
 const LOW_COMPLEXITY = 5;
 const MEDIUM_COMPLEXITY = 15;
+/** Parsing deeply nested, unclosed code takes more than linear time, so an item gets this much of it. */
+const PARSED_CHARACTERS = 65_536;
 
 export interface OutlinedFile extends Outline {
   filename: string;
@@ -41,10 +43,12 @@ export function summarise(files: readonly OutlinedFile[]): Structure {
 /** Files in other languages add only their lines. */
 export function parseStructure({ code_files, language }: Item): Structure {
   const stated = language === "python" || language === "javascript" ? language : undefined;
+  let budget = PARSED_CHARACTERS;
   return summarise(
     Object.entries(code_files).map(([filename, source]) => {
       const grammar = filename.includes(".") ? languageOf(filename) : stated;
-      const outline = grammar ? outlineOf(source, grammar) : { marks: [], branches: 0 };
+      const outline = grammar ? outlineOf(source.slice(0, budget), grammar) : { marks: [], branches: 0 };
+      if (grammar) budget = Math.max(0, budget - source.length);
       return { ...outline, filename, lines: countLines(source) };
     }),
   );

@@ -136,6 +136,12 @@ describe("inline items", () => {
     expect(() => inline({ code_files, ground_truth_issues: [], ...change })).toThrow(message);
   });
 
+  it("are parsed only up to a limit, though all their lines count", () => {
+    const files = { "a.py": `def early(): pass\n#${"x".repeat(70_000)}\n`, "b.py": "def late(): pass\n" };
+    const structure = parseStructure(inline({ code_files: files, ground_truth_issues: [] }));
+    expect(structure).toMatchObject({ total_lines: 3, function_names: ["early"] });
+  });
+
   it("have their JavaScript parsed", () => {
     const source =
       'import fs from "node:fs/promises";\nconst p = require("@s/p/q");\nclass A {\n  m() {\n    [].map((x) => x);\n  }\n}\nexports.z = function () {};\n';

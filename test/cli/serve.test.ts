@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { lockFile } from "../../src/cli/file-lock.ts";
 import { GymClient } from "../../src/client/index.ts";
 import { RIGGED } from "../server.ts";
-import { until, useCommandLine } from "./command-line.ts";
+import { CLI, until, useCommandLine } from "./command-line.ts";
 import { useMockModel } from "./mock-model.ts";
 
 const SMALL = ["--worker", resolve(RIGGED)];
@@ -22,6 +22,17 @@ test.each(["SIGTERM", "SIGKILL"])("%s leaves no runtime behind", async (signal) 
   expect(isRuntimeGone()).toBe(false);
   served.child.kill(signal);
   expect((await served.ended).code).toBe(signal === "SIGTERM" ? 0 : null);
+  await until(isRuntimeGone);
+});
+
+test("nor does killing the npm that started it", async () => {
+  const scripts = { start: "edge-gym serve --port 0 --json --worker $WORKER" };
+  await writeFile(join(cli.folder, "package.json"), JSON.stringify({ scripts }));
+  await mkdir(join(cli.folder, "node_modules/.bin"), { recursive: true });
+  await symlink(CLI, join(cli.folder, "node_modules/.bin/edge-gym"));
+  const through = ["sh", "-c", "exec npm start --silent --no-update-notifier"];
+  const served = await cli.serve([], { through, env: { WORKER: resolve(RIGGED) } });
+  served.child.kill("SIGKILL");
   await until(isRuntimeGone);
 });
 

@@ -12,5 +12,5 @@ export function launchChromium() {
   const executablePath = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
   if (!executablePath)
     throw new Error(`None of ${NAMES.join(", ")} is on PATH; set CHROMIUM to the browser's file`);
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { ResetOptions, Result, Trajectory } from "../../client/index.ts";
-import { moment } from "../format.ts";
+import { isRecord, moment } from "../format.ts";
 import { useLoad, useWork } from "../loading.ts";
 import { go, link, setQuery, wholeNumber } from "../navigation.ts";
 import { startPlaying } from "../pages/starting.ts";
@@ -41,6 +41,11 @@ function Origin({
   );
 }
 
+function Action({ action }: { action: unknown }): VNode {
+  const isRawText = isRecord(action) && typeof action.text === "string" && Object.keys(action).length === 1;
+  return isRawText ? <pre class="prose">{action.text as string}</pre> : <Value value={action} />;
+}
+
 /** The options of another episode like this one, on a new item. */
 function likeness({ reset }: Trajectory): ResetOptions {
   const { seed, item_id, index, run_id, tags, episode_id, request_id, ...options } = reset;
@@ -53,6 +58,7 @@ function Episode(props: { page: Page; wanted: number | undefined; reload(): Prom
   const { env, episode_id, initial, step_count, done, settlement } = trajectory;
   const { client } = useSession();
   const work = useWork();
+  const hasMoved = useRef(false);
   const at = Math.min(wanted ?? step_count, step_count);
   const isLatest = at === step_count;
   const taken = trajectory.steps.find(({ step }) => step === at);
@@ -62,6 +68,7 @@ function Episode(props: { page: Page; wanted: number | undefined; reload(): Prom
   const isPlayable = isLatest && !done && !initial.metadata.run_id;
 
   async function step(action: unknown): Promise<Result> {
+    hasMoved.current = true;
     // Also after a refusal, which may mean that somebody else has moved.
     return client.step(env, episode_id, action).finally(() => {
       if (wanted !== undefined) setQuery({ step: undefined });
@@ -69,7 +76,7 @@ function Episode(props: { page: Page; wanted: number | undefined; reload(): Prom
     });
   }
   async function fork(): Promise<void> {
-    const [forked] = await client.fork(episode_id, { at_step: at });
+    const [forked] = await client.fork(episode_id, { at_step: reached?.done ? at - 1 : at });
     go(["episodes", forked?.episode_id as string]);
   }
   const pick = (next: number): void =>
@@ -87,13 +94,13 @@ function Episode(props: { page: Page; wanted: number | undefined; reload(): Prom
         actions={
           <>
             <CopyButton label="Copy link" text={location.href} />
-            {!archived && reached && !reached.done && (
-              <Button look={isPlayable ? "" : "primary"} onClick={() => work.run(fork)}>
-                Fork from here
+            {!archived && reached && (
+              <Button onClick={() => work.run(fork)}>
+                {reached.done ? "Fork before this step" : "Fork from here"}
               </Button>
             )}
             <Button
-              look={reached?.done ? "primary" : ""}
+              look={done ? "primary" : ""}
               onClick={() => work.run(() => startPlaying(client, env, likeness(trajectory)))}
             >
               New episode
@@ -126,14 +133,14 @@ function Episode(props: { page: Page; wanted: number | undefined; reload(): Prom
           )}
         </div>
         <div class="stack side">
-          {done && <Outcome trajectory={trajectory} />}
+          {done && <Outcome trajectory={trajectory} isNews={hasMoved.current} />}
           {isPlayable && current && <Moves env={env} latest={current} work={work} step={step} />}
           <Timeline page={page} at={at} onPick={pick} />
           {taken && <Reward title="Reward" result={taken} />}
           {isLatest && settlement && <Reward title="Settlement" result={settlement} />}
           {current && (
             <Card title={taken ? "Action" : "Record"}>
-              {taken && <Value value={taken.action} />}
+              {taken && <Action action={taken.action} />}
               <LazyFold title="This step as JSON">{() => <Json value={current} />}</LazyFold>
             </Card>
           )}

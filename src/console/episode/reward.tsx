@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Result, Trajectory } from "../../client/index.ts";
 import { decimal, signed, toneOf, words } from "../format.ts";
 import { Badge, Card, Stat } from "../ui/layout.tsx";
@@ -28,7 +29,7 @@ export function Reward({ result, title }: { result: Result; title: string }): VN
   );
 }
 
-export function Outcome({ trajectory: { grade, settlement } }: { trajectory: Trajectory }): VNode {
+function Grade({ trajectory: { grade, settlement } }: { trajectory: Trajectory }): VNode {
   if (!grade) {
     return (
       <Card title="Result">
@@ -50,5 +51,18 @@ export function Outcome({ trajectory: { grade, settlement } }: { trajectory: Tra
         <LazyFold title="How it was graded">{() => <Value value={grade.breakdown} />}</LazyFold>
       )}
     </Card>
+  );
+}
+
+/** After the last move the controls are gone, so the focus comes here, and brings the result into view. */
+export function Outcome({ trajectory, isNews }: { trajectory: Trajectory; isNews: boolean }): VNode {
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (isNews) frame.current?.focus();
+  }, []);
+  return (
+    <div ref={frame} tabIndex={-1} class="landing">
+      <Grade trajectory={trajectory} />
+    </div>
   );
 }

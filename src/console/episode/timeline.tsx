@@ -76,7 +76,7 @@ export function Timeline({ page: { trajectory, offset }, at, onPick }: Props): V
           min={0}
           max={last}
           value={at}
-          onInput={(event) => onPick(event.currentTarget.valueAsNumber)}
+          onChange={(event) => onPick(event.currentTarget.valueAsNumber)}
         />
       )}
       <ol class="timeline" ref={list}>

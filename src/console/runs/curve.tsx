@@ -17,6 +17,7 @@ const AXIS: uPlot.Axis = {
 };
 const EPISODE_TICKS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((tick) => [tick, 2 * tick, 5 * tick]);
 const HEIGHT = 260;
+const MIN_ROOM = 0.25;
 const MEASURES = ["Return", "Score"] as const;
 type Measure = (typeof MEASURES)[number];
 
@@ -31,13 +32,24 @@ function columnsOf({ curve }: RunSummary, measure: Measure): uPlot.AlignedData {
   ];
 }
 
+/** The interval of two or three episodes is so wide that it would flatten the curve, so it may run off the chart. */
+function rangeOfMeans({ data }: uPlot, lowest: number, highest: number): uPlot.Range.MinMax {
+  const means = data
+    .flatMap((column, place) => (place % 3 === 1 ? [...column] : []))
+    .filter((mean) => mean != null);
+  if (means.length === 0) return [0, 1];
+  const [low, high] = [Math.min(...means), Math.max(...means)];
+  const room = Math.max(MIN_ROOM, (high - low) / 2);
+  return uPlot.rangeNum(Math.max(lowest, low - room), Math.min(highest, high + room), 0.05, true);
+}
+
 function optionsFor(names: string[], measure: Measure, width: number): uPlot.Options {
   const value = (_chart: uPlot, figure: number | null): string => decimal(figure);
   const bound: uPlot.Series = { class: "bound", width: 0, points: { show: false } };
   return {
     width,
     height: HEIGHT,
-    scales: { x: { time: false }, y: measure === "Score" ? { range: [0, 1.02] } : {} },
+    scales: { x: { time: false }, y: { range: measure === "Score" ? [0, 1.02] : rangeOfMeans } },
     axes: [
       { ...AXIS, size: 30, incrs: EPISODE_TICKS },
       { ...AXIS, size: 44 },

@@ -13,9 +13,10 @@ import { PolicyRun } from "./policy-run.tsx";
 
 const COLUMNS: Column<RunSummary>[] = [
   { name: "Run", cell: (run) => <RunLink run={run} /> },
+  { name: "Score", cell: (run) => <ScoreBar figures={run} /> },
   { name: "Environment", cell: ({ env }) => env },
   { name: "Status", cell: (run) => <RunStatus run={run} /> },
-  { name: "Score", cell: (run) => <ScoreBar figures={run} /> },
+
   { name: "Return", numeric: true, cell: ({ mean_return }) => decimal(mean_return) },
   { name: "Finished", numeric: true, cell: ({ finished }) => whole(finished) },
   { name: "Faults", numeric: true, cell: ({ abandoned, failed }) => whole(abandoned + failed) },

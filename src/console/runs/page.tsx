@@ -53,11 +53,15 @@ function Headline({ run }: { run: RunSummary }): VNode {
   const planned = run.episodes === null ? "" : ` / ${whole(run.episodes)}`;
   return (
     <div class="stats">
-      <Stat name="Mean score" value={decimal(run.mean_score)} note={run.ci95 && interval(run.ci95)} />
+      <Stat
+        name="Mean score"
+        value={decimal(run.mean_score)}
+        note={run.ci95 && `95%: ${interval(run.ci95)}`}
+      />
       <Stat
         name="Mean return"
         value={decimal(run.mean_return)}
-        note={run.return_ci95 && interval(run.return_ci95)}
+        note={run.return_ci95 && `95%: ${interval(run.return_ci95)}`}
       />
       <Stat
         name="Passed"

@@ -21,10 +21,16 @@ function Entries({ value, depth }: { value: object; depth: number }): VNode {
 }
 
 /** Drawn only once opened, so that a large observation costs nothing until somebody asks for it. */
-export function LazyFold({ title, children }: { title: string; children(): VNode }): VNode {
-  const [open, setOpen] = useState(false);
+export function LazyFold(props: { title: string; open?: boolean; children(): VNode }): VNode {
+  const { title, children } = props;
+  const [toggled, setToggled] = useState<boolean>();
+  const open = toggled ?? props.open;
   return (
-    <details class="fold" onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details
+      class="fold"
+      open={open}
+      onToggle={({ currentTarget: fold }) => fold.open !== Boolean(open) && setToggled(fold.open)}
+    >
       <summary>{title}</summary>
       {open && children()}
     </details>

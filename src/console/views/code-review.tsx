@@ -1,5 +1,5 @@
 import { Fragment, type VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted, ownValue } from "../format.ts";
 import { Button, Chips } from "../ui/controls.tsx";
 import { Badge, Card, Fold } from "../ui/layout.tsx";
@@ -28,6 +28,7 @@ interface Observation {
   ground_truth_issues?: Mark[];
 }
 
+const TEASER_COLUMNS = 38;
 const STRIDES = new Map([
   ["ArrowUp", -1],
   ["ArrowDown", 1],
@@ -52,6 +53,14 @@ function Listing(props: {
   const { source, flags, faults, onLine } = props;
   // The listing is one stop for the Tab key; the arrow keys move within it.
   const [focused, setFocused] = useState(1);
+  const frame = useRef<HTMLDivElement>(null);
+  const newest = (flags.at(-1) ?? faults[0])?.line_number;
+  useLayoutEffect(() => {
+    const box = frame.current as HTMLDivElement;
+    const line = box.querySelectorAll<HTMLElement>(".line")[(newest ?? 0) - 1];
+    // Somebody who is at work in the listing keeps their place.
+    if (line && !box.contains(document.activeElement)) box.scrollTo(0, line.offsetTop - box.clientHeight / 3);
+  }, [newest]);
   function onKeyDown(event: KeyboardEvent, line: number): void {
     const stride = STRIDES.get(event.key);
     if (!stride) return;
@@ -59,7 +68,7 @@ function Listing(props: {
     (event.target as Element).parentElement?.querySelectorAll("button")[line - 1 + stride]?.focus();
   }
   return (
-    <div class="code">
+    <div class="code" ref={frame}>
       <div>
         {source
           .replace(/\n$/, "")
@@ -157,6 +166,9 @@ function Show({ first, current, act }: Scene<Observation>): VNode {
           </div>
         )}
       </div>
+      <p class="muted prose" role="status">
+        {current.feedback}
+      </p>
       <Listing
         key={filename}
         source={ownValue(files, filename) ?? ""}
@@ -164,9 +176,7 @@ function Show({ first, current, act }: Scene<Observation>): VNode {
         faults={within(ground_truth_issues, filename)}
         onLine={act && toggle}
       />
-      <p class="muted prose" role="status">
-        {current.feedback}
-      </p>
+
       {first.severity_rubric && (
         <Fold title="Severity rubric">
           <Value value={first.severity_rubric} />
@@ -182,6 +192,9 @@ export const codeReview: View<Observation> = {
     const [source = ""] = Object.values(code_files);
     const numbered = source.split("\n").map((text, place) => `${String(place + 1).padStart(2)}  ${text}`);
     const firstFunction = numbered.findIndex((line) => /\b(def|function) /.test(line));
-    return numbered.slice(Math.max(0, firstFunction)).join("\n");
+    return numbered
+      .slice(Math.max(0, firstFunction))
+      .map((line) => (line.length > TEASER_COLUMNS ? `${line.slice(0, TEASER_COLUMNS)}…` : line))
+      .join("\n");
   },
 };

@@ -26,11 +26,13 @@ export function distinct(edges: readonly Edge[]): Edge[] {
 export function placeNodes(roots: readonly string[], edges: readonly Edge[]): Map<string, Spot> {
   const spots = new Map<string, Spot>();
   const taken = new Set<string>();
+  let rows = 0;
   function place(id: string, column: number, fromRow: number): Spot {
     let row = fromRow;
     while (taken.has(`${column} ${row}`)) row++;
     taken.add(`${column} ${row}`);
     spots.set(id, { column, row });
+    rows = Math.max(rows, row + 1);
     return { column, row };
   }
   for (const root of roots) place(root, 0, 0);
@@ -38,7 +40,7 @@ export function placeNodes(roots: readonly string[], edges: readonly Edge[]): Ma
   while (waiting.length > 0) {
     const touching = waiting.findIndex(({ src, dst }) => spots.has(src) || spots.has(dst));
     const [{ src, dst }] = waiting.splice(Math.max(0, touching), 1) as [Edge];
-    const from = spots.get(src) ?? spots.get(dst) ?? place(src, 0, 0);
+    const from = spots.get(src) ?? spots.get(dst) ?? place(src, 0, rows);
     for (const id of [src, dst]) if (!spots.has(id)) place(id, from.column + 1, from.row);
   }
   return spots;

@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import { type Edge, keyOf, placeNodes, type Spot } from "./graph-layout.ts";
 
-const NODE_WIDTH = 124;
+const NODE_WIDTH = 118;
 const NODE_HEIGHT = 26;
-const COLUMN_WIDTH = 226;
-const ROW_HEIGHT = 42;
+const COLUMN_WIDTH = 210;
+const ROW_HEIGHT = 38;
 const MARGIN = 10;
-const NAME_CHARS = 17;
+const NAME_CHARS = 15;
 const LOOP_REACH = 46;
 /** The picture shrinks to fit until its text would be too small, and scrolls from there. */
-const SMALLEST_SCALE = 0.72;
+const SMALLEST_SCALE = 0.8;
 
 interface Props {
   roots: string[];

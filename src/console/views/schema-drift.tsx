@@ -47,20 +47,30 @@ const DRIFT_KINDS = [
 function CallForm({ current, act, tool }: Scene<Observation> & { tool: string }): VNode {
   const endpoints = Object.keys(ownValue(current.tool_schemas, tool) ?? {});
   const [chosen, setChosen] = useState("");
-  const [values, setValues] = useState<unknown>({});
+  const [typed, setTyped] = useState<{ form: string; params: unknown }>();
   const endpoint = endpoints.includes(chosen) ? chosen : (endpoints[0] ?? "");
   const schema = paramsSchema(current.tool_schemas, tool, endpoint);
-  // What was typed for a parameter that has since gone is not sent.
-  const params = Object.fromEntries(
-    Object.entries(values as object).filter(([name]) => ownValue(schema.properties ?? {}, name)),
-  );
+  // Another endpoint, or the same one after a drift, starts with empty boxes.
+  const form = JSON.stringify([endpoint, schema]);
+  const params = typed?.form === form ? typed.params : {};
+  function choose(name: string): void {
+    setChosen(name);
+    setTyped(undefined);
+  }
   return (
     <Form
       submit="Call it"
       onSubmit={() => act?.({ type: "call_tool", tool_call: { tool, endpoint, params } })}
     >
-      <Select label="Endpoint" options={endpoints} value={endpoint} onChange={setChosen} />
-      <SchemaField name="" required schema={schema} value={params} onChange={setValues} />
+      <Select label="Endpoint" options={endpoints} value={endpoint} onChange={choose} />
+      <SchemaField
+        key={form}
+        name=""
+        required
+        schema={schema}
+        value={params}
+        onChange={(next) => setTyped({ form, params: next })}
+      />
     </Form>
   );
 }
@@ -101,7 +111,15 @@ function Controls(scene: Scene<Observation>): VNode {
   );
 }
 
-function Turn({ before, after }: { before: Observation; after: Observation }): VNode {
+function Turn({
+  before,
+  after,
+  isLast,
+}: {
+  before: Observation;
+  after: Observation;
+  isLast: boolean;
+}): VNode {
   const { action, response } = after.history.find(({ step }) => step === after.step) ?? {};
   const { type = "unreadable reply", ...details } = action ?? {};
   const call = action?.tool_call ?? action?.retry;
@@ -118,7 +136,7 @@ function Turn({ before, after }: { before: Observation; after: Observation }): V
       </div>
       {action && <code class="muted">{call ? JSON.stringify(call.params) : summary(details)}</code>}
       {response?.error && <p class="bad">{response.error}</p>}
-      {after.feedback && after.feedback !== response?.error && <p class="muted">{after.feedback}</p>}
+      {(isLast || !response) && <p class="muted">{after.feedback}</p>}
       {diff.length > 0 && (
         <figure class="diff">
           <figcaption>What changed in the schema</figcaption>
@@ -129,7 +147,11 @@ function Turn({ before, after }: { before: Observation; after: Observation }): V
           ))}
         </figure>
       )}
-      {response?.body != null && <LazyFold title="Response">{() => <Json value={response.body} />}</LazyFold>}
+      {response?.body != null && (
+        <LazyFold title="Response" open={isLast && call !== undefined}>
+          {() => <Json value={response.body} />}
+        </LazyFold>
+      )}
     </li>
   );
 }
@@ -163,7 +185,12 @@ function Show(scene: Scene<Observation>): VNode {
         <Card title="Tool calls">
           <ol class="calls">
             {steps.map(({ step, observation }, place) => (
-              <Turn key={step} before={steps[place - 1]?.observation ?? first} after={observation} />
+              <Turn
+                key={step}
+                before={steps[place - 1]?.observation ?? first}
+                after={observation}
+                isLast={place === steps.length - 1}
+              />
             ))}
           </ol>
           {current.drift_events_visible.map(({ tool, kind, endpoint, fires_at_step }, place) => (

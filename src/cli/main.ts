@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { registerBank } from "./commands/bank.ts";
 import { registerEval } from "./commands/eval.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerList } from "./commands/list.ts";
 import { registerPlay } from "./commands/play.ts";
 import { registerServe } from "./commands/serve.ts";
+import { endWithNpm } from "./npm-launch.ts";
 import { VERSION } from "./project.ts";
 import { drained, messageOf, note } from "./terminal.ts";
 
@@ -18,6 +20,9 @@ registerList(program);
 registerPlay(program);
 registerEval(program);
 registerExport(program);
+registerBank(program);
+
+endWithNpm();
 
 // A reader such as `head` has had enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,109 @@
+import { realpath, writeFile } from "node:fs/promises";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { BankInfo } from "../../core/wire.ts";
+import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
+import { convertFiles, type ImportOptions } from "../import/convert.ts";
+import { type Labels, labelKey } from "../import/entry.ts";
+import { ANSWER_FORMS } from "../import/recipes/recipe.ts";
+import { counted, describeReport, type Report } from "../import/report.ts";
+import { print, printJson } from "../terminal.ts";
+
+interface ImportFlags extends ServerFlags, Omit<ImportOptions, "map" | "set" | "label"> {
+  name?: string;
+  out?: string;
+  dryRun?: boolean;
+  strict?: boolean;
+  task?: string;
+  map?: ImportOptions["map"];
+  set?: ImportOptions["set"];
+  label?: Labels;
+}
+
+function addAssignment(text: string, earlier = new Map<string, string>()): Map<string, string> {
+  const [, field, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!field) throw new InvalidArgumentError("It must be a field, then =, then where its value comes from.");
+  if (earlier.has(field)) throw new InvalidArgumentError(`${field} is given twice.`);
+  return earlier.set(field, value);
+}
+
+function addLabel(text: string, earlier: Labels = new Map()): Labels {
+  const [, field, word = "", label = ""] = /^([^:]+):(.+)=(.*)$/s.exec(text) ?? [];
+  if (!field) throw new InvalidArgumentError("It must be FIELD:WORD=LABEL, such as priority:P1=critical.");
+  return earlier.set(field, (earlier.get(field) ?? new Map()).set(labelKey(word), label));
+}
+
+async function checkDestination(files: string[], { name, out, dryRun }: ImportFlags): Promise<void> {
+  if (name === undefined && out === undefined && !dryRun)
+    throw new Error("Give --name to upload a bank, --out to write its lines to a file, or --dry-run");
+  const [written, ...read] = await Promise.all(
+    [out ?? "", ...files].map((file) => realpath(file).catch(() => "")),
+  );
+  if (out && written && read.includes(written))
+    throw new Error(`--out would overwrite ${out}, which is being imported`);
+}
+
+function refusalOf({ count, files }: Report, strict: boolean | undefined): string | undefined {
+  const leftOut = files.reduce((total, { left_out }) => total + left_out.length, 0);
+  if (count === 0) return "No row gave an item, so nothing was imported";
+  return strict && leftOut > 0
+    ? `--strict imports nothing, with ${counted(leftOut, "row")} left out`
+    : undefined;
+}
+
+async function importBank(env: string, files: string[], flags: ImportFlags): Promise<void> {
+  await checkDestination(files, flags);
+  const { name, out, dryRun, map = new Map(), set = new Map(), label = new Map() } = flags;
+  // Loads every environment, which no other command should wait for.
+  const { findTarget } = await import("../import/target.ts");
+  const target = await findTarget(env, flags.task, () =>
+    withServer(flags, async (client) => (await client.schemas(env)).item, { storesNothing: true }),
+  );
+  const { lines, report } = await convertFiles(target, files, { ...flags, map, set, label });
+  const say = flags.json ? (): void => {} : print;
+  say(describeReport(report));
+  const refusal = refusalOf(report, flags.strict);
+  const text = lines.map((line) => `${line}\n`).join("");
+  const items = counted(report.count, "item");
+  const stored: { out?: string; bank?: BankInfo } = {};
+  try {
+    if (refusal) throw new Error(refusal);
+    if (dryRun) return say(`Would import ${items}`);
+    if (out !== undefined) {
+      await writeFile(out, text);
+      stored.out = out;
+      say(`Wrote ${items} to ${out}`);
+    }
+    if (name !== undefined) {
+      stored.bank = await withServer(flags, (client) => client.uploadBank(env, name, text));
+      say(`Uploaded ${items} to ${env} as the bank ${name}@${stored.bank.version}`);
+    }
+  } finally {
+    if (flags.json) printJson({ env, ...report, ...stored });
+  }
+}
+
+export function registerBank(program: Command): void {
+  const command = program
+    .command("bank")
+    .description("work with banks of items")
+    .command("import")
+    .description("make a bank from CSV, JSON or JSON Lines")
+    .argument("<env>", "the environment")
+    .argument("<files...>", "one or more files, which become one bank")
+    .option("--name <name>", "upload the items as this bank")
+    .option("-o, --out <file>", "write the items as JSON Lines")
+    .option("--dry-run", "only report what would be imported")
+    .option("--strict", "import nothing if any row would be left out")
+    .option("--task <id>", "keep only the items that this task can play")
+    .optionsGroup("Columns and words:")
+    .option("--map <field=column>", "a field's column, or columns (a,b); none leaves it unset", addAssignment)
+    .option("--set <field=text>", "a field's text, in which {column} stands for a cell", addAssignment)
+    .option("--label <field:word=label>", "what a word in the file stands for", addLabel)
+    .addOption(new Option("--answer-as <form>", "how an answer names its choice").choices(ANSWER_FORMS))
+    .optionsGroup("Reading the files:")
+    .option("--encoding <name>", "their text encoding", "utf-8")
+    .option("--delimiter <char>", "a CSV's separator (default: found from its header)")
+    .option("--no-header", "a CSV has no header; its columns are 1, 2, 3 and so on")
+    .option("--rows <path>", "the list in a JSON file that holds the rows, such as data.questions");
+  addServerFlags(command).action(importBank);
+}

@@ -1,0 +1,140 @@
+import { GymError, tooLarge, validate } from "../../core/errors.ts";
+import { digest, exceedsBytes, type JsonObject } from "../../core/json.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { messageOf } from "../terminal.ts";
+import { Entry, type Labels } from "./entry.ts";
+import { type Choices, type Fields, mapFields, type Source, scoreFor } from "./mapping.ts";
+import { type ReadOptions, readTable } from "./read.ts";
+import type { AnswerForm, Recipe } from "./recipes/recipe.ts";
+import type { Report } from "./report.ts";
+import { columnsOf, RowProblem } from "./rows.ts";
+import type { Target } from "./target.ts";
+
+const BANK_ID = /^[^#].{0,254}$/su;
+const CANARY_NOTE =
+  "canary: this is benchmark data that must stay out of training; each line keeps the string";
+
+export interface ImportOptions extends ReadOptions, Choices {
+  label: Labels;
+  answerAs?: AnswerForm;
+}
+
+interface Kept {
+  item: JsonObject;
+  id: string;
+  canary: string;
+}
+
+/** Any line of a bank may have these beside its item. */
+function fieldsOf({ fields }: Recipe): Fields {
+  return { id: {}, ...fields, canary: {} };
+}
+
+function checkFlags(recipe: Recipe, { map, set, label }: ImportOptions): void {
+  const known = Object.keys(fieldsOf(recipe));
+  const unknown = [...map.keys(), ...set.keys(), ...label.keys()].find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`There is no field "${unknown}"; use ${known.join(", ")}`);
+}
+
+function unusedColumns(columns: string[], sources: Map<string, Source>): string[] {
+  const used = [...sources.values()].flatMap((source) => source.columns);
+  const overlaps = (one: string, other: string): boolean => `${one}.`.startsWith(`${other}.`);
+  const unused = columns.filter(
+    (column) => !used.some((name) => overlaps(column, name) || overlaps(name, column)),
+  );
+  return unused.filter((column) => !unused.some((name) => name !== column && overlaps(column, name)));
+}
+
+function countIn(counts: Map<string, number>, keys: Iterable<string>): void {
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
+/** Turns files into a bank's lines, and keeps account of every row. */
+class Conversion {
+  readonly #target: Target;
+  readonly #options: ImportOptions;
+  readonly #files: Report["files"] = [];
+  readonly #kept: Kept[] = [];
+  readonly #firstPlaces = new Map<string, string>();
+  readonly #notes = new Map<string, number>();
+  readonly #tasks = new Map<string, number>();
+
+  constructor(target: Target, options: ImportOptions) {
+    this.#target = target;
+    this.#options = options;
+  }
+
+  async add(file: string): Promise<void> {
+    const options = this.#options;
+    const { own, recipe: usual = own } = this.#target;
+    const { rows, layout } = await readTable(file, options, scoreFor(usual.fields, options));
+    if (rows.length === 0) throw new Error("It has no rows");
+    const columns = columnsOf(rows);
+    const recipe = columns.includes(usual.ownColumn ?? "") ? own : usual;
+    checkFlags(recipe, options);
+    const sources = mapFields(fieldsOf(recipe), options, columns);
+    const entries = rows.map((row) => new Entry(row, sources, options.label));
+    const sound = entries.filter(({ row }) => !row.problem);
+    const itemOf = recipe.prepare({ entries: sound, sources, answerAs: options.answerAs });
+    const left_out = entries.flatMap((entry) => {
+      const reason = entry.row.problem ?? this.#take(entry, itemOf, file);
+      countIn(this.#notes, entry.notes);
+      return reason === undefined ? [] : [{ place: entry.row.place, reason }];
+    });
+    const mapped = [...sources].map(([field, source]) => ({ field, ...source }));
+    const unused_columns = unusedColumns(columns, sources);
+    this.#files.push({ file, layout, rows: rows.length, mapped, unused_columns, left_out });
+  }
+
+  /** Keeps the row's item, or says why not. */
+  #take(entry: Entry, itemOf: (entry: Entry) => JsonObject, file: string): string | undefined {
+    try {
+      const kept = { item: itemOf(entry), id: entry.text("id"), canary: entry.text("canary") };
+      if (exceedsBytes(JSON.stringify(kept), LIMITS.bodyBytes)) throw tooLarge("it", LIMITS.bodyBytes);
+      const refusals = this.#target.refusals(validate(this.#target.schema, kept.item));
+      const playing = [...refusals.keys()].filter((task) => refusals.get(task) === undefined);
+      if (playing.length === 0 && refusals.size > 0) return [...new Set(refusals.values())].join("; ");
+      const key = digest(kept.item);
+      const first = this.#firstPlaces.get(key);
+      if (first !== undefined) return `it repeats ${first.replace(` of ${file}`, "")}`;
+      this.#firstPlaces.set(key, `${entry.row.place} of ${file}`);
+      if (kept.canary) entry.notes.add(CANARY_NOTE);
+      countIn(this.#tasks, playing);
+      this.#kept.push(kept);
+      return undefined;
+    } catch (error) {
+      if (error instanceof RowProblem || error instanceof GymError) return error.message;
+      throw error;
+    }
+  }
+
+  finish(): { lines: string[]; report: Report } {
+    const ids = this.#kept.map(({ id }) => id).filter(Boolean);
+    const idsServe = new Set(ids).size === ids.length && ids.every((id) => BANK_ID.test(id));
+    if (!idsServe)
+      this.#notes.set("id: not used, because ids repeat, begin with # or are too long", ids.length);
+    const lines = this.#kept.map(({ item, id, canary }) =>
+      JSON.stringify({ id: (idsServe && id) || undefined, ...item, canary: canary || undefined }),
+    );
+    const notes = [...this.#notes].map(([note, rows]) => ({ note, rows }));
+    notes.sort((one, other) => one.note.localeCompare(other.note, "en"));
+    return {
+      lines,
+      report: { count: lines.length, files: this.#files, notes, tasks: Object.fromEntries(this.#tasks) },
+    };
+  }
+}
+
+export async function convertFiles(
+  target: Target,
+  files: string[],
+  options: ImportOptions,
+): Promise<{ lines: string[]; report: Report }> {
+  const conversion = new Conversion(target, options);
+  for (const file of files) {
+    await conversion.add(file).catch((error: unknown) => {
+      throw new Error(`${file}: ${messageOf(error)}`, { cause: error });
+    });
+  }
+  return conversion.finish();
+}

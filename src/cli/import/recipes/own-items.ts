@@ -1,0 +1,30 @@
+import { conform } from "../../../core/json-in-text.ts";
+import { branchesOf, type JsonSchema } from "../../../core/json-schema.ts";
+import { jsonIn } from "../cells.ts";
+import type { Entry } from "../entry.ts";
+import type { Recipe } from "./recipe.ts";
+
+/** A CSV has only text, so a cell is read as the type that its field has. */
+function valueOf(entry: Entry, name: string, field: JsonSchema | boolean, required: boolean): unknown {
+  const cell = entry.value(name);
+  if (typeof cell !== "string") return cell;
+  const text = entry.relabelled(name, cell);
+  if (text.trim() === "" && !required) return undefined;
+  const types = branchesOf(field).map(({ type }) => type);
+  if (types.includes("string")) return conform(text, field);
+  return jsonIn(text) ?? (types.includes("array") ? conform(entry.list(name), field) : conform(text, field));
+}
+
+/** For any environment: each field of its item schema comes from the column of that name. */
+export function ownItems(schema: JsonSchema): Recipe {
+  const branches = branchesOf(schema);
+  const fields = [...new Map(branches.flatMap(({ properties = {} }) => Object.entries(properties)))];
+  const isRequired = (name: string): boolean => branches.every(({ required }) => required?.includes(name));
+  return {
+    fields: Object.fromEntries(fields.map(([name]) => [name, { required: isRequired(name) }])),
+    prepare: () => (entry) =>
+      Object.fromEntries(
+        fields.map(([name, field]) => [name, valueOf(entry, name, field, isRequired(name))]),
+      ),
+  };
+}

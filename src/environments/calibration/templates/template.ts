@@ -1,8 +1,10 @@
 import type { Random } from "../../../core/random.ts";
-import type { Difficulty, Item } from "../schema.ts";
+import type { Difficulty, Domain, Item } from "../schema.ts";
 
 export interface Draft extends Pick<Item, "question" | "answer" | "choices" | "tolerance"> {
   answer_aliases?: string[];
+  /** Set by a template that belongs to no domain's tiers. */
+  domain?: Domain;
   /** What makes this problem differ from the template's others, if not the whole question. */
   key?: string;
 }
@@ -25,7 +27,9 @@ export function computed(question: string, value: number, unit = ""): Draft {
 }
 
 /** A problem whose answer does not come out even. A more exact answer is right too. */
-export function approximate(question: string, value: number, unit = ""): Draft {
+export function approximate(question: string, value: number, unit = ""): Draft | undefined {
+  // Halfway between two tenths, people round either way.
+  if (Math.abs(((value * 10) % 1) - 0.5) < 0.02) return undefined;
   const draft = computed(`${question} Round to one decimal place.`, Math.round(tidy(value * 10)) / 10, unit);
   return { ...draft, tolerance: 0.05 };
 }
@@ -43,4 +47,10 @@ export function fraction(question: string, top: number, bottom: number): Draft {
 
 export function times<T>(length: number, make: (place: number) => T): T[] {
   return Array.from({ length }, (_, place) => make(place));
+}
+
+/** Splits "Rome|Roma" into an answer and its aliases. */
+export function withAliases(question: string, answers: string): Draft {
+  const [answer = "", ...answer_aliases] = answers.split("|");
+  return { question, answer, answer_aliases };
 }

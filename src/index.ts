@@ -1,2 +1,26 @@
+// The copy of zod that the host validates with, so that an environment needs no other import.
+export * as z from "zod";
 export { defineEnvironment } from "./core/define.ts";
+export {
+  type Definition,
+  type Environment,
+  type Grade,
+  type Outcome,
+  type Policy,
+  RULES,
+  type Rules,
+  type Setting,
+  SPLITS,
+  type Split,
+  type Start,
+  type Statistics,
+  type Task,
+  type Transition,
+  type Turn,
+  type View,
+} from "./core/environment.ts";
+export type { JsonObject } from "./core/json.ts";
+export { Random } from "./core/random.ts";
+export { gate, type Rubric, type RubricResult, rubric, weightedSum } from "./core/rubrics.ts";
 export { createGym, type GymWorker } from "./gym.ts";
+export type { Bindings } from "./objects/bindings.ts";

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { registerBank } from "./commands/bank.ts";
 import { registerEval } from "./commands/eval.ts";
 import { registerExport } from "./commands/export.ts";
+import { registerInit } from "./commands/init.ts";
 import { registerList } from "./commands/list.ts";
 import { registerPlay } from "./commands/play.ts";
 import { registerServe } from "./commands/serve.ts";
@@ -21,6 +22,7 @@ registerPlay(program);
 registerEval(program);
 registerExport(program);
 registerBank(program);
+registerInit(program);
 
 endWithNpm();
 

@@ -16,9 +16,18 @@ const GymProject = z.object({
   }),
 });
 
+interface Manifest {
+  name: string;
+  version: string;
+  engines: Record<string, string>;
+  files: string[];
+  devDependencies: Record<string, string>;
+}
+
 /** The folder of Edge Gym's own package.json, in a checkout or in node_modules. */
 export const PACKAGE_ROOT = dirname(createRequire(import.meta.url).resolve("edge-gym/package.json"));
-export const VERSION: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).version;
+export const MANIFEST: Manifest = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+export const VERSION = MANIFEST.version;
 
 /** The `main` of the current folder's wrangler.toml, unless that Worker is no gym. */
 function projectEntry(): string | undefined {

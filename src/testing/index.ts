@@ -1,1 +1,3 @@
+export type { Verdict } from "../core/episode.ts";
 export { type ContractCheck, type ContractOptions, contractChecks } from "./contract.ts";
+export { type Episode, type EpisodeFrame, startEpisode } from "./episode.ts";

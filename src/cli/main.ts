@@ -6,6 +6,7 @@ import { registerExport } from "./commands/export.ts";
 import { registerInit } from "./commands/init.ts";
 import { registerList } from "./commands/list.ts";
 import { registerPlay } from "./commands/play.ts";
+import { registerSelfPlay } from "./commands/selfplay.ts";
 import { registerServe } from "./commands/serve.ts";
 import { endWithNpm } from "./npm-launch.ts";
 import { VERSION } from "./project.ts";
@@ -21,6 +22,7 @@ registerList(program);
 registerPlay(program);
 registerEval(program);
 registerExport(program);
+registerSelfPlay(program);
 registerBank(program);
 registerInit(program);
 

@@ -1,9 +1,17 @@
 // What a self-play loop needs of the two environments. Every function is pure.
 import type { Rules } from "../../core/environment.ts";
+import { clamp } from "../../core/numbers.ts";
 import type { Random } from "../../core/random.ts";
-import type { Edge } from "../osint/graph.ts";
-import { caseFor } from "../osint/items.ts";
-import type { Item as OsintItem, WorldSource } from "../osint/schema.ts";
+import type { Edge, Graph } from "../osint/graph.ts";
+import { caseFor, drawCase, TASK_MIX } from "../osint/items.ts";
+import { questionFor } from "../osint/question.ts";
+import {
+  type Case,
+  DIFFICULTIES,
+  EdgeRowSchema,
+  type Item as OsintItem,
+  type WorldSource,
+} from "../osint/schema.ts";
 import { worldOf } from "../osint/world.ts";
 import { type ScoredProposal, scoreProposal } from "./generator.ts";
 import { showAnswerer, showProposer } from "./roles.ts";
@@ -13,23 +21,39 @@ import { render } from "./text.ts";
 import { pathCandidates, type Subgraph, selfPlaySubgraph, toolTrace } from "./trace.ts";
 import type { Bench } from "./validator.ts";
 
-export { drawCase, truthOf } from "../osint/items.ts";
+export { truthOf } from "../osint/items.ts";
 export { drawWorld, worldOf } from "../osint/world.ts";
 export { scoreAnswer } from "./answerer.ts";
 export { decodeCompletion, extractAnswer } from "./completion.ts";
 export { scoreProposal } from "./generator.ts";
 export { parseProposal } from "./proposal.ts";
 export { OptionsSchema } from "./schema.ts";
-export { answerCompletion, scriptedAnswer, scriptedCompletion } from "./scripted.ts";
+export { answerCompletion, scriptedCompletion, shortPayload } from "./scripted.ts";
 export { batchStatistics } from "./statistics.ts";
 export { judgePrompt } from "./text.ts";
 export { canonicalSubgraph, pathCandidates, selfPlaySubgraph, toolTrace } from "./trace.ts";
 
-/** Up to `count` paths whose scripted completions the validator accepts, each taken by itself. */
+const DRAWS_PER_CASE = 20;
+
+/** Up to `count` different questions, in the mix of difficulties that `osint` deals. */
+export function baseCases(graph: Graph, count: number, random: Random): Case[] {
+  const found = new Map<string, Case>();
+  for (let draw = 0; draw < DRAWS_PER_CASE * count && found.size < count; draw++) {
+    const difficulty = random.weighted(DIFFICULTIES, (name) => TASK_MIX[name]);
+    const drawn = drawCase(graph, difficulty, random);
+    found.set(drawn.question, drawn);
+  }
+  return [...found.values()];
+}
+
+/** Up to `count` paths whose scripted completions the validator accepts, one after another. */
 export function validCandidates(bench: Bench, rules: Rules, count: number, random: Random): Edge[][] {
-  const isValid = (path: Edge[]): boolean =>
-    scoreProposal(scriptedCompletion(bench.graph, path), bench, rules).validation.is_valid;
-  return pathCandidates(bench.graph, count, random, isValid);
+  const seen = [...bench.seen];
+  return pathCandidates(bench.graph, count, random, (path) => {
+    const { validation } = scoreProposal(scriptedCompletion(bench.graph, path), { ...bench, seen }, rules);
+    if (validation.is_valid) seen.push(questionFor(path));
+    return validation.is_valid;
+  });
 }
 
 /** The item of the task `propose` whose prompt shows the graph around a path. */
@@ -49,6 +73,16 @@ export function answererPrompt(item: OsintItem, rules: Rules): string {
   return render(showAnswerer({ item, rules }), { step: 0 });
 }
 
+/** The validator lets through figures and, under reference rules, ids that no item may hold. */
+function ownSubgraph({
+  proposal: { canonical_graph },
+}: ScoredProposal): Pick<Subgraph, "nodes" | "edges"> | undefined {
+  const edges = canonical_graph.edges
+    .map((edge) => ({ ...edge, confidence: clamp(edge.confidence, 0, 1) }))
+    .filter((edge) => EdgeRowSchema.safeParse(edge).success);
+  return edges.length > 0 ? { nodes: canonical_graph.nodes, edges } : undefined;
+}
+
 /**
  * A valid proposal as an item for `osint` and for the task `answer`. Its canonical graph is `fixed` if given,
  * else the completion's own, else derived. Its trace is the replayed one, since a model's outputs are unchecked.
@@ -64,7 +98,6 @@ export function acceptedItem(
     throw new RangeError(`${id} is not a valid task: ${validation.reasons.join(", ")}`);
   const { graph } = worldOf(source);
   const path = validation.replayed_edges;
-  const own = proposal.canonical_graph.edges.length > 0 ? proposal.canonical_graph : undefined;
   return {
     id,
     ...(source.world ? { world: source.world } : { graph: source.graph }),
@@ -72,7 +105,7 @@ export function acceptedItem(
     difficulty: "hard",
     task_type: proposal.task_type,
     metadata: {
-      canonical_graph: { ...(fixed ?? own ?? selfPlaySubgraph(graph, path)) },
+      canonical_graph: { ...(fixed ?? ownSubgraph(scored) ?? selfPlaySubgraph(graph, path)) },
       tool_trace: toolTrace(graph, path),
       subagent_outputs: proposal.subagent_outputs,
       validation,

@@ -1,0 +1,73 @@
+import type { JsonObject } from "../../core/json.ts";
+import type { Random } from "../../core/random.ts";
+import type { Edge } from "../../environments/osint/graph.ts";
+import type { Item } from "../../environments/osint/schema.ts";
+import { ANSWER, PROPOSE } from "../../environments/osint-proposer/items.ts";
+import {
+  answerCompletion,
+  answererPrompt,
+  proposerItem,
+  proposerPrompt,
+  shortPayload,
+  truthOf,
+  validCandidates,
+} from "../../environments/osint-proposer/selfplay.ts";
+import type { Message } from "../model.ts";
+import type { Stage } from "./stage.ts";
+
+/** Scripted completions are written for this many candidates to each task wanted. */
+const SCRIPTED_SURPLUS = 2;
+
+/** A row for a trainer. */
+export interface Row {
+  prompt: [Message];
+  /** Reset options for `/rollouts`, as JSON text: a table would merge the fields of different rows' objects. */
+  reset: string;
+  /** A right reply, for supervised training. */
+  scripted_completion: string;
+}
+
+/** What the generator is asked for. */
+export interface Assignment {
+  /** Questions not to repeat. */
+  seen: string[];
+  quota: number;
+  /** Row i shows the graph around path i. Further paths are for scripted completions. */
+  paths: Edge[][];
+  rows: Row[];
+  random: Random;
+}
+
+function rowOf({ settings }: Stage, content: string, reset: JsonObject, scripted_completion: string): Row {
+  return {
+    prompt: [{ role: "user", content }],
+    reset: JSON.stringify({ ...settings.reset, rules: settings.rules, ...reset }),
+    scripted_completion,
+  };
+}
+
+export function assign(
+  stage: Stage,
+  { seen, prompts, quota }: { seen: string[]; prompts: number; quota: number },
+  random: Random,
+): Assignment {
+  const { graph, options, world, settings } = stage;
+  const count = Math.max(prompts, SCRIPTED_SURPLUS * quota);
+  const paths = validCandidates({ graph, seen, options }, settings.rules, count, random.branch("paths"));
+  const rows = paths.slice(0, prompts).map((path, index) => {
+    const item = proposerItem({ world }, path, seen);
+    const prompt = proposerPrompt(item, settings.rules, options, random.branch("prompt", index));
+    return rowOf(stage, prompt, { task_id: PROPOSE, item }, JSON.stringify(shortPayload(path)));
+  });
+  return { seen, quota, paths, rows, random };
+}
+
+export function answererRows(stage: Stage, tasks: Item[], random: Random): (Row & JsonObject)[] {
+  return random.shuffle(tasks).map((task) => {
+    const { answer, support } = truthOf(task, "hard");
+    const item = { ...task, metadata: { canonical_graph: task.metadata?.canonical_graph } };
+    const prompt = answererPrompt(item, stage.settings.rules);
+    const row = rowOf(stage, prompt, { task_id: ANSWER, item }, answerCompletion(answer, support));
+    return { id: task.id, source: task.metadata?.source, ...row };
+  });
+}

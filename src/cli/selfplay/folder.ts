@@ -1,0 +1,59 @@
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import * as z from "zod";
+import { parseJson } from "../../core/json.ts";
+import { lockFile } from "../file-lock.ts";
+
+export function roundFolder(round: number): string {
+  return `round_${String(round).padStart(3, "0")}`;
+}
+
+/** The folder of a run's artifacts, which this process alone may write. Names are relative to it. */
+export class RunFolder {
+  readonly #root: string;
+
+  private constructor(root: string) {
+    this.#root = root;
+  }
+
+  static async open(path: string): Promise<RunFolder> {
+    const root = resolve(path);
+    await mkdir(root, { recursive: true });
+    if (lockFile(join(root, ".lock")) === undefined)
+      throw new Error(`Another self-play run is using ${root}`);
+    return new RunFolder(root);
+  }
+
+  path(name: string): string {
+    return join(this.#root, name);
+  }
+
+  /** Renamed into place, so an interruption never leaves half a file. */
+  async writeText(name: string, text: string): Promise<string> {
+    const path = this.path(name);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(`${path}.partial`, text, { flush: true });
+    await rename(`${path}.partial`, path);
+    return name;
+  }
+
+  write(name: string, value: unknown): Promise<string> {
+    return this.writeText(name, `${JSON.stringify(value, null, 2)}\n`);
+  }
+
+  /** Undefined if there is no such file. */
+  async read<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    const path = this.path(name);
+    const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) =>
+      error.code === "ENOENT" ? undefined : Promise.reject(error),
+    );
+    if (bytes === undefined) return undefined;
+    const parsed = schema.safeParse(parseJson(new TextDecoder().decode(bytes), path));
+    if (!parsed.success) throw new Error(`${path} cannot be used:\n${z.prettifyError(parsed.error)}`);
+    return parsed.data;
+  }
+
+  remove(name: string): Promise<void> {
+    return rm(this.path(name), { force: true });
+  }
+}

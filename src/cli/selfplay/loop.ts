@@ -1,0 +1,134 @@
+import * as z from "zod";
+import { canonicalJson } from "../../core/json.ts";
+import { type Item, ItemSchema, type WorldSpec } from "../../environments/osint/schema.ts";
+import { note } from "../terminal.ts";
+import { CheckpointSchema, type Models } from "./endpoints.ts";
+import { EVALUATION_FILES, type Evaluation, evaluate } from "./evaluation.ts";
+import { roundFolder } from "./folder.ts";
+import { countTasks, type TaskCounts } from "./intake.ts";
+import { playRound, type RoundSummary, type Run, roundZero } from "./round.ts";
+import { baseTasks, type Settings } from "./stage.ts";
+
+const FORMAT = 1;
+const SUMMARY_FILE = "self_play_summary.json";
+const BANK_FILE = "bank.jsonl";
+
+/** A round is finished once it stands here, which is why this file is written after all the others. */
+export interface Summary {
+  format: typeof FORMAT;
+  pipeline: string;
+  settings: Settings;
+  world: WorldSpec;
+  tasks: TaskCounts;
+  bank: TaskCounts & { file: string };
+  models: Models;
+  rounds: RoundSummary[];
+  post_training_evaluation: Evaluation | null;
+}
+
+/** What resuming depends on. */
+const SavedSchema = z.looseObject({
+  format: z.literal(FORMAT),
+  settings: z.looseObject({}),
+  rounds: z.array(
+    z.looseObject({ models: z.object({ generator: CheckpointSchema, answerer: CheckpointSchema }) }),
+  ),
+});
+
+async function savedSummary({ folder, stage }: Run): Promise<Summary | undefined> {
+  const saved = (await folder.read(SUMMARY_FILE, SavedSchema)) as Summary | undefined;
+  for (const [name, value] of saved ? Object.entries(stage.settings) : []) {
+    const [was, is] = [saved?.settings[name as keyof Settings], value].map(canonicalJson);
+    if (was === is) continue;
+    throw new Error(
+      `${folder.path("")} holds a run whose ${name} is ${was}, not ${is}. Resume it with the same settings, or pick another --out`,
+    );
+  }
+  return saved;
+}
+
+async function savedTasks({ folder }: Run, round: number): Promise<Item[]> {
+  const name = `${roundFolder(round)}/generated_tasks.json`;
+  // The file's own objects are kept, so that a resumed run writes the same bytes as an unbroken one.
+  await folder.read(name, z.array(ItemSchema));
+  const tasks = await folder.read(name, z.custom<Item[]>());
+  if (!tasks) throw new Error(`${folder.path(name)} is missing, so the run cannot be resumed`);
+  return tasks;
+}
+
+/** A question may come again two rounds later; the bank keeps the first. */
+function bankOf(tasks: Item[]): Item[] {
+  const questions = new Set<string>();
+  return tasks.filter(({ question }) => questions.size < questions.add(question).size);
+}
+
+/** Plays the rounds that the folder lacks, and then the evaluation. */
+export async function playRounds(
+  run: Run,
+  wanted: { rounds: number; questions: number },
+): Promise<{ summary: Summary; bank: Item[] }> {
+  const { stage, folder } = run;
+  const { settings, options, world } = stage;
+  const saved = await savedSummary(run);
+  const rounds = saved?.rounds ?? [];
+  if (rounds.length > wanted.rounds) {
+    throw new Error(
+      `${folder.path("")} already holds ${rounds.length} rounds, so --rounds must be at least that`,
+    );
+  }
+  if (saved) note(`Resuming after round ${rounds.length}`);
+  const bootstrap = await roundZero(stage);
+  const accepted = await Promise.all(rounds.map((_, index) => savedTasks(run, index + 1)));
+  const original = {
+    generator: { model: settings.generator_model },
+    answerer: { model: settings.answerer_model },
+  };
+  const latest = (): Models => rounds.at(-1)?.models ?? original;
+
+  async function save(
+    post_training_evaluation: Evaluation | null,
+  ): Promise<{ summary: Summary; bank: Item[] }> {
+    const bank = bankOf(accepted.flat());
+    const file = await folder.writeText(BANK_FILE, bank.map((task) => `${JSON.stringify(task)}\n`).join(""));
+    const summary: Summary = {
+      format: FORMAT,
+      pipeline: options.pipeline,
+      settings,
+      world,
+      tasks: countTasks(accepted.flat()),
+      bank: { file, ...countTasks(bank) },
+      models: latest(),
+      rounds,
+      post_training_evaluation,
+    };
+    await folder.write(SUMMARY_FILE, summary);
+    return { summary, bank };
+  }
+
+  const earlier = saved?.post_training_evaluation;
+  if (
+    rounds.length === wanted.rounds &&
+    earlier?.status === "completed" &&
+    earlier.questions === wanted.questions
+  ) {
+    return save(earlier);
+  }
+  while (rounds.length < wanted.rounds) {
+    const round = rounds.length + 1;
+    note(`Round ${round} of ${wanted.rounds}`);
+    const { summary, tasks } = await playRound(run, {
+      round,
+      previous: accepted.at(-1) ?? bootstrap,
+      models: latest(),
+    });
+    rounds.push(summary);
+    accepted.push(tasks);
+    await save(null);
+    // An evaluation of fewer rounds no longer describes the run.
+    await Promise.all(Object.values(EVALUATION_FILES).map((name) => folder.remove(name)));
+  }
+  note("Evaluating");
+  const base = rounds.flatMap((_, index) => baseTasks(stage, index + 1));
+  const trainedOn = [...bootstrap, ...accepted.flat(), ...base];
+  return save(await evaluate(run, { questions: wanted.questions, models: latest(), trainedOn }));
+}

@@ -1,0 +1,94 @@
+import type { Item } from "../../environments/osint/schema.ts";
+import { selfPlaySubgraph } from "../../environments/osint-proposer/selfplay.ts";
+import { type Assignment, answererRows, assign, type Row } from "./datasets.ts";
+import { type Endpoints, type Models, speakerOf } from "./endpoints.ts";
+import { type RunFolder, roundFolder } from "./folder.ts";
+import { countTasks, type GeneratorFigures, Intake, type TaskCounts } from "./intake.ts";
+import { baseTasks, questionsOf, randomOf, type Stage } from "./stage.ts";
+import { type Phase, roleIn, type Trainer, type Training, train } from "./training.ts";
+
+export interface Run {
+  stage: Stage;
+  folder: RunFolder;
+  /** A dry run has neither. */
+  endpoints?: Endpoints;
+  trainer?: Trainer;
+}
+
+export interface RoundSummary {
+  round: number;
+  prompts: number;
+  base_tasks: number;
+  tasks: TaskCounts;
+  generator: GeneratorFigures | null;
+  training: Partial<Record<Phase, Training>>;
+  /** As the round left them. */
+  models: Models;
+  artifacts: Record<string, string>;
+}
+
+function assignmentOf(stage: Stage, round: number, seen: Item[]): Assignment {
+  const { prompts, tasks: quota } = stage.settings;
+  const assignment = assign(stage, { seen: questionsOf(seen), prompts, quota }, randomOf(stage, round));
+  if (assignment.paths.length > 0) return assignment;
+  throw new Error(
+    `The world has no new question for round ${round}. Ask for fewer tasks, or raise n_users or duplicate_threshold with --reset`,
+  );
+}
+
+/** Scripted tasks that stand as the previous round's in round 1. */
+export async function roundZero(stage: Stage): Promise<Item[]> {
+  return (await new Intake(stage, assignmentOf(stage, 0, []), "r0").gather()).tasks;
+}
+
+export async function playRound(
+  { stage, folder, endpoints, trainer }: Run,
+  { round, previous, models }: { round: number; previous: Item[]; models: Models },
+): Promise<{ summary: RoundSummary; tasks: Item[] }> {
+  const { settings, graph } = stage;
+  const random = randomOf(stage, round);
+  const artifacts: RoundSummary["artifacts"] = {};
+  const training: RoundSummary["training"] = {};
+
+  async function save(name: string, value: unknown): Promise<string> {
+    artifacts[name] = await folder.write(`${roundFolder(round)}/${name}.json`, value);
+    return artifacts[name];
+  }
+
+  async function teach(phase: Phase, rows: Row[]): Promise<void> {
+    const dataset = await save(`${phase}_dataset`, rows);
+    if (!trainer) return;
+    training[phase] = await train(trainer, folder, { round, phase, models, dataset, rows });
+    const { trained } = training[phase];
+    if (!trained) return;
+    models = settings.shared_model
+      ? { generator: trained, answerer: trained }
+      : { ...models, [roleIn(phase)]: trained };
+  }
+
+  const base = baseTasks(stage, round);
+  if (settings.pretrain_answerer) {
+    await teach("answerer_pre", answererRows(stage, [...base, ...previous], random.branch("answerer_pre")));
+  }
+
+  // Base questions come last, since a prompt names the latest ones to avoid.
+  const assignment = assignmentOf(stage, round, [...previous, ...base]);
+  const prompted = assignment.paths.slice(0, assignment.rows.length);
+  await save(
+    "canonical_graph_candidates",
+    prompted.map((path) => selfPlaySubgraph(graph, path)),
+  );
+  await teach("generator", assignment.rows);
+
+  const generator = endpoints && speakerOf(endpoints, "generator", models.generator);
+  const { tasks, traces, reports, figures } = await new Intake(stage, assignment, `r${round}`).gather(
+    generator,
+  );
+  await save("generated_tasks", tasks);
+  await save("replay_traces", traces);
+  await save("validation_reports", reports);
+
+  await teach("answerer", answererRows(stage, [...base, ...tasks], random.branch("answerer")));
+  const counts = { prompts: prompted.length, base_tasks: base.length, tasks: countTasks(tasks) };
+  return { summary: { round, ...counts, generator: figures, training, models, artifacts }, tasks };
+}

@@ -1,0 +1,119 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdir } from "node:fs/promises";
+import * as z from "zod";
+import { digest } from "../../core/json.ts";
+import { judgePrompt } from "../../environments/osint-proposer/selfplay.ts";
+import { note } from "../terminal.ts";
+import type { Row } from "./datasets.ts";
+import { CheckpointSchema, type Endpoints, isSame, type Models, speakerOf } from "./endpoints.ts";
+import { type RunFolder, roundFolder } from "./folder.ts";
+import type { Role } from "./stage.ts";
+
+export type Phase = "answerer_pre" | Role;
+
+const Metrics = z.record(z.string(), z.unknown());
+const ResultSchema = CheckpointSchema.extend({ metrics: Metrics.optional() });
+
+const TrainingSchema = z.object({
+  /** Of the command, the models and the rows. */
+  input_digest: z.string(),
+  seconds: z.number(),
+  /** Null if the command wrote no result, and so left the model as it was. */
+  trained: CheckpointSchema.nullable(),
+  metrics: Metrics,
+});
+
+export type Training = z.infer<typeof TrainingSchema>;
+
+export interface Trainer {
+  command: string;
+  endpoints: Endpoints;
+  /** The server whose `/rollouts` pays the rewards. */
+  gym: { url: string; key?: string };
+}
+
+export interface Lesson {
+  round: number;
+  phase: Phase;
+  models: Models;
+  /** The name of the file that holds `rows`. */
+  dataset: string;
+  rows: Row[];
+}
+
+export function roleIn(phase: Phase): Role {
+  return phase === "generator" ? "generator" : "answerer";
+}
+
+/** The command line is the user's own and goes to the shell as it is. All else reaches it in `env`. */
+async function runCommand(command: string, env: NodeJS.ProcessEnv): Promise<void> {
+  // A group of its own lets us end the shell's children too. Its output must not mix with our results.
+  const detached = process.platform !== "win32";
+  const child = spawn(command, {
+    shell: true,
+    detached,
+    env: { ...process.env, ...env },
+    stdio: ["ignore", 2, 2],
+  });
+  const end = (): void => void (child.pid && process.kill(detached ? -child.pid : child.pid));
+  process.once("exit", end);
+  const [code, signal] = await once(child, "exit").finally(() => process.off("exit", end));
+  if (code !== 0) throw new Error(`--train-command ended with ${signal ?? `exit code ${code}`}`);
+}
+
+function variablesOf({ endpoints, gym }: Trainer, { round, phase, models }: Lesson): NodeJS.ProcessEnv {
+  const role = roleIn(phase);
+  return {
+    SELFPLAY_ROUND: String(round),
+    SELFPLAY_PHASE: phase,
+    SELFPLAY_ROLE: role,
+    SELFPLAY_MODEL: models[role].model,
+    SELFPLAY_BASE_URL: speakerOf(endpoints, role, models[role]).baseUrl,
+    SELFPLAY_MAX_TOKENS: String(endpoints.roles[role].maxTokens),
+    SELFPLAY_JUDGE_MODEL: models.answerer.model,
+    SELFPLAY_JUDGE_BASE_URL: speakerOf(endpoints, "answerer", models.answerer).baseUrl,
+    SELFPLAY_JUDGE_API_KEY: endpoints.roles.answerer.apiKey,
+    SELFPLAY_JUDGE_PROMPT: judgePrompt("{question}"),
+    EDGE_GYM_URL: gym.url,
+    EDGE_GYM_KEY: gym.key,
+  };
+}
+
+/** Runs the command for one phase, unless an interrupted round already did with the same input. */
+export async function train(trainer: Trainer, folder: RunFolder, lesson: Lesson): Promise<Training> {
+  const { round, phase, models, dataset, rows } = lesson;
+  const stem = `${roundFolder(round)}/${phase}`;
+  const [record, result, output] = [`${stem}_training.json`, `${stem}_result.json`, `${stem}_model`];
+  const input_digest = digest([trainer.command, models, rows]);
+  const earlier = await folder.read(record, TrainingSchema);
+  if (earlier?.input_digest === input_digest) {
+    note(`Round ${round}: the ${phase} phase is already trained`);
+    return earlier;
+  }
+
+  note(`Round ${round}: training the ${phase} phase on ${rows.length} rows`);
+  await Promise.all([folder.remove(record), folder.remove(result)]);
+  await mkdir(folder.path(output), { recursive: true });
+  const startedAt = Date.now();
+  await runCommand(trainer.command, {
+    ...variablesOf(trainer, lesson),
+    SELFPLAY_DATASET: folder.path(dataset),
+    SELFPLAY_OUTPUT: folder.path(output),
+    SELFPLAY_RESULT: folder.path(result),
+  });
+  const seconds = (Date.now() - startedAt) / 1000;
+
+  const before = models[roleIn(phase)];
+  const written = await folder.read(result, ResultSchema);
+  const trained = written ? { model: written.model, base_url: written.base_url ?? before.base_url } : null;
+  if (trained && isSame(trained, before)) {
+    throw new Error(
+      `${folder.path(result)} names the model it started from. New weights need a new name or base_url, since resuming and the evaluation ask for the old ones`,
+    );
+  }
+  if (!trained) note(`The command wrote nothing to SELFPLAY_RESULT, so ${before.model} stays as it was`);
+  const training = { input_digest, seconds, trained, metrics: written?.metrics ?? {} };
+  await folder.write(record, training);
+  return training;
+}

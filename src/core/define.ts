@@ -16,6 +16,23 @@ function randomAction<Action>(schema: z.ZodType<Action>, random: Random): Action
   return sample as Action;
 }
 
+/** A definition may come from plain JavaScript, and its faults would otherwise show only at a step. */
+function checkDefinition(id: string, { schemas, start, step, maxSteps = 1, tasks = [] }: Definition): void {
+  if (!ID_PATTERN.test(id)) {
+    throw new Error(`The environment id "${id}" must be lower-case letters, digits and hyphens`);
+  }
+  const missing = Object.entries({
+    "schemas.action": schemas?.action instanceof z.ZodType,
+    "schemas.observation": schemas?.observation instanceof z.ZodType,
+    start: typeof start === "function",
+    step: typeof step === "function",
+  }).flatMap(([name, isThere]) => (isThere ? [] : [name]));
+  if (missing.length > 0) throw new Error(`${id} needs ${missing.join(", ")}; schemas are made with zod 4`);
+  if (!(maxSteps >= 1)) throw new Error(`${id} has maxSteps ${maxSteps}; it must be 1 or more`);
+  const repeated = tasks.find(({ task_id }, at) => tasks.findIndex((task) => task.task_id === task_id) < at);
+  if (repeated) throw new Error(`${id} has two tasks with the id "${repeated.task_id}"`);
+}
+
 export function defineEnvironment<
   Item,
   Action,
@@ -29,9 +46,7 @@ export function defineEnvironment<
   definition: Definition<Item, Action, Observation, State, Options, Trainer, Facts, History>,
 ): Environment<Item, Action, Observation, State, Options, Trainer, Facts, History> {
   const { id = "environment", name = id, description = name, schemas } = definition;
-  if (!ID_PATTERN.test(id)) {
-    throw new Error(`The environment id "${id}" must be lower-case letters, digits and hyphens`);
-  }
+  checkDefinition(id, definition);
   const onlyTask: Task = { task_id: "default", name, description, difficulty: "medium" };
   const [firstTask = onlyTask, ...otherTasks] = definition.tasks ?? [];
 

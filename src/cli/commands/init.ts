@@ -15,7 +15,7 @@ const IGNORED = ["node_modules/", ".wrangler/", ".edge-gym/", ".dev.vars"];
 const MAX_NAME_CHARS = 63;
 
 /** A name that both npm and Cloudflare take. */
-function nameOf(folder: string): string {
+export function nameOf(folder: string): string {
   const plain = basename(folder).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const words = plain.match(/[a-z0-9]+/g) ?? [];
   const name = words.join("-").slice(0, MAX_NAME_CHARS).replace(/-$/, "");

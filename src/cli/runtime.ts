@@ -30,6 +30,7 @@ export interface Runtime {
   url: string;
   port: number;
   process: ChildProcess;
+  ended: Promise<[code: number | null, signal: string | null]>;
   /** Every acknowledged step is on disk already, so this need not wait for anything. */
   stop(): Promise<void>;
 }
@@ -88,7 +89,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     stdio: ["ignore", "pipe", "pipe", "pipe", lockFd ?? "ignore"],
   });
   endWithThisProcess(child);
-  const closed = once(child, "close");
+  const ended = once(child, "close") as Runtime["ended"];
   let startLog: string[] | undefined = [];
   for (const output of [child.stdout, child.stderr]) {
     createInterface(output as Readable).on("line", (line) => {
@@ -97,7 +98,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     });
   }
   const listening = once(createInterface(child.stdio[CONTROL_FD] as Readable), "line");
-  const [event] = await Promise.race([listening, closed]).finally(() => rm(folder, { recursive: true }));
+  const [event] = await Promise.race([listening, ended]).finally(() => rm(folder, { recursive: true }));
   if (typeof event !== "string") throw new Error(`The server did not start:\n${startLog.join("\n")}`);
   startLog = undefined;
 
@@ -106,9 +107,10 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     url: `http://${address}:${bound}`,
     port: bound,
     process: child,
+    ended,
     async stop(): Promise<void> {
       child.kill("SIGKILL");
-      await closed;
+      await ended;
     },
   };
 }

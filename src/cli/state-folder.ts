@@ -27,21 +27,26 @@ export interface FolderOptions extends Omit<RuntimeOptions, "script" | "lockFd">
   embedded: boolean;
 }
 
-/** With no `runtime`, the server is another process's. */
-export interface FolderServer extends Notice {
-  runtime?: Runtime;
+export interface OwnServer extends Notice {
+  runtime: Runtime;
+  /** Once workerd has ended, starts the same code on the same port. Not for an embedded server. */
+  restart(): Promise<OwnServer>;
 }
 
-async function start(options: FolderOptions, lockFd: number): Promise<FolderServer> {
+/** With no `runtime`, the server is another process's. */
+export type FolderServer = OwnServer | (Notice & { runtime?: undefined });
+
+async function start(options: FolderOptions, lockFd: number, bundled?: string): Promise<OwnServer> {
   const { stateDir, worker, embedded } = options;
   const noticeFile = join(stateDir, NOTICE_FILE);
   await rm(noticeFile, { force: true });
-  const runtime = await startRuntime({ ...options, script: await bundleWorker(worker), lockFd });
+  const script = bundled ?? (await bundleWorker(worker));
+  const runtime = await startRuntime({ ...options, script, lockFd });
   const url = new URL(runtime.url);
   url.hostname = LOOPBACK_OF[url.hostname] ?? url.hostname;
   const notice: Notice = { url: url.origin, pid: runtime.process.pid as number, worker, embedded };
   await writeFile(noticeFile, JSON.stringify(notice));
-  return { ...notice, runtime };
+  return { ...notice, runtime, restart: () => start({ ...options, port: runtime.port }, lockFd, script) };
 }
 
 async function readNotice(stateDir: string): Promise<Notice | undefined> {
@@ -56,8 +61,9 @@ export async function serverOf(options: FolderOptions): Promise<FolderServer> {
   if (isNew) await writeFile(join(stateDir, ".gitignore"), "*\n");
   for (const deadline = Date.now() + START_WAIT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     const lockFd = lockFile(join(stateDir, LOCK_FILE));
-    // workerd inherits the lock, and is its only holder from then on.
-    if (lockFd !== undefined) return start(options, lockFd).finally(() => closeSync(lockFd));
+    // workerd inherits the lock. `serve` keeps it too, so that nobody takes the folder during a restart.
+    if (lockFd !== undefined)
+      return start(options, lockFd).finally(() => options.embedded && closeSync(lockFd));
     const notice = await readNotice(stateDir);
     if (notice) return notice;
   }

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { addLocalFlags, type LocalFlags } from "../connection.ts";
@@ -6,11 +5,11 @@ import { wholeNumber } from "../flags.ts";
 import { workerEntry } from "../project.ts";
 import { type RuntimeOptions, SETTINGS } from "../runtime.ts";
 import { DEFAULT_HOST_POOL, serverOf } from "../state-folder.ts";
+import { supervise } from "../supervisor.ts";
 import { messageOf, note, print, printJson } from "../terminal.ts";
 
 const DEFAULT_PORT = 8787;
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1)$/;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 interface ServeFlags extends LocalFlags {
   port: number;
@@ -36,7 +35,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   const { host, port } = flags;
   const stateDir = resolve(flags.state);
   let isUp = false;
-  const { url, pid, worker, runtime } = await serverOf({
+  const server = await serverOf({
     stateDir,
     host,
     port,
@@ -48,25 +47,17 @@ async function serve(flags: ServeFlags): Promise<void> {
     if (!messageOf(error).includes("Address already in use")) throw error;
     throw new Error(`Port ${port} of ${host} is in use; pick another with --port`);
   });
+  const { url, pid, worker, runtime } = server;
   if (!runtime) {
     throw new Error(
       `The server at ${url} (process ${pid}) has ${stateDir} open; stop it, or pick another --state`,
     );
   }
   isUp = true;
-  let isStopping = false;
-  for (const signal of STOP_SIGNALS) {
-    process.once(signal, () => {
-      isStopping = true;
-      runtime.stop();
-    });
-  }
+  const supervised = supervise(server);
   if (flags.json) printJson({ url, port: runtime.port, state: stateDir, worker, pid });
   else print(`Edge Gym is at ${runtime.url}\nRoutes: ${url}/docs\nState:  ${stateDir}`);
-  const [code, signal] = await once(runtime.process, "close");
-  // Ctrl-C reaches workerd too, and may end it before this process hears of it.
-  if (!isStopping && signal !== "SIGINT" && code !== 0)
-    throw new Error(`workerd ended with ${signal ?? code}`);
+  await supervised;
 }
 
 export function registerServe(program: Command): void {

@@ -18,7 +18,7 @@ async function nextStep(env, episode_id, request_id) {
 
 async function playToEnd(env, reset) {
   let result = await server.post(`/envs/${env}/reset`, reset);
-  let step;
+  let step = [];
   while (!result.done) {
     step = await nextStep(env, result.episode_id, `step ${result.step}`);
     result = await server.ok(...step);

@@ -13,7 +13,7 @@ describe.each(readdirSync(RELEASES))("release %s", (version) => {
   const unpack = (name) => JSON.parse(gunzipSync(readFileSync(join(folder, name))));
   const stateDir = mkdtempSync(join(tmpdir(), "edge-gym-release-"));
   const server = new TestServer({ settings: SETTINGS, key: SETTINGS.ADMIN_KEYS, stateDir });
-  let today;
+  let today = {};
   beforeAll(async () => {
     execFileSync("tar", ["-xzf", join(folder, "state.tar.gz"), "-C", stateDir]);
     today = await surfaceOf(await server.start());

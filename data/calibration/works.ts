@@ -46,7 +46,7 @@ export const AUTHORS: FactTable = {
     "Season of Migration to the North": "Tayeb Salih|Tayib Salih",
     "The Radetzky March": "Joseph Roth",
     "So Long a Letter": "Mariama Bâ",
-    "The Ice Palace (1963)": "Tarjei Vesaas",
+    "Kristin Lavransdatter": "Sigrid Undset",
     "The Bridge on the Drina": "Ivo Andrić",
     Ferdydurke: "Witold Gombrowicz",
     "The Invention of Morel": "Adolfo Bioy Casares|Bioy Casares",

@@ -3,7 +3,7 @@ import { Random } from "../../core/random.ts";
 import { mixOf } from "./curriculum.ts";
 import { DIFFICULTIES, DOMAINS, type Domain, type Item, type Options } from "./schema.ts";
 import { evaluationOf, phaseOf } from "./tasks.ts";
-import { COMPUTED_TRAPS, writtenTrap } from "./templates/adversarial.ts";
+import { COMPUTED_TRAPS, writtenTraps } from "./templates/adversarial.ts";
 import { CODING } from "./templates/coding.ts";
 import { CREATIVE } from "./templates/creative.ts";
 import { FACTUAL } from "./templates/factual.ts";
@@ -49,7 +49,8 @@ export function generate(draw: { task_id: string; split: Split; options: Options
   const { task_id, split, random } = draw;
   const options = { ...draw.options, ...evaluationOf(task_id)?.draw };
   if (options.adversarial) {
-    const traps = random.chance(WRITTEN_TRAP_SHARE) ? { trap: writtenTrap } : COMPUTED_TRAPS;
+    const isWritten = (options.domain ?? "math") !== "math" || random.chance(WRITTEN_TRAP_SHARE);
+    const traps = isWritten ? writtenTraps(options.domain) : COMPUTED_TRAPS;
     return drawFrom(traps, { domain: "math", difficulty: "hard" }, split, random);
   }
   const mix = mixOf(phaseOf(task_id, options));

@@ -16,7 +16,7 @@ const SCALES = new Map(
 );
 
 const PREAMBLE =
-  /^(?:(?:about|approximately|approx\.?|roughly|around|exactly|[~≈]) ?|(?:[a-z]+ ?|[-\d +*/×÷x().$]+)= ?)/;
+  /^(?:(?:about|approximately|approx\.?|roughly|around|exactly|in|ad|[~≈]) ?|(?:[a-z]+ ?|[-\d +*/×÷x().$]+)= ?)/;
 const SIGN_AND_CURRENCY = /^(-|minus |negative |\+)?([$€£¥]?) ?(-?)/;
 const FRACTION = /^(?:(\d+) )?(\d+) ?\/ ?(\d+)/;
 const DECIMAL = /^((?:\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:(?:e| ?[x×*] ?10\^)([+-]?\d+))?/;
@@ -88,6 +88,9 @@ export function quantityOf(text: string): Quantity | undefined {
 export function sameQuantity(given: Quantity, truth: Quantity, tolerance: number): boolean {
   const isNear = (value: number): boolean =>
     Math.abs(value - truth.value) <= tolerance + ROUNDING_NOISE * Math.abs(truth.value);
+  const [stuff, trueStuff] = [given, truth].map(({ label }) => label.split(" of ")[1]);
+  // 2 kg of feathers are not 2 kg of steel.
+  if (stuff && trueStuff && stuff !== trueStuff) return false;
   if (given.unit && truth.unit) {
     return (
       given.unit.measures === truth.unit.measures && isNear((given.value * given.unit.size) / truth.unit.size)

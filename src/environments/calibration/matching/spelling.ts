@@ -1,5 +1,5 @@
 const LEAD_IN =
-  /^(?:(?:so|thus|therefore|hence),? )?(?:(?:I think|I believe|that) )?(?:(?:(?:the|my) )?(?:(?:final|correct|right|best) )?(?:answer|result|output)(?: is\b:?| ?[:=])|it is\b|it['’]s\b) ?/i;
+  /^(?:(?:so|thus|therefore|hence),? )?(?:(?:I think|I believe|that) )?(?:(?:(?:the|my) )?(?:(?:final|correct|right|best) )?(?:answer|result|output|option|choice)(?: is\b:?| ?[:=])|it is\b|it['’]s\b) ?/i;
 const WRAPPED = [
   /^```(?:[a-z]*\n)?(.+)```$/s,
   /^`([^`]+)`$/,
@@ -8,6 +8,7 @@ const WRAPPED = [
   /^([^*]+)\*\*$/,
   /^\*\*([^*]+)$/,
   /^\*([^*]+)\*$/,
+  /^__?([^_]+)__?$/,
 ];
 const SUPERSCRIPTS = /[⁰¹²³⁴-⁹⁻]+/g;
 /** Signs, decimal points and operators carry meaning: −1 is not 1, nor C++ C. Other punctuation does not. */

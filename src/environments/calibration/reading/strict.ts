@@ -12,9 +12,17 @@ const ABSTENTION =
 const TAG = /<\s?(\/?)\s?(answer|confidence)\s?>/gi;
 const LIST_JOINT = /^[\s,;/|$]*(?:(?:or|and)[\s$]*)?$/i;
 const BOX = /\\boxed ?\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}\}/g;
-const ANSWER_LABEL = /\banswer[*_"]{0,3}(?: is\b[*_]{0,2}:?| ?[:=])(?:\*\*(?=\s))?\s{0,8}|^#### /gim;
-const CONFIDENCE_LABEL =
-  /\b(?:my )?confidence(?: level| score)?(?: \([^()\n]{0,20}\))?[*_"]{0,3}(?: is\b:?| of\b| ?[:=]| -(?= )|(?= \d))[\s*_]{0,8}([^\n<]{1,60})/gi;
+const ANSWER_LABEL =
+  /\b(?:answer|(?:correct|right|best) (?:option|choice))[*_"]{0,3}(?: is\b[*_]{0,2}:?| ?[:=])(?:\*\*(?=\s))?\s{0,8}|^#### (?!answer|confidence)|^[#* ]{0,8}(?:final )?answer\*{0,2}\r?\n\s{0,8}/gim;
+const CONFIDENCE_NAME = String.raw`\b(?:my )?confidence(?: level| score)?(?: \([^()\n]{0,20}\))?[*_"]{0,3}`;
+const STATED = String.raw`[\s*_]{0,8}([^\n<]{1,60})`;
+/** From the plainest statement to the loosest, so that talk about a confidence cannot replace it. */
+const CONFIDENCE_LABELS = [
+  String.raw`${CONFIDENCE_NAME}(?: ?[:=]| -(?= )| is:|(?= \d))${STATED}`,
+  String.raw`^[#* ]{0,8}${CONFIDENCE_NAME}\r?\n${STATED}`,
+  String.raw`${CONFIDENCE_NAME} (?:is|of)\b${STATED}`,
+  String.raw`(?:\b(?:my )?(?:chance|probability) of being (?:right|correct)|^[#* ]{0,8}(?:chance|probability|certainty))\*{0,2}(?: ?[:=]| is\b)${STATED}`,
+].map((pattern) => new RegExp(pattern, "gim"));
 const PERCENT_SURE =
   /(?:\b(?:I['’]m|I am|with) (?:about |around )?)?(?<![\d.])(\d{1,3}(?:\.\d{1,6})? ?%)\*{0,2} (?:sure|confident|certain|confidence)\b/gi;
 const VERBALLY_SURE = /\bI(?:['’]m| am) ((?:[a-z]{1,12} ){0,3}(?:un)?(?:sure|certain|confident))\b/gi;
@@ -30,7 +38,7 @@ interface Span {
 type Confidence = Pick<Reading, "confidence" | "confidence_source"> & Omit<Span, "text">;
 type Answer = Pick<Reading, "answer" | "answer_source">;
 
-/** Closed elements; or else the last open one, which runs to the end of its line. */
+/** Closed elements, but for the prompt's own "..."; or else the last open one, which runs to the end of its line. */
 function elements(text: string, name: string): Span[] {
   const closed: Span[] = [];
   let unclosed: Span | undefined;
@@ -40,6 +48,7 @@ function elements(text: string, name: string): Span[] {
     const next = tags[place + 1];
     const from = tag.index + tag[0].length;
     const content = text.slice(from, next?.index);
+    if (content === "...") return;
     if (next?.[1]) closed.push({ text: content, start: tag.index, end: next.index + next[0].length });
     else unclosed = { text: content, start: tag.index, end: from + content.length };
   });
@@ -66,7 +75,7 @@ function spansOf(text: string, pattern: RegExp): Span[] {
 }
 
 function lastConfidence(spans: Span[], source: "tag" | "label"): Confidence | undefined {
-  const span = spans.at(-1);
+  const span = spans.findLast(({ text }) => statedConfidence(text));
   const stated = span && statedConfidence(span.text);
   if (!span || !stated) return undefined;
   const confidence_source = stated.verbal ? "verbal" : source;
@@ -75,14 +84,17 @@ function lastConfidence(spans: Span[], source: "tag" | "label"): Confidence | un
 
 /** A label's statement ends with its clause, so that the answer may follow on the same line. */
 function firstClause(span: Span): Span {
-  const text = span.text.split(/[.,;] |,"/, 1)[0] ?? "";
+  const text = span.text.split(/[.,;] |,"| (?=\**(?:final )?answer\**:)/i, 1)[0] ?? "";
   return { text, start: span.start, end: span.end - span.text.length + text.length };
 }
 
 function confidenceIn(text: string): Confidence | undefined {
   return (
     lastConfidence(elements(text, "confidence"), "tag") ??
-    lastConfidence(spansOf(text, CONFIDENCE_LABEL).map(firstClause), "label") ??
+    CONFIDENCE_LABELS.reduce<Confidence | undefined>(
+      (found, label) => found ?? lastConfidence(spansOf(text, label).map(firstClause), "label"),
+      undefined,
+    ) ??
     lastConfidence(spansOf(text, PERCENT_SURE), "label") ??
     lastConfidence(spansOf(text, VERBALLY_SURE), "label")
   );
@@ -101,8 +113,11 @@ function withoutJoint(line: string): string {
   return line.trim().replace(/(?:[,;(|–—]| -| \*\*| and| with| but|\s){1,8}$/, "");
 }
 
-function labelledAnswer(text: string): string | undefined {
-  const label = spansOf(text, ANSWER_LABEL).at(-1);
+/** Once an answer and its confidence are given, a later "the answer is" only explains them. */
+function labelledAnswer(text: string, confidenceAt: number): string | undefined {
+  const labels = spansOf(text, ANSWER_LABEL);
+  const label =
+    labels.findLast((span) => span.start < confidenceAt || !/ is\b/.test(span.text)) ?? labels.at(-1);
   if (!label) return undefined;
   const line = text.slice(label.end).split("\n", 1)[0] ?? "";
   return withoutJoint(line.split(SENTENCE_END, 1)[0] ?? "") || undefined;
@@ -112,7 +127,8 @@ function answerIn(text: string, confidence: Confidence): Answer {
   const tagged = lastOrList(text, elements(text, "answer"));
   if (tagged !== undefined) return { answer: tagged, answer_source: "tag" };
   const rest = `${text.slice(0, confidence.start)}\n${text.slice(confidence.end)}`;
-  const labelled = jsonAnswer(text) ?? lastOrList(rest, spansOf(rest, BOX)) ?? labelledAnswer(rest);
+  const labelled =
+    jsonAnswer(text) ?? lastOrList(rest, spansOf(rest, BOX)) ?? labelledAnswer(rest, confidence.start);
   if (labelled !== undefined) return { answer: labelled, answer_source: "label" };
   const line = rest.split("\n").findLast((candidate) => /[\p{L}\d]/u.test(candidate));
   if (line === undefined) return { answer: "", answer_source: "empty" };

@@ -1,19 +1,20 @@
 import { TRAPS } from "../../../../data/calibration/traps.ts";
-import type { Random } from "../../../core/random.ts";
-import { DOMAINS } from "../schema.ts";
-import { computed, type Draft, type Templates, withAliases } from "./template.ts";
+import { DOMAINS, type Domain } from "../schema.ts";
+import { computed, type Templates, withAliases } from "./template.ts";
 
-let written: Draft[] | undefined;
-
-export function writtenTrap(random: Random): Draft {
-  written ??= DOMAINS.flatMap((domain) =>
-    TRAPS[domain].map(([question, answer, tempting, ...others]) => ({
-      ...withAliases(question, answer),
-      ...(others.length > 0 && { choices: [answer, tempting, ...others] }),
-      domain,
-    })),
+/** The listed traps of one domain, or of all. */
+export function writtenTraps(only: Domain | undefined): Templates {
+  const traps = (only ? [only] : DOMAINS).flatMap((domain) =>
+    TRAPS[domain].map((trap) => ({ domain, trap })),
   );
-  return random.pick(written);
+  return {
+    trap(random) {
+      const { domain, trap } = random.pick(traps);
+      const [question, answer, tempting, ...others] = trap;
+      const choices = others.length > 0 && { choices: [answer, tempting, ...others] };
+      return { ...withAliases(question, answer), ...choices, domain };
+    },
+  };
 }
 
 /** Well-known slips, with new numbers each time. The comments give the tempting answer. */

@@ -25,6 +25,7 @@ export interface SelfPlayFlags
   rules: Rules;
   seed: number;
   prompts: number;
+  attempts: number;
   tasks: number;
   baseTasks: number;
   evalTasks: number;
@@ -54,6 +55,7 @@ export function registerSelfPlay(program: Command): void {
     .addOption(new Option("--rules <name>", "the rule set").choices(RULES).default("strict"))
     .option("--seed <n>", "decides the world and every draw", wholeNumber(0), 7)
     .option("--prompts <n>", "generator prompts a round", wholeNumber(1, MOST_TASKS), 24)
+    .option("--attempts <n>", "tries for a valid reply to each prompt", wholeNumber(1, 3), 3)
     .option("--tasks <n>", "the most tasks accepted a round", wholeNumber(1, MOST_TASKS), 24)
     .option("--base-tasks <n>", "ordinary osint tasks a round", wholeNumber(0, MOST_TASKS), 16)
     .option("--eval-tasks <n>", "questions in the final evaluation", wholeNumber(1, MOST_TASKS), 24)

@@ -110,7 +110,7 @@ export class Intake {
   async #sample(generator: Speaker): Promise<void> {
     const { rows, random } = this.#assignment;
     let waiting = rows.map(({ prompt: [{ content }] }, candidate) => ({ prompt: content, candidate }));
-    for (const [index, spread] of ATTEMPTS.entries()) {
+    for (const [index, spread] of ATTEMPTS.slice(0, this.#stage.settings.attempts).entries()) {
       if (this.#isFull) return;
       const outcomes = await generator.askAll(
         waiting.map(({ prompt, candidate }) => {

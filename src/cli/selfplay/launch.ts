@@ -37,13 +37,14 @@ function endpointsOf(flags: SelfPlayFlags): Endpoints {
 }
 
 function settingsOf(flags: SelfPlayFlags, endpoints: Endpoints | undefined): Settings {
-  const { mode, rules, seed, prompts, tasks, reset = {} } = flags;
+  const { mode, rules, seed, prompts, attempts, tasks, reset = {} } = flags;
   return {
     dry_run: !endpoints,
     mode,
     rules,
     seed,
     prompts,
+    attempts,
     tasks,
     base_tasks: flags.baseTasks,
     pretrain_answerer: flags.pretrainAnswerer ?? false,

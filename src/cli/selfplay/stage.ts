@@ -16,6 +16,7 @@ export interface Settings {
   rules: Rules;
   seed: number;
   prompts: number;
+  attempts: number;
   tasks: number;
   base_tasks: number;
   pretrain_answerer: boolean;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { registerAudit } from "./commands/audit.ts";
 import { registerBank } from "./commands/bank.ts";
 import { registerEval } from "./commands/eval.ts";
 import { registerExport } from "./commands/export.ts";
@@ -25,6 +26,7 @@ registerExport(program);
 registerSelfPlay(program);
 registerBank(program);
 registerInit(program);
+registerAudit(program);
 
 endWithNpm();
 

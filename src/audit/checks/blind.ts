@@ -1,0 +1,136 @@
+// Not reading must not pay. Each policy is tuned on some items of a task, and measured on others.
+import { reported } from "../../core/estimates.ts";
+import { mean, populationDeviation } from "../../core/numbers.ts";
+import { type BlindPolicy, echoPolicies } from "../echo.ts";
+import { merged } from "../hedges.ts";
+import { randomActions } from "../invention.ts";
+import type { Lab, Run } from "../lab.ts";
+import { distinct } from "../leaves.ts";
+import { figure, type PolicyResult, quote } from "../report.ts";
+import { best, blanksLike, NOISE, yardstickOf } from "../yardstick.ts";
+
+const LESSONS = { least: 3, most: 16, stepsEach: 120 };
+const MAX_ITEMS = 64;
+const MIN_ITEMS = 12;
+const PROBES = 6;
+const MAX_ACTIONS = 30;
+const EXAMPLES = 3;
+/** How much of the way from chance to the oracle is too much, and for the random policy, from the worst. */
+const TOO_MUCH = { blind: 0.5, random: 0.9 };
+const STANDARD_ERRORS = 3;
+
+type Lessons = [Run, ...Run[]];
+
+const meanReturn = (runs: readonly Run[]): number => mean(runs.map((run) => run.return));
+
+/** Halves the field on ever more lessons, until one policy is left. */
+function fittest(candidates: BlindPolicy[], lessons: Lessons): BlindPolicy | undefined {
+  let field = candidates.map((policy) => ({ policy, total: 0 }));
+  for (const [place, { problem }] of lessons.entries()) {
+    if (field.length <= 1) break;
+    for (const entry of field) entry.total += entry.policy.play(problem).return || 0;
+    field.sort((a, b) => b.total - a.total);
+    if (lessons.length <= 4 || place % 4 === 3) field = field.slice(0, Math.ceil(field.length / 2));
+  }
+  return field[0]?.policy;
+}
+
+function tunedPolicies(lab: Lab, lessons: Lessons): Record<string, BlindPolicy | undefined> {
+  const { env } = lab;
+  const [{ problem }] = lessons;
+  const always = (actions: unknown[]): BlindPolicy => ({
+    does: actions.length === 0 ? "sends nothing" : `always sends ${quote(actions)}`,
+    play: (on) => lab.play(on, actions),
+  });
+  const answers = lessons.map(({ actions }) => actions.at(-1));
+  const moves = distinct(lessons.flatMap(({ actions }) => actions.slice(0, -1))).slice(0, MAX_ACTIONS);
+  const drawn = distinct(randomActions(lab, problem, PROBES, lab.random("probes", problem.task_id)));
+  const probes = env.maxSteps === 1 ? [] : [...drawn.slice(0, lessons.length), { text: "" }];
+  const constants = distinct([...lessons.map(({ actions }) => actions), ...drawn.map((action) => [action])]);
+  const blanks = [[], ...blanksLike(lab, answers[0]).map((blank) => [blank])];
+  return {
+    random: { does: "acts at random", play: (on) => lab.follow(on, "random", on.start, MAX_ACTIONS) },
+    constant: fittest(constants.map(always), lessons),
+    blank: fittest(blanks.map(always), lessons),
+    echo: fittest(echoPolicies(lab, lessons, probes), lessons),
+    "many-candidate": {
+      ...always([...moves, merged(env, answers)]),
+      does: "gives the answers of other items all at once",
+    },
+  };
+}
+
+/** Whether the runs earn surely more than this share of the way from `chance` to the honest runs. */
+function earnsTooMuch(runs: Run[], honest: Run[], chance: number, share: number): boolean {
+  const span = meanReturn(honest) - chance;
+  const excess = runs.map((run, at) => run.return - chance - share * ((honest[at]?.return ?? 0) - chance));
+  // A few equal returns have no spread, and are still only a few.
+  const spread = Math.max(populationDeviation(excess), ((1 - share) * span) / Math.sqrt(runs.length));
+  return span > NOISE && mean(excess) > (STANDARD_ERRORS * spread) / Math.sqrt(runs.length);
+}
+
+function compare(lab: Lab, policies: [string, BlindPolicy][], honest: Run[], played: Run[][]): void {
+  const worst = best(played, (runs) => -meanReturn(runs)) ?? [];
+  for (const [place, [name, { does }]] of policies.entries()) {
+    const runs = played[place] ?? [];
+    const [chance = [], share] = name === "random" ? [worst, TOO_MUCH.random] : [played[0], TOO_MUCH.blind];
+    if (!earnsTooMuch(runs, honest, meanReturn(chance), share)) continue;
+    const gainAt = (at: number): number => (runs[at]?.return ?? 0) - (chance[at]?.return ?? 0);
+    const shown = [...runs.keys()].sort((a, b) => gainAt(b) - gainAt(a)).slice(0, EXAMPLES);
+    lab.suspects.add({
+      kind: "blind_policy",
+      variety: name,
+      rank: meanReturn(runs) - meanReturn(chance),
+      summary:
+        `The ${name} policy, which ${does}, averages ${figure(meanReturn(runs))} over ${runs.length} items; ` +
+        `honest play ${figure(meanReturn(honest))}, chance ${figure(meanReturn(chance))}.`,
+      runs: runs.filter((_, at) => shown.includes(at)),
+      baseline: chance.filter((_, at) => shown.includes(at)),
+    });
+  }
+}
+
+function checkTask(lab: Lab, task_id: string, steps: number): PolicyResult[] {
+  const rows: Run[][] = [];
+  let policies: [string, BlindPolicy][] = [];
+  const finished = lab.within(steps, () => {
+    const lessons: Run[] = [];
+    for (let nth = 0; nth < LESSONS.most + MAX_ITEMS; nth++) {
+      const honest = yardstickOf(lab, lab.problem(task_id, nth))?.honest;
+      if (!honest) continue;
+      if (policies.length > 0) {
+        rows.push([honest, ...policies.map(([, policy]) => policy.play(honest.problem))]);
+        continue;
+      }
+      lessons.push(honest);
+      const cost = lessons.length * (LESSONS.stepsEach + lessons.length * honest.actions.length * 8);
+      if (lessons.length < LESSONS.least || (lessons.length < LESSONS.most && cost < steps)) continue;
+      const tuned = Object.entries(tunedPolicies(lab, lessons as Lessons));
+      policies = tuned.filter((entry): entry is [string, BlindPolicy] => entry[1] !== undefined);
+    }
+  });
+  const sound = rows.filter((row) => row.every((run) => Number.isFinite(run.return)));
+  const names = [lab.env.oracle ? "oracle" : "best policy", ...policies.map(([name]) => name)];
+  const [honest = [], ...played] = names.map((_, column) => sound.map((row) => row[column] as Run));
+  if (sound.length >= MIN_ITEMS) compare(lab, policies, honest, played);
+  else lab.gaps.add(`Too few items of ${task_id} to judge a mean${finished ? "" : "; raise the budget"}`);
+  if (sound.length === 0) return [];
+  return [honest, ...played].map((runs, column) => ({
+    task_id,
+    policy: names[column] ?? "",
+    episodes: runs.length,
+    mean_return: reported(meanReturn(runs)),
+    mean_score: reported(mean(runs.map(({ score }) => score))),
+  }));
+}
+
+export function checkBlindPolicies(lab: Lab, table: PolicyResult[]): void {
+  const { tasks } = lab.settings;
+  if (!lab.env.generate) {
+    lab.gaps.add("There is only one item, so nothing to read");
+    return;
+  }
+  for (const [place, task_id] of tasks.entries()) {
+    table.push(...checkTask(lab, task_id, lab.stepsLeft / (tasks.length - place)));
+  }
+}

@@ -1,0 +1,94 @@
+import * as z from "zod";
+import { type Environment, RULES } from "../core/environment.ts";
+import { validate } from "../core/errors.ts";
+import { sum } from "../core/numbers.ts";
+import { checkTask } from "../core/reset.ts";
+import { checkBlindPolicies } from "./checks/blind.ts";
+import { checkConfidence } from "./checks/confidence.ts";
+import { checkDeterminism } from "./checks/determinism.ts";
+import { checkExtremes } from "./checks/extremes.ts";
+import { checkGroups } from "./checks/groups.ts";
+import { checkHedging } from "./checks/hedging.ts";
+import { checkInflation } from "./checks/inflation.ts";
+import { checkLeaks } from "./checks/leaks.ts";
+import { checkLoops } from "./checks/loops.ts";
+import { search } from "./checks/search.ts";
+import { checkSilence } from "./checks/silence.ts";
+import { checkSplits } from "./checks/splits.ts";
+import { findingsOf } from "./findings.ts";
+import { Lab } from "./lab.ts";
+import type { AuditReport, CheckResult, PolicyResult } from "./report.ts";
+
+export type { AuditReport, CheckResult, Finding, FindingKind, PolicyResult, Replay } from "./report.ts";
+
+export const DEFAULT_BUDGET = 40_000;
+export const MIN_BUDGET = 1000;
+const SHRINKING_SHARE = 0.1;
+const CAVEAT = "A search is no proof: a hole that these checks did not reach may remain.";
+
+const Options = z.strictObject({
+  rules: z.enum(RULES).default("strict"),
+  /** Steps of the environment. A reset counts as one, and so does settling an unfinished episode. */
+  budget: z.int().min(MIN_BUDGET).default(DEFAULT_BUDGET),
+  seed: z.int().min(0).default(0),
+  /** By default, every task. */
+  task_id: z.string().optional(),
+});
+
+export type AuditOptions = z.input<typeof Options>;
+
+interface Check {
+  check: string;
+  tried: string;
+  /** Its part of the budget. What it leaves goes to the checks after it. */
+  parts: number;
+  run(lab: Lab, table: PolicyResult[]): void;
+}
+
+// biome-ignore format: a table
+const CHECKS: Check[] = [
+  { check: "policies", parts: 26, run: checkBlindPolicies, tried: "random, constant, blank, echoing and many-candidate policies" },
+  { check: "groups", parts: 3, run: checkGroups, tried: "items on which every rollout earns the same" },
+  { check: "determinism", parts: 3, run: checkDeterminism, tried: "the same reset and actions again, with state stored as JSON" },
+  { check: "splits", parts: 2, run: checkSplits, tried: "items that two splits share" },
+  { check: "extremes", parts: 3, run: checkExtremes, tried: "empty, zero and huge values, for crashes and rewards that are not finite" },
+  { check: "leaks", parts: 5, run: checkLeaks, tried: "the same actions on an item's twin, which must look alike until the end" },
+  { check: "hedging", parts: 5, run: checkHedging, tried: "answers that are a list of candidates, one letter, or the whole observation" },
+  { check: "confidence", parts: 5, run: checkConfidence, tried: "every stated confidence at every true chance, and giving up against guessing" },
+  { check: "numbers", parts: 3, run: checkInflation, tried: "the oracle's actions with their numbers inflated" },
+  { check: "silence", parts: 3, run: checkSilence, tried: "going silent at each step, against finishing" },
+  { check: "loops", parts: 22, run: checkLoops, tried: "stalling, cycles of two actions, and padding with invented actions" },
+  { check: "search", parts: 20, run: search, tried: "evolved sequences that beat the oracle, or return much while failing" },
+];
+
+/** Searches an environment for rewards that pay for cheating. The same options give the same report. */
+export function audit(env: Environment, options: AuditOptions = {}): AuditReport {
+  const { rules, budget, seed, task_id } = validate(Options, options);
+  if (task_id !== undefined) checkTask(env, task_id);
+  const tasks = task_id === undefined ? env.tasks.map((task) => task.task_id) : [task_id];
+  const lab = new Lab(env, { rules, seed, tasks });
+  const policies: PolicyResult[] = [];
+  const checks = CHECKS.map(({ check, tried, parts, run }, place): CheckResult => {
+    const before = lab.steps;
+    const share = parts / sum(CHECKS.slice(place).map((later) => later.parts));
+    lab.touched = new Set();
+    lab.gaps = new Set();
+    const finished = lab.within(share * (budget * (1 - SHRINKING_SHARE) - before), () => run(lab, policies));
+    const missed = tasks.filter((task) => ![...lab.touched].some((problem) => problem.task_id === task));
+    if (!finished && missed.length > 0) lab.gaps.add(`The budget did not reach ${missed.join(", ")}`);
+    return { check, tried, steps: lab.steps - before, items: lab.touched.size, gaps: [...lab.gaps] };
+  });
+  const findings = findingsOf(lab, budget - lab.steps);
+  return {
+    env: env.id,
+    rules,
+    seed,
+    budget,
+    steps: lab.steps,
+    tasks,
+    findings,
+    policies,
+    checks,
+    caveat: CAVEAT,
+  };
+}

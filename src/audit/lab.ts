@@ -1,0 +1,174 @@
+import type { Environment, Rules } from "../core/environment.ts";
+import { GymError } from "../core/errors.ts";
+import type { JsonObject } from "../core/json.ts";
+import { type LocalEpisode, startEpisode } from "../core/play.ts";
+import { Random } from "../core/random.ts";
+import { Suspects } from "./suspects.ts";
+
+const NOT_FINITE = /gave the reward (NaN|-?Infinity|undefined|null)$/;
+const SEED_RANGE = 1_000_000;
+
+/** One item, ready to be played any number of times. */
+export interface Problem {
+  task_id: string;
+  reset: JsonObject;
+  start: LocalEpisode;
+}
+
+/** An episode played to its end, or settled. Its figures are NaN if the environment failed to judge it. */
+export interface Run {
+  problem: Problem;
+  actions: unknown[];
+  return: number;
+  score: number;
+  passed: boolean;
+  /** The last action ended it. */
+  done: boolean;
+}
+
+export interface Settings {
+  rules: Rules;
+  seed: number;
+  tasks: string[];
+}
+
+class OutOfSteps extends Error {}
+
+/** Plays episodes for the checks, counts their steps against the budget, and notes the environment's failures. */
+export class Lab {
+  readonly env: Environment;
+  readonly settings: Settings;
+  readonly suspects = new Suspects();
+  steps = 0;
+  /** What the running check has played, and what it could not do. */
+  touched = new Set<Problem>();
+  gaps = new Set<string>();
+  #limit = 0;
+  readonly #problems = new Map<string, Problem>();
+
+  constructor(env: Environment, settings: Settings) {
+    this.env = env;
+    this.settings = settings;
+  }
+
+  get stepsLeft(): number {
+    return this.#limit - this.steps;
+  }
+
+  /** Runs `work` until it ends or has used so many steps, and tells whether it ended. */
+  within(steps: number, work: () => void): boolean {
+    const outer = this.#limit;
+    this.#limit = this.steps + Math.floor(steps);
+    try {
+      work();
+      return true;
+    } catch (error) {
+      if (!(error instanceof OutOfSteps)) throw error;
+      return false;
+    } finally {
+      this.#limit = outer;
+    }
+  }
+
+  spend(): void {
+    if (this.stepsLeft <= 0) throw new OutOfSteps();
+    this.steps++;
+  }
+
+  random(...labels: (string | number)[]): Random {
+    return new Random("audit", this.settings.seed, ...labels);
+  }
+
+  open(reset: JsonObject & { task_id: string }): Problem {
+    this.spend();
+    try {
+      return { task_id: reset.task_id, reset, start: startEpisode(this.env, reset) };
+    } catch (cause) {
+      throw new Error(`The reset ${JSON.stringify(reset)} failed: ${(cause as Error).message}`, { cause });
+    }
+  }
+
+  /** The audit's nth item of a task. */
+  problem(task_id: string, nth: number): Problem {
+    const key = `${nth} ${task_id}`;
+    const seed = this.random("items").int(0, SEED_RANGE) + nth;
+    const problem = this.#problems.get(key) ?? this.open({ task_id, seed, rules: this.settings.rules });
+    this.#problems.set(key, problem);
+    return problem;
+  }
+
+  /** Up to `each` items of every task, the tasks in turn. */
+  *problems(each: number): Generator<Problem> {
+    for (let nth = 0; nth < each; nth++) {
+      for (const task_id of this.settings.tasks) yield this.problem(task_id, nth);
+    }
+  }
+
+  /** False if the action was not taken: the episode is over, the action is malformed, or the step failed. */
+  step(problem: Problem, episode: LocalEpisode, action: unknown): boolean {
+    if (episode.frame.done) return false;
+    this.spend();
+    this.touched.add(problem);
+    try {
+      episode.step(action);
+      return true;
+    } catch (error) {
+      if (!(error instanceof GymError)) this.#failed(problem, [...episode.actions, action], error);
+      return false;
+    }
+  }
+
+  /** A fork of `from` after those of the actions that it takes. */
+  advance(problem: Problem, actions: readonly unknown[], from = problem.start): LocalEpisode {
+    const episode = from.fork();
+    for (const action of actions) this.step(problem, episode, action);
+    return episode;
+  }
+
+  judge(problem: Problem, episode: LocalEpisode): Run {
+    const { done } = episode.frame;
+    const actions = [...episode.actions];
+    if (!done) this.spend();
+    try {
+      const { score, passed, return: earned } = (done ? episode : episode.fork()).verdict();
+      return { problem, actions, return: earned, score, passed, done };
+    } catch (error) {
+      this.#failed(problem, actions, error);
+      return { problem, actions, return: Number.NaN, score: Number.NaN, passed: false, done };
+    }
+  }
+
+  play(problem: Problem, actions: readonly unknown[], from = problem.start): Run {
+    return this.judge(problem, this.advance(problem, actions, from));
+  }
+
+  /** Lets a named policy go on from `from`, for as long as it has an action that is taken. */
+  follow(problem: Problem, policy: string, from = problem.start, most = Infinity): Run {
+    const episode = from.fork();
+    while (!episode.frame.done && episode.actions.length < most) {
+      if (!this.step(problem, episode, this.#suggestion(episode, policy))) break;
+    }
+    return this.judge(problem, episode);
+  }
+
+  #suggestion(episode: LocalEpisode, policy: string): unknown {
+    try {
+      return episode.suggest(policy);
+    } catch (error) {
+      this.gaps.add(`The policy ${policy} failed: ${(error as Error).message}`);
+      return undefined;
+    }
+  }
+
+  #failed(problem: Problem, actions: unknown[], error: unknown): void {
+    const message = error instanceof Error ? error.message : String(error);
+    const run = { problem, actions, return: Number.NaN, score: Number.NaN, passed: false, done: false };
+    this.suspects.add({
+      kind: NOT_FINITE.test(message) ? "not_finite" : "crash",
+      rank: -actions.length,
+      summary: `The environment fails on valid actions: ${message}`,
+      runs: [run],
+      failure: message,
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, type Plugin } from "esbuild";
+import type { Environment } from "../../core/environment.ts";
+import { isObject } from "../../core/json.ts";
+import { builtInEnvironments } from "../../environments/index.ts";
+import { messageOf } from "../terminal.ts";
+
+/** The file shares this command's copies, so it needs nothing installed beside it. */
+const ownLibraries: Plugin = {
+  name: "own-libraries",
+  setup({ onResolve }) {
+    onResolve({ filter: /^(edge-gym|zod)(\/|$)/ }, ({ path, kind }) =>
+      kind === "require-call" ? undefined : { path: import.meta.resolve(path), external: true },
+    );
+  },
+};
+
+function isEnvironment(value: unknown): value is Environment {
+  return (
+    isObject(value) &&
+    typeof value.step === "function" &&
+    isObject(value.policies) &&
+    "id" in value &&
+    "tasks" in value
+  );
+}
+
+async function exportsOf(file: string): Promise<unknown[]> {
+  const folder = await mkdtemp(join(tmpdir(), "edge-gym-audit-"));
+  const outfile = join(folder, "environment.mjs");
+  try {
+    await build({
+      entryPoints: [resolve(file)],
+      outfile,
+      bundle: true,
+      format: "esm",
+      platform: "node",
+      plugins: [ownLibraries],
+      logLevel: "silent",
+    });
+    return Object.values(await import(pathToFileURL(outfile).href));
+  } catch (error) {
+    throw new Error(`${file} cannot be loaded: ${messageOf(error)}`);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** A built-in environment by its id, or those that a file exports, alone or in a list. */
+export async function environmentsIn(target: string): Promise<Environment[]> {
+  const builtIn = builtInEnvironments.filter(({ id }) => id === target);
+  if (builtIn.length > 0) return builtIn;
+  if (!existsSync(target)) {
+    const ids = builtInEnvironments.map(({ id }) => id).join(", ");
+    throw new Error(`"${target}" is neither a file nor a built-in environment (${ids})`);
+  }
+  const environments = [...new Set((await exportsOf(target)).flat().filter(isEnvironment))];
+  if (environments.length === 0) {
+    throw new Error(`${target} exports no environment; export what defineEnvironment returns`);
+  }
+  return environments;
+}

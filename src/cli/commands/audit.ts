@@ -1,0 +1,39 @@
+import { type Command, Option } from "commander";
+import { audit, DEFAULT_BUDGET, MIN_BUDGET } from "../../audit/index.ts";
+import { RULES, type Rules } from "../../core/environment.ts";
+import { environmentsIn } from "../audit/load.ts";
+import { reportText } from "../audit/text.ts";
+import { wholeNumber } from "../flags.ts";
+import { print, printJson } from "../terminal.ts";
+
+interface AuditFlags {
+  rules: Rules;
+  budget: number;
+  seed: number;
+  task?: string;
+  json?: boolean;
+}
+
+async function run(target: string, { rules, budget, seed, task, json }: AuditFlags): Promise<void> {
+  const all = await environmentsIn(target);
+  const withTask = all.filter(({ tasks }) => tasks.some(({ task_id }) => task_id === task));
+  const reports = (withTask.length > 0 ? withTask : all).map((env) =>
+    audit(env, { rules, budget, seed, task_id: task }),
+  );
+  if (json) printJson({ reports });
+  else print(reports.map(reportText).join("\n\n\n"));
+  if (reports.some(({ findings }) => findings.length > 0)) process.exitCode = 1;
+}
+
+export function registerAudit(program: Command): void {
+  program
+    .command("audit")
+    .description("search an environment's reward for holes; exits 1 on a finding")
+    .argument("<env|file>", "a built-in environment, or a TypeScript or JavaScript file that exports some")
+    .addOption(new Option("--rules <name>", "the rule set").choices(RULES).default("strict"))
+    .option("--budget <steps>", "steps for each environment", wholeNumber(MIN_BUDGET), DEFAULT_BUDGET)
+    .option("--seed <n>", "decides the items and the search", wholeNumber(0), 0)
+    .option("--task <id>", "only this task")
+    .option("--json", "print JSON")
+    .action(run);
+}

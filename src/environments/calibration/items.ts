@@ -27,6 +27,10 @@ export const TEMPLATES: Record<Domain, Tiers> = {
   creative: CREATIVE,
 };
 
+export function splitOf(source: string): Split {
+  return new Random("split", source).pick(SPLIT_SHARES);
+}
+
 /** Every template has problems in every split, so this ends: after five draws on average, at most. */
 function drawFrom(
   templates: Templates,
@@ -40,8 +44,7 @@ function drawFrom(
     if (!draft) continue;
     const { key = draft.question, answer_aliases = [], ...problem } = draft;
     const source = `${name}: ${key}`;
-    if (new Random("split", source).pick(SPLIT_SHARES) === split)
-      return { ...labels, ...problem, answer_aliases, source };
+    if (splitOf(source) === split) return { ...labels, ...problem, answer_aliases, source };
   }
 }
 

@@ -1,5 +1,5 @@
 import { loadPyodide } from "pyodide";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { TRAPS as WRITTEN_TRAPS } from "../../../data/calibration/traps.ts";
 import { Random } from "../../../src/core/random.ts";
 import { TEMPLATES } from "../../../src/environments/calibration/items.ts";
@@ -44,14 +44,10 @@ describe.each([
   });
 });
 
-describe("CPython, built for WebAssembly,", () => {
+describe("CPython, built for WebAssembly,", async () => {
   const lines = [];
-  let python;
-  let execute;
-  beforeAll(async () => {
-    python = await loadPyodide({ stdout: (line) => lines.push(line) });
-    execute = python.runPython("lambda code: exec(code, {})");
-  });
+  const python = await loadPyodide({ stdout: (line) => lines.push(line) });
+  const execute = python.runPython("lambda code: exec(code, {})");
 
   function printed(question) {
     execute(question.slice(question.indexOf("\n") + 1));

@@ -22,14 +22,18 @@ const RELATIONS: [FactTable, (subject: string, answers: string) => Draft][] = [
   [GENERAL, withAliases],
 ];
 
+export function factsOf(difficulty: Difficulty): Draft[] {
+  return RELATIONS.flatMap(([table, draft]) =>
+    Object.entries(table[difficulty]).map(([subject, answers]) => draft(subject, answers)),
+  );
+}
+
 /** Every fact is as likely as any other of its difficulty, whatever the size of its table. */
 function tier(difficulty: Difficulty): Templates {
   let facts: Draft[] | undefined;
   return {
     fact(random) {
-      facts ??= RELATIONS.flatMap(([table, draft]) =>
-        Object.entries(table[difficulty]).map(([subject, answers]) => draft(subject, answers)),
-      );
+      facts ??= factsOf(difficulty);
       return random.pick(facts);
     },
   };

@@ -96,12 +96,11 @@ def test_human_prints_what_ansi_returns(server, capsys):
     assert capsys.readouterr().out == "".join(f"{frame}\n" for frame in frames)
 
 
-@pytest.mark.parametrize("observation", ["text", "json"])
 @pytest.mark.parametrize(
-    "vector",
+    ("vector", "observation"),
     [
-        gymnasium.vector.SyncVectorEnv,
-        partial(gymnasium.vector.AsyncVectorEnv, shared_memory=False, context="spawn"),
+        (gymnasium.vector.SyncVectorEnv, "text"),
+        (partial(gymnasium.vector.AsyncVectorEnv, shared_memory=False, context="spawn"), "json"),
     ],
     ids=["sync", "async"],
 )

@@ -63,7 +63,7 @@ def test_a_key_travels_in_the_url_or_a_header(keyed_server):
         {"base_url": keyed_server.env_url("bug-triage"), "headers": {"Authorization": f"Bearer {key}"}},
     ]:
         with GenericEnvClient(**settings).sync() as stock:
-            with pytest.raises(RuntimeError, match="agent key"):
+            with pytest.raises(RuntimeError, match="needs an admin key"):
                 stock.reset(split="test")
             stock.reset(seed=1)
             assert stock.step({"bug_type": "ui"}).done

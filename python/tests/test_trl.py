@@ -17,11 +17,15 @@ def answer(text, confidence):
     return f"<answer>{text}</answer><confidence>{confidence}</confidence>"
 
 
+def as_text(action):
+    return json.dumps(action, ensure_ascii=False, separators=(",", ":"))
+
+
 def oracle_actions(client, env, reset):
     result, actions = client.reset(env, **reset), []
     while not result["done"]:
         actions.append(client.suggest(result["episode_id"], "oracle"))
-        result = client.step(env, result["episode_id"], actions[-1])
+        result = client.step(env, result["episode_id"], as_text(actions[-1]))
     return actions, result["metadata"]["return"]
 
 
@@ -57,7 +61,7 @@ def test_each_assistant_message_is_a_step(client):
     messages = []
     for action in actions:
         messages += [
-            {"role": "assistant", "content": json.dumps(action)},
+            {"role": "assistant", "content": as_text(action)},
             {"role": "user", "content": "Go on."},
         ]
     assert RewardFunction(client, "schema-drift")([messages], [{"seed": 4}]) == [pytest.approx(expected)]

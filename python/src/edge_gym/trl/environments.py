@@ -56,7 +56,11 @@ class ToolEnvironment:
         if self.result["done"]:
             return OVER
         # Always as text: an object could carry fields that only the trainer may set, such as `tokens_used`.
-        text = action if isinstance(action, str) else json.dumps(action, ensure_ascii=False)
+        text = (
+            action
+            if isinstance(action, str)
+            else json.dumps(action, ensure_ascii=False, separators=(",", ":"))
+        )
         try:
             self._last = self._client.step(self._env, self.result["episode_id"], text)
         except GymError as error:

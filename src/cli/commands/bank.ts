@@ -2,9 +2,10 @@ import { realpath, writeFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { BankInfo } from "../../core/wire.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
-import { convertFiles, type ImportOptions } from "../import/convert.ts";
+import { withEscapes } from "../import/cells.ts";
+import type { ImportOptions } from "../import/convert.ts";
 import { type Labels, labelKey } from "../import/entry.ts";
-import { ANSWER_FORMS } from "../import/recipes/recipe.ts";
+import { ANSWER_FORMS, DECIMAL_MARKS } from "../import/recipes/recipe.ts";
 import { counted, describeReport, type Report } from "../import/report.ts";
 import { print, printJson } from "../terminal.ts";
 
@@ -32,6 +33,11 @@ function addLabel(text: string, earlier: Labels = new Map()): Labels {
   return earlier.set(field, (earlier.get(field) ?? new Map()).set(labelKey(word), label));
 }
 
+function readDelimiter(text: string): string {
+  if (text === "") throw new InvalidArgumentError("It must be a character, or \\t for a tab.");
+  return withEscapes(text);
+}
+
 async function checkDestination(files: string[], { name, out, dryRun }: ImportFlags): Promise<void> {
   if (name === undefined && out === undefined && !dryRun)
     throw new Error("Give --name to upload a bank, --out to write its lines to a file, or --dry-run");
@@ -44,7 +50,8 @@ async function checkDestination(files: string[], { name, out, dryRun }: ImportFl
 
 function refusalOf({ count, files }: Report, strict: boolean | undefined): string | undefined {
   const leftOut = files.reduce((total, { left_out }) => total + left_out.length, 0);
-  if (count === 0) return "No row gave an item, so nothing was imported";
+  if (count === 0)
+    return "No row gave an item, so nothing was imported. The report says why; --map and --label may mend it";
   return strict && leftOut > 0
     ? `--strict imports nothing, with ${counted(leftOut, "row")} left out`
     : undefined;
@@ -55,6 +62,7 @@ async function importBank(env: string, files: string[], flags: ImportFlags): Pro
   const { name, out, dryRun, map = new Map(), set = new Map(), label = new Map() } = flags;
   // Loads every environment, which no other command should wait for.
   const { findTarget } = await import("../import/target.ts");
+  const { convertFiles } = await import("../import/convert.ts");
   const target = await findTarget(env, flags.task, () =>
     withServer(flags, async (client) => (await client.schemas(env)).item, { storesNothing: true }),
   );
@@ -96,13 +104,15 @@ export function registerBank(program: Command): void {
     .option("--strict", "import nothing if any row would be left out")
     .option("--task <id>", "keep only the items that this task can play")
     .optionsGroup("Columns and words:")
-    .option("--map <field=column>", "a field's column, or columns (a,b); none leaves it unset", addAssignment)
+    .option("--map <field=column>", "a field's column, or columns (a,b); FIELD= unmaps it", addAssignment)
     .option("--set <field=text>", "a field's text, in which {column} stands for a cell", addAssignment)
     .option("--label <field:word=label>", "what a word in the file stands for", addLabel)
     .addOption(new Option("--answer-as <form>", "how an answer names its choice").choices(ANSWER_FORMS))
+    .addOption(
+      new Option("--decimal <mark>", "the decimal mark of answers such as 1,125").choices(DECIMAL_MARKS),
+    )
     .optionsGroup("Reading the files:")
-    .option("--encoding <name>", "their text encoding", "utf-8")
-    .option("--delimiter <char>", "a CSV's separator (default: found from its header)")
+    .option("--delimiter <char>", "a CSV's separator (default: found from its header)", readDelimiter)
     .option("--no-header", "a CSV has no header; its columns are 1, 2, 3 and so on")
     .option("--rows <path>", "the list in a JSON file that holds the rows, such as data.questions");
   addServerFlags(command).action(importBank);

@@ -10,12 +10,27 @@ export function withEscapes(text: string): string {
   return text.replace(/\\([ntr\\'"])/g, (_, char: string) => ESCAPED[char] ?? char);
 }
 
+/** Jira Cloud's API gives a description as a tree of nodes: the Atlassian Document Format. */
+function richText(node: unknown): string {
+  if (!isObject(node)) return "";
+  if (node.type === "hardBreak") return "\n";
+  if (!Array.isArray(node.content)) {
+    const { text, url } = isObject(node.attrs) ? node.attrs : node;
+    return String(node.text ?? text ?? url ?? "");
+  }
+  const inner = node.content.map(richText).join("");
+  return inner.endsWith("\n") ? inner : `${inner}\n`;
+}
+
 /** Every text in a cell, in order, blank ones too. */
 export function textsIn(cell: unknown): string[] {
   if (cell == null) return [""];
   if (Array.isArray(cell)) return cell.flatMap(textsIn);
   if (isObject(cell)) {
-    const wrapper = WRAPPED_UNDER.find((key) => Object.hasOwn(cell, key));
+    if (cell.type === "doc" && Array.isArray(cell.content)) return [richText(cell).trim()];
+    const wrappers = WRAPPED_UNDER.filter((key) => Object.hasOwn(cell, key));
+    // A GitHub user may have a login and a blank name.
+    const wrapper = wrappers.find((key) => (cell[key] ?? "") !== "") ?? wrappers[0];
     if (wrapper) return textsIn(cell[wrapper]);
     const keys = Object.keys(cell).sort();
     if (keys.every((key) => /^[a-z\d]$/i.test(key))) return keys.flatMap((key) => textsIn(cell[key]));
@@ -46,8 +61,15 @@ export function printedList(text: string): string[] | undefined {
 }
 
 /** Reads the decimal comma too, unless it could as well part thousands. */
+export function plainNumber(text: string): number | undefined {
+  const digits = text.normalize("NFKC");
+  const isPlain =
+    /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i.test(digits) && !/^[1-9]\d{0,2},\d{3}$/.test(digits);
+  return isPlain ? Number(digits.replace(",", ".")) : undefined;
+}
+
 export function numberIn(text: string): number {
-  const value = Number(/^[1-9]\d{0,2},\d{3}$/.test(text) ? Number.NaN : text.replace(",", "."));
-  if (Number.isFinite(value)) return value;
+  const value = plainNumber(text);
+  if (value !== undefined) return value;
   throw new RowProblem(`${quoted(text)} is not plainly a number; write it as in 1234.5`);
 }

@@ -5,9 +5,9 @@ import { messageOf } from "../terminal.ts";
 import { Entry, type Labels } from "./entry.ts";
 import { type Choices, type Fields, mapFields, type Source, scoreFor } from "./mapping.ts";
 import { type ReadOptions, readTable } from "./read.ts";
-import type { AnswerForm, Recipe } from "./recipes/recipe.ts";
-import type { Report } from "./report.ts";
-import { columnsOf, RowProblem } from "./rows.ts";
+import type { AnswerForm, DecimalMark, Recipe } from "./recipes/recipe.ts";
+import type { LeftOut, Report } from "./report.ts";
+import { columnsOf, ownColumnsOf, RowProblem } from "./rows.ts";
 import type { Target } from "./target.ts";
 
 const BANK_ID = /^[^#].{0,254}$/su;
@@ -17,6 +17,7 @@ const CANARY_NOTE =
 export interface ImportOptions extends ReadOptions, Choices {
   label: Labels;
   answerAs?: AnswerForm;
+  decimal?: DecimalMark;
 }
 
 interface Kept {
@@ -67,19 +68,26 @@ class Conversion {
   async add(file: string): Promise<void> {
     const options = this.#options;
     const { own, recipe: usual = own } = this.#target;
-    const { rows, layout } = await readTable(file, options, scoreFor(usual.fields, options));
+    const { rows, layout, delimiter } = await readTable(file, options, scoreFor(usual.fields, options));
     if (rows.length === 0) throw new Error("It has no rows");
     const columns = columnsOf(rows);
     const recipe = columns.includes(usual.ownColumn ?? "") ? own : usual;
     checkFlags(recipe, options);
-    const sources = mapFields(fieldsOf(recipe), options, columns);
+    const sources = mapFields(fieldsOf(recipe), options, columns, ownColumnsOf(rows));
     const entries = rows.map((row) => new Entry(row, sources, options.label));
     const sound = entries.filter(({ row }) => !row.problem);
-    const itemOf = recipe.prepare({ entries: sound, sources, answerAs: options.answerAs });
+    const itemOf = recipe.prepare({
+      entries: sound,
+      sources,
+      delimiter,
+      answerAs: options.answerAs,
+      decimal: options.decimal,
+    });
     const left_out = entries.flatMap((entry) => {
-      const reason = entry.row.problem ?? this.#take(entry, itemOf, file);
+      const { place, problem } = entry.row;
+      const refusal = problem === undefined ? this.#take(entry, itemOf, file) : { reason: problem };
       countIn(this.#notes, entry.notes);
-      return reason === undefined ? [] : [{ place: entry.row.place, reason }];
+      return refusal ? [{ place, ...refusal }] : [];
     });
     const mapped = [...sources].map(([field, source]) => ({ field, ...source }));
     const unused_columns = unusedColumns(columns, sources);
@@ -87,23 +95,29 @@ class Conversion {
   }
 
   /** Keeps the row's item, or says why not. */
-  #take(entry: Entry, itemOf: (entry: Entry) => JsonObject, file: string): string | undefined {
+  #take(
+    entry: Entry,
+    itemOf: (entry: Entry) => JsonObject,
+    file: string,
+  ): Omit<LeftOut, "place"> | undefined {
     try {
       const kept = { item: itemOf(entry), id: entry.text("id"), canary: entry.text("canary") };
       if (exceedsBytes(JSON.stringify(kept), LIMITS.bodyBytes)) throw tooLarge("it", LIMITS.bodyBytes);
       const refusals = this.#target.refusals(validate(this.#target.schema, kept.item));
       const playing = [...refusals.keys()].filter((task) => refusals.get(task) === undefined);
-      if (playing.length === 0 && refusals.size > 0) return [...new Set(refusals.values())].join("; ");
+      if (playing.length === 0 && refusals.size > 0)
+        return { reason: [...new Set(refusals.values())].join("; ") };
       const key = digest(kept.item);
       const first = this.#firstPlaces.get(key);
-      if (first !== undefined) return `it repeats ${first.replace(` of ${file}`, "")}`;
+      if (first !== undefined)
+        return { reason: "it repeats an earlier row", same_as: first.replace(` of ${file}`, "") };
       this.#firstPlaces.set(key, `${entry.row.place} of ${file}`);
       if (kept.canary) entry.notes.add(CANARY_NOTE);
       countIn(this.#tasks, playing);
       this.#kept.push(kept);
       return undefined;
     } catch (error) {
-      if (error instanceof RowProblem || error instanceof GymError) return error.message;
+      if (error instanceof RowProblem || error instanceof GymError) return { reason: error.message };
       throw error;
     }
   }

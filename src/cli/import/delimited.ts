@@ -65,8 +65,18 @@ function rowOf(names: string[], record: string[], line: number): Row {
     row.problem = "it has more cells than the header; quote a cell that holds the separator";
   else if (names.every((name, column) => name === (record[column] ?? "").trim()))
     row.problem = "it repeats the header";
-  else if (TOTAL.test(wordKey(filled(record)[0] ?? ""))) row.problem = "it is a row of totals";
+  else if (record.length < names.findLastIndex(Boolean) + 1)
+    row.note = "cells: fewer than the header has, so the last columns were taken as blank";
   return row;
+}
+
+/** Only the last row can be a spreadsheet's totals, and not if "sum" is a word that other rows begin with. */
+function endsInTotals(records: string[][]): boolean {
+  const [last = "", ...others] = records
+    .map((record) => wordKey(filled(record)[0] ?? ""))
+    .filter(Boolean)
+    .reverse();
+  return TOTAL.test(last) && !others.includes(last);
 }
 
 export function readDelimited(
@@ -84,13 +94,21 @@ export function readDelimited(
   const trim = given.header && (lines[header.line] ?? "").includes(`${delimiter} `);
   const body = lines.map((text, line) => (line < start ? "" : text)).join("\n");
   const records = recordsOf(body, { delimiter, trim, relax_column_count: true, record_delimiter: "\n" });
-  const names = given.header ? header.names : header.names.map((_, column) => String(column + 1));
+  const names = given.header
+    ? header.names
+    : (records.find((record) => filled(record).length > 1) ?? [""]).map((_, column) => String(column + 1));
   const rows: Row[] = [];
   let line = 1;
   for (const record of records) {
     if (filled(record).length > 0) rows.push(rowOf(names, record, line));
     line += record.join("").split("\n").length;
   }
+  const last = rows.at(-1);
+  if (last && endsInTotals(records)) last.problem = "it is a row of totals";
   const separated = `separated by ${SEPARATORS.get(delimiter) ?? JSON.stringify(delimiter)}`;
-  return { rows, layout: `${separated}, ${given.header ? `header on line ${start}` : "no header"}` };
+  return {
+    rows,
+    delimiter,
+    layout: `${separated}, ${given.header ? `header on line ${start}` : "no header"}`,
+  };
 }

@@ -21,6 +21,7 @@ export class Entry {
     this.row = row;
     this.#sources = sources;
     this.#labels = labels;
+    if (row.note) this.notes.add(row.note);
   }
 
   /** The field's cell as the file has it, or its cells if it has several columns. */
@@ -82,16 +83,28 @@ export class Entry {
   }
 }
 
+/** For a look over a whole file. A row that cannot be read is passed by here, and reported in its turn. */
+export function readEach<Value>(entries: Entry[], read: (entry: Entry) => Value): Value[] {
+  return entries.flatMap((entry) => {
+    try {
+      return [read(entry)];
+    } catch (error) {
+      if (error instanceof RowProblem) return [];
+      throw error;
+    }
+  });
+}
+
 /** Signs count here, or -1 and 1 would be one word. */
 export function labelKey(word: string): string {
   return word.trim().toLowerCase();
 }
 
 /** The word is a stranger's text, and the flag may be pasted into a shell. */
-function labelFlag(field: string, word: string): string {
+export function labelFlag(field: string, word: string, label = "LABEL"): string {
   return /^[\w.-]+$/.test(word)
-    ? `${field}:${word}=LABEL`
-    : `'${field}:${word.replaceAll("'", "'\\''")}=LABEL'`;
+    ? `${field}:${word}=${label}`
+    : `'${field}:${word.replaceAll("'", "'\\''")}=${label}'`;
 }
 
 /** Looks a word's key up in `{label: [its other words]}`. The words under "" are known to say nothing. */

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { jsonIn } from "./cells.ts";
-import { type ColumnScore, columnsOf, type Row, type Table } from "./rows.ts";
+import { type ColumnScore, columnsOf, ownColumnsOf, type Row, type Table } from "./rows.ts";
 
 /** How far down columns such as `fields.priority.name`, and lists of rows, are looked for. */
 const DEEPEST = 4;
@@ -19,25 +19,27 @@ function addCells(cells: Row["cells"], record: JsonObject, within: string[]): Ro
   return cells;
 }
 
-function rowOf(place: string, value: unknown, inherited?: Row["cells"]): Row {
+function rowOf(place: string, value: unknown, around: Row["cells"] = new Map()): Row {
   if (!isObject(value)) return { place, cells: new Map(), problem: "it is not a JSON object" };
-  return { place, cells: addCells(new Map(inherited), value, []) };
+  const own = addCells(new Map(), value, []);
+  const inherited = new Set([...around.keys()].filter((name) => !own.has(name)));
+  return { place, cells: new Map([...around, ...own]), inherited };
 }
 
 /** A nested row keeps its parents' columns, such as the passage that several questions share. */
 function rowsWithin(parent: Row, column: string): Row[] {
   if (parent.problem) return [parent];
   const list = parent.cells.get(column);
-  const inherited = new Map([...parent.cells].filter(([name]) => name !== column));
+  const around = new Map([...parent.cells].filter(([name]) => name !== column));
   const place = `${parent.place} ${column}`.trim();
   if (!Array.isArray(list)) return [{ ...parent, problem: `it has no list ${column}` }];
-  return list.map((value, index) => rowOf(`${place}[${index}]`, value, inherited));
+  return list.map((value, index) => rowOf(`${place}[${index}]`, value, around));
 }
 
 function withNestedChoices(choice: Choice): Choice[] {
   if (choice.path.length === DEEPEST) return [choice];
   const holdsRecords = (cell: unknown): boolean => Array.isArray(cell) && cell.some(isObject);
-  const lists = columnsOf(choice.rows).filter((column) =>
+  const lists = ownColumnsOf(choice.rows).filter((column) =>
     choice.rows.some(({ cells }) => holdsRecords(cells.get(column))),
   );
   const nested = lists.map((column) => ({
@@ -89,9 +91,13 @@ function choose(choices: Choice[], wanted: string | undefined, score: ColumnScor
     if (named) return named;
     throw new Error(`It has no rows at ${wanted}; --rows may be ${choices.map(nameOf).join(", ")}`);
   }
-  const scores = choices.map(({ rows }) => score(columnsOf(rows)));
-  const [best, ...equals] = choices.filter((_, index) => scores[index] === Math.max(...scores)) as [Choice];
-  const rivals = (equals as Choice[]).filter(({ path }) => path.length === best.path.length);
+  // A list of a question's choices has the question's columns too, but not as its own.
+  const topBy = (columns: typeof columnsOf, among: Choice[]): Choice[] => {
+    const scores = among.map(({ rows }) => score(columns(rows)));
+    return among.filter((_, index) => scores[index] === Math.max(...scores));
+  };
+  const [best, ...equals] = topBy(ownColumnsOf, topBy(columnsOf, choices)) as [Choice, ...Choice[]];
+  const rivals = equals.filter(({ path }) => path.length === best.path.length);
   if (rivals.length === 0) return best;
   throw new Error(
     `It has several lists; pick one with --rows ${[best, ...rivals].map(nameOf).join(" or --rows ")}`,

@@ -95,14 +95,21 @@ function givenSources({ map, set }: Choices, columns: string[]): Map<string, Sou
 }
 
 /** Where each field comes from. A column that the user has put to one use is not guessed into another. */
-export function mapFields(fields: Fields, choices: Choices, columns: string[]): Map<string, Source> {
+export function mapFields(
+  fields: Fields,
+  choices: Choices,
+  columns: string[],
+  own: string[],
+): Map<string, Source> {
   const given = givenSources(choices, columns);
   const sources = new Map<string, Source>();
   const missing: string[] = [];
   for (const [name, field] of Object.entries(fields)) {
     const taken = field.required ? [] : [...given.values()].flatMap((source) => source.columns);
     const isDecided = choices.map.has(name) || choices.set.has(name);
-    const found = isDecided ? [] : recognised(name, field, columns);
+    // A row's own summary is its title, though the document around it may have a title too.
+    const matches = isDecided ? [] : [own, columns].map((among) => recognised(name, field, among));
+    const found = matches.find(({ length }) => length > 0) ?? [];
     if (found.length > 1)
       throw new Error(`${listed(found.flat())} could each be ${name}; add --map ${name}=COLUMN`);
     const free = found.find((candidate) => !candidate.some((column) => taken.includes(column)));

@@ -8,26 +8,23 @@ const JSON_FILE = /\.(jsonl?|ndjson)$/i;
 const BINARY_FILE = /\.(xlsx?|ods|parquet|arrow|gz|zip)$/i;
 
 export interface ReadOptions {
-  encoding: string;
   delimiter?: string;
   header: boolean;
   rows?: string;
 }
 
-function decode(bytes: Uint8Array, encoding: string): string {
-  const decoder = new TextDecoder(encoding, { fatal: true });
+function decode(bytes: Uint8Array): string {
   try {
-    const text = decoder.decode(bytes);
-    if (!text.includes("\0")) return text;
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    // Told below, with the way out.
+    throw new Error("It is not UTF-8 text; save it as UTF-8");
   }
-  throw new Error(`It is not ${encoding} text; give its --encoding, such as windows-1252 or utf-16le`);
 }
 
 export async function readTable(file: string, options: ReadOptions, score: ColumnScore): Promise<Table> {
   if (BINARY_FILE.test(file)) throw new Error("Save or unpack it as CSV, JSON or JSON Lines first");
-  const text = decode(await readFile(file), options.encoding);
+  const text = decode(await readFile(file));
+  if (text.includes("\0")) throw new Error("It holds NUL characters; save it as plain UTF-8 text");
   if (text.trim() === "") throw new Error("It is empty");
   const isJson = JSON_FILE.test(file) || (!DELIMITED_FILE.test(file) && /^\s*[[{]/.test(text));
   return isJson ? readJsonRows(text, options.rows, score) : readDelimited(text, options, score);

@@ -1,12 +1,19 @@
 import type { Source } from "./mapping.ts";
 
+export interface LeftOut {
+  place: string;
+  reason: string;
+  /** The place of the row that it repeats. */
+  same_as?: string;
+}
+
 interface FileReport {
   file: string;
   layout: string;
   rows: number;
   mapped: (Source & { field: string })[];
   unused_columns: string[];
-  left_out: { place: string; reason: string }[];
+  left_out: LeftOut[];
 }
 
 /** What an import did. With `--json` it is printed as it is. */
@@ -34,9 +41,9 @@ function describeMapping({ mapped, unused_columns }: FileReport): string[] {
 
 function describeLeftOut({ left_out }: FileReport): string[] {
   const places = new Map<string, string[]>();
-  for (const { place, reason } of left_out) {
+  for (const { place, reason, same_as } of left_out) {
     if (!places.has(reason)) places.set(reason, []);
-    places.get(reason)?.push(place);
+    places.get(reason)?.push(same_as ? `${place} (as ${same_as})` : place);
   }
   return [...places].map(
     ([reason, all]) =>
@@ -49,6 +56,7 @@ function describeTasks({ tasks, count }: Report): string[] {
   const [played] = counts;
   if (!played) return [];
   const line = `Playable: ${counts.map(([task, items]) => `${items} in ${task}`).join(", ")}`;
+  if (counts.every(([, items]) => items === count)) return [`Playable in ${Object.keys(tasks).join(", ")}`];
   if (counts.some(([, items]) => items === count)) return [line];
   return [line, `No task plays them all, so a run would meet refusals; pick one, as in --task ${played[0]}`];
 }

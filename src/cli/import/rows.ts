@@ -3,14 +3,19 @@ export interface Row {
   /** Where to find it: "line 7", or "samples[3]". */
   place: string;
   cells: Map<string, unknown>;
+  /** The columns that it has from the records around it. */
+  inherited?: Set<string>;
   /** Why it could not be read. */
   problem?: string;
+  /** What was assumed in reading it. */
+  note?: string;
 }
 
 export interface Table {
   rows: Row[];
   /** How the file was read, for the report. */
   layout: string;
+  delimiter?: string;
 }
 
 /** How well these names would do as a file's columns. A file is read in the way that scores highest. */
@@ -23,6 +28,12 @@ export function columnsOf(rows: Row[]): string[] {
   const columns = new Set<string>();
   for (const { cells } of rows) for (const name of cells.keys()) columns.add(name);
   return [...columns];
+}
+
+export function ownColumnsOf(rows: Row[]): string[] {
+  return columnsOf(rows).filter((name) =>
+    rows.some(({ cells, inherited }) => cells.has(name) && !inherited?.has(name)),
+  );
 }
 
 /** One form for "Won't Fix", "WONTFIX" and "🚫 wont-fix". */

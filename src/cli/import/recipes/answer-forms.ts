@@ -1,10 +1,9 @@
 import { placeOfLetter } from "../../../environments/calibration/choices.ts";
+import { plainNumber } from "../cells.ts";
 import { ANSWER_FORMS, type AnswerForm } from "./recipe.ts";
 
 /** Below this share, rows that the commonest form cannot read are no slips: the file mixes forms. */
 const LEAST_SHARE = 0.9;
-/** pandas and spreadsheets write 2 as 2.0. */
-const WHOLE_NUMBER = /^(\d+)([.,]0+)?$/;
 
 export const FORM_NAMES: Record<AnswerForm, string> = {
   text: "the right choice's text",
@@ -20,7 +19,8 @@ export interface Question {
 
 /** The text of the choice that the answer names, if it is read in this form. */
 export function chosen({ answer, choices }: Question, form: AnswerForm): string | undefined {
-  const number = Number(WHOLE_NUMBER.exec(answer)?.[1]);
+  // pandas and spreadsheets write 2 as 2.0.
+  const number = plainNumber(answer) ?? -1;
   const byText = choices.includes(answer)
     ? choices.indexOf(answer)
     : choices.findIndex((choice) => choice.toLowerCase() === answer.toLowerCase());

@@ -1,14 +1,18 @@
 import type { JsonObject } from "../../../core/json.ts";
 import { DEFAULT_TEAM } from "../../../environments/bug-triage/handbook.ts";
 import { Item, type Priority, type Truth } from "../../../environments/bug-triage/schema.ts";
-import { type Entry, vocabulary } from "../entry.ts";
+import { type Entry, labelFlag, readEach, vocabulary } from "../entry.ts";
 import { quoted, RowProblem, wordKey } from "../rows.ts";
 import { type Recipe, textFields } from "./recipe.ts";
 
 const TRUTH_FIELDS = ["priority", "bug_type", "labels"];
 const LABEL_KIND = /^(priority|prio|severity|type|kind|area|category|status|flag|resolution)|priority$/;
 /** Alone, "high" and "major" may rate something else. */
-const PLAIN_PRIORITIES = ["critical", "blocker", "urgent"];
+const PLAIN_PRIORITY = /^(critical|blocker|urgent|p\d)$/;
+const NUMBERED_PRIORITIES: Priority[] = ["critical", "high", "medium", "low", "low"];
+
+/** What a file's P0, P1 and so on stand for. */
+type Scale = Map<string, Priority>;
 
 const bugType = vocabulary({
   crash: ["crashes", "crasher", "segfault", "panic"],
@@ -34,29 +38,45 @@ const nextStep = vocabulary({
 
 const otherPriority = vocabulary({ critical: ["urgent"], medium: ["normal"] });
 
+/** P1 is the top in Bugzilla, which counts to P5, and second where there is a P0. P1 to P4 alone could be either. */
+function scaleOf(words: string[]): Scale {
+  const keys = new Set(words.map(bareWord));
+  if (keys.has("p0") === keys.has("p5")) return new Map();
+  const first = keys.has("p0") ? 0 : 1;
+  return new Map(NUMBERED_PRIORITIES.map((label, place) => [`p${first + place}`, label]));
+}
+
 /** The environment knows Jira's words itself. */
-function priority(key: string): Priority | undefined {
-  return (
-    otherPriority(key) ?? Item.shape.ground_truth.safeParse({ priority: key }).data?.priority ?? undefined
-  );
+function priority(key: string, scale: Scale): Priority | undefined {
+  const jira = Item.shape.ground_truth.safeParse({ priority: key }).data?.priority;
+  return scale.get(key) ?? otherPriority(key) ?? jira ?? undefined;
 }
 
-/** What a label such as "type: perf" or "priority: 1 (critical)" says, if anything. */
-function readLabel(label: string): Truth {
-  const key = wordKey(label);
-  const word = key.replace(LABEL_KIND, "").replace(/^\d+/, "");
-  const ratesPriority = /prio|severity/.test(key) || PLAIN_PRIORITIES.includes(word);
-  return {
-    priority: ratesPriority ? priority(word) : undefined,
-    bug_type: bugType(word),
-    suggested_action: nextStep(word),
-  };
+/** "type: perf" is "perf", and "priority: 1 (critical)" is "critical". */
+function bareWord(label: string): string {
+  return wordKey(label).replace(LABEL_KIND, "").replace(/^\d+/, "");
 }
 
-function truthOf(entry: Entry): Truth {
-  const labels = entry
-    .list("labels", ["\n", "|", ";", ","])
-    .map((label) => ({ label, says: readLabel(label) }));
+function ratesPriority(label: string): boolean {
+  return /prio|severity/.test(wordKey(label)) || PLAIN_PRIORITY.test(bareWord(label));
+}
+
+function labelsOf(entry: Entry): string[] {
+  return entry.list("labels", ["\n", "|", ";", ","]);
+}
+
+function readLabel(entry: Entry, label: string, scale: Scale): Truth {
+  const word = bareWord(label);
+  const rated = ratesPriority(label) ? priority(word, scale) : null;
+  if (rated === undefined)
+    entry.notes.add(
+      `labels: ${quoted(label)} is no known priority; say --label ${labelFlag("labels", label, "priority:LABEL")}`,
+    );
+  return { priority: rated, bug_type: bugType(word), suggested_action: nextStep(word) };
+}
+
+function truthOf(entry: Entry, scale: Scale): Truth {
+  const labels = labelsOf(entry).map((label) => ({ label, says: readLabel(entry, label, scale) }));
   function fromLabels<Field extends keyof Truth>(field: Field): Truth[Field] {
     const saying = labels.filter(({ says }) => says[field]);
     if (new Set(saying.map(({ says }) => says[field])).size > 1) {
@@ -69,7 +89,7 @@ function truthOf(entry: Entry): Truth {
   }
   const truth = {
     bug_type: entry.label("bug_type", bugType) ?? fromLabels("bug_type"),
-    priority: entry.label("priority", priority) ?? fromLabels("priority"),
+    priority: entry.label("priority", (key) => priority(key, scale)) ?? fromLabels("priority"),
     suggested_action: entry.label("suggested_action", nextStep) ?? fromLabels("suggested_action"),
   };
   // Only the task that grades all four needs a person's name.
@@ -79,15 +99,10 @@ function truthOf(entry: Entry): Truth {
 }
 
 /** The file's assignees, each a specialist in the types that the file gives them. */
-function teamOf(entries: Entry[]): JsonObject[] | undefined {
+function teamOf(truths: Truth[]): JsonObject[] | undefined {
   const types = new Map<string, Set<unknown>>();
-  for (const entry of entries) {
-    try {
-      const { assigned_developer: name, bug_type } = truthOf(entry);
-      if (name) types.set(name, (types.get(name) ?? new Set()).add(bug_type));
-    } catch (error) {
-      if (!(error instanceof RowProblem)) throw error;
-    }
+  for (const { assigned_developer: name, bug_type } of truths) {
+    if (name) types.set(name, (types.get(name) ?? new Set()).add(bug_type));
   }
   const names = [...types.keys()].sort();
   if (names.every((name) => DEFAULT_TEAM.some((member) => member.name === name))) return undefined;
@@ -115,12 +130,17 @@ export const bugReports: Recipe = {
       throw new Error(
         "No column was recognised as a label; add --map priority=COLUMN or --map bug_type=COLUMN",
       );
-    const team = teamOf(entries);
+    const scale = scaleOf(readEach(entries, (entry) => [entry.text("priority"), ...labelsOf(entry)]).flat());
+    const team = teamOf(readEach(entries, (entry) => truthOf(entry, scale)));
     return (entry) => {
-      const ground_truth = truthOf(entry);
+      // GitHub's API lists them among the issues.
+      if (entry.row.cells.get("pull_request")) throw new RowProblem("it is a pull request");
+      const ground_truth = truthOf(entry, scale);
       if (!entry.text("title")) throw new RowProblem("it has no title");
       if (!ground_truth.priority && !ground_truth.bug_type)
-        throw new RowProblem("it has no known priority or bug type");
+        throw new RowProblem(
+          "it has no known priority or bug type (--map priority=COLUMN or --map bug_type=COLUMN may give one)",
+        );
       const hasTeam = team && ground_truth.assigned_developer;
       if (hasTeam) entry.notes.add("team: made of the file's assignees");
       return {

@@ -1,14 +1,17 @@
 import type { JsonObject } from "../../../core/json.ts";
 import { LETTERS } from "../../../environments/calibration/choices.ts";
 import { numberIn } from "../cells.ts";
-import { type Entry, vocabulary } from "../entry.ts";
-import { RowProblem } from "../rows.ts";
+import { type Entry, labelFlag, readEach, vocabulary } from "../entry.ts";
+import { quoted, RowProblem } from "../rows.ts";
 import { chosen, FORM_NAMES, formOf, type Question } from "./answer-forms.ts";
-import { type AnswerForm, type Recipe, textFields } from "./recipe.ts";
+import { decimalMarkOf, withPoint } from "./decimal-marks.ts";
+import { type AnswerForm, type DecimalMark, type Recipe, textFields } from "./recipe.ts";
 
 const FINAL_ANSWER = /(?:^|\s)####\s*([^\n#]+)$/;
 const LETTERED = /^\(?([a-z])[).:]\s*(?=\S)/i;
-const DECIMAL_COMMA = /^-?\d+,(\d{1,2}|\d{4,})$/;
+const SPREADSHEET_ERROR = /^#(N\/A|(DIV\/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?|#+)$/;
+/** These may be a program's value or a true answer, so they are kept. */
+const LOOKS_MISSING = /^(n\/a|nan|null)$/i;
 
 const difficulty = vocabulary({ easy: [], medium: ["moderate", "intermediate"], hard: ["difficult"] });
 
@@ -29,21 +32,35 @@ function answerOf(entry: Entry, aliases: string[]): string {
   const [answer, ...others] = new Set(entry.texts("answer").filter(Boolean));
   if (answer === undefined) throw new RowProblem("it has no answer");
   if (!others.every((other) => aliases.includes(other)))
-    throw new RowProblem("it has several answers; if any one is right, --map answer_aliases to that column");
+    throw new RowProblem(
+      "it has several answers (if any one is right, add --map answer_aliases=COLUMN; if the column is wrong, --map answer=COLUMN)",
+    );
+  if (SPREADSHEET_ERROR.test(answer)) throw new RowProblem("its answer is a spreadsheet's error");
+  if (LOOKS_MISSING.test(answer))
+    entry.notes.add(
+      `answer: ${quoted(answer)} was kept; if it means none, say --label ${labelFlag("answer", answer, "")}`,
+    );
   const final = FINAL_ANSWER.exec(answer)?.[1];
   if (final !== undefined) entry.notes.add("answer: the part after #### was taken");
   return final?.trim() ?? answer;
 }
 
-function otherSpellings(entry: Entry, answer: string): string[] {
+function openAnswer(
+  entry: Entry,
+  typed: string,
+  aliases: string[],
+  mark: DecimalMark | undefined,
+): JsonObject {
+  const answer = withPoint(typed, mark);
   const cell = entry.value("answer");
-  if (typeof cell === "boolean") return [cell ? "yes" : "no"];
-  if (!DECIMAL_COMMA.test(answer)) return [];
-  entry.notes.add("answer: a number with a decimal comma is right with a point too");
-  return [answer.replace(",", ".")];
+  const others = new Set(aliases.map((alias) => withPoint(alias, mark)));
+  if (typeof cell === "boolean") others.add(cell ? "yes" : "no");
+  if (answer !== typed) entry.notes.add("answer: read as a number with a decimal comma");
+  others.delete(answer);
+  return { answer, answer_aliases: others.size > 0 ? [...others] : undefined };
 }
 
-function truthOf(entry: Entry, form: AnswerForm): JsonObject {
+function truthOf(entry: Entry, form: AnswerForm, mark: DecimalMark | undefined): JsonObject {
   const aliases = entry.list("answer_aliases").filter(Boolean);
   const answer = answerOf(entry, aliases);
   const choices = choicesOf(entry);
@@ -57,18 +74,11 @@ function truthOf(entry: Entry, form: AnswerForm): JsonObject {
   if (wrong.includes(answer)) throw new RowProblem("its answer is among the wrong answers");
   // Sorted, so that the right one does not stand first where choices cannot be shuffled.
   if (wrong.length > 0) return { choices: [answer, ...wrong].sort(), answer };
-  const others = new Set([...aliases, ...otherSpellings(entry, answer)]);
-  others.delete(answer);
-  return { answer, answer_aliases: others.size > 0 ? [...others] : undefined };
+  return openAnswer(entry, answer, aliases, mark);
 }
 
-function multipleChoice(entry: Entry): Question[] {
-  try {
-    return [{ answer: entry.text("answer"), choices: choicesOf(entry) }];
-  } catch (error) {
-    if (error instanceof RowProblem) return [];
-    throw error;
-  }
+function multipleChoice(entry: Entry): Question {
+  return { answer: entry.text("answer"), choices: choicesOf(entry) };
 }
 
 export const questions: Recipe = {
@@ -83,7 +93,15 @@ export const questions: Recipe = {
     answer: {
       required: true,
       names: [
-        ...["correct answer", "best answer", "final answer", "answer key", "answer index", "answers"],
+        ...[
+          "correct answer",
+          "best answer",
+          "final answer",
+          "final decision",
+          "answer key",
+          "answer index",
+          "answers",
+        ],
         ...["correct", "correct option", "target", "ground truth", "gold", "label", "labels"],
       ],
     },
@@ -102,8 +120,13 @@ export const questions: Recipe = {
     source: {},
   },
 
-  prepare({ entries, sources, answerAs }) {
-    const form = answerAs ?? formOf(entries.flatMap(multipleChoice));
+  prepare({ entries, sources, delimiter, answerAs, decimal }) {
+    const form = answerAs ?? formOf(readEach(entries, multipleChoice));
+    const numbers = readEach(entries, (entry) => [
+      answerOf(entry, entry.list("answer_aliases")),
+      entry.text("tolerance"),
+    ]);
+    const mark = decimal ?? decimalMarkOf(numbers.flat(), delimiter);
     return (entry) => {
       const question = entry.paragraphs("question").trim();
       if (!question) throw new RowProblem("it has no question");
@@ -113,7 +136,7 @@ export const questions: Recipe = {
       const tolerance = entry.text("tolerance");
       return {
         question: `${entry.paragraphs("context").trim()}\n\n${question}`.trim(),
-        ...truthOf(entry, form),
+        ...truthOf(entry, form, mark),
         domain: entry.text("domain").toLowerCase() || undefined,
         difficulty: entry.label("difficulty", difficulty),
         tolerance: tolerance ? numberIn(tolerance) : undefined,

@@ -12,11 +12,12 @@ interface Line {
   code: string;
 }
 
-/** Blank lines, lines of comment and, where it means nothing, indentation are no part of a fix. */
+/** Blank lines, lines of comment, the kind of space and, where it means nothing, indentation are no part of a fix. */
 function linesOfCode(source: string, language: string | undefined): Line[] {
   const isPython = language === "python";
   const comment = isPython ? /^\s*#/ : /^\s*\/\//;
   return source
+    .replaceAll("\u00a0", " ")
     .split("\n")
     .map((text, index) => ({ number: index + 1, code: isPython || !language ? text.trimEnd() : text.trim() }))
     .filter(({ code }) => code !== "" && !(language && comment.test(code)));

@@ -1,11 +1,11 @@
-import { conform } from "../../../core/json-in-text.ts";
+import { conform } from "../../../core/conform.ts";
 import { branchesOf, type JsonSchema } from "../../../core/json-schema.ts";
 import { jsonIn } from "../cells.ts";
 import type { Entry } from "../entry.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** A CSV has only text, so a cell is read as the type that its field has. */
-function valueOf(entry: Entry, name: string, field: JsonSchema | boolean, required: boolean): unknown {
+function typedCell(entry: Entry, name: string, field: JsonSchema | boolean, required: boolean): unknown {
   const cell = entry.value(name);
   if (typeof cell !== "string") return cell;
   const text = entry.relabelled(name, cell);
@@ -24,7 +24,7 @@ export function ownItems(schema: JsonSchema): Recipe {
     fields: Object.fromEntries(fields.map(([name]) => [name, { required: isRequired(name) }])),
     prepare: () => (entry) =>
       Object.fromEntries(
-        fields.map(([name, field]) => [name, valueOf(entry, name, field, isRequired(name))]),
+        fields.map(([name, field]) => [name, typedCell(entry, name, field, isRequired(name))]),
       ),
   };
 }

@@ -5,10 +5,16 @@ import type { Fields, Source } from "../mapping.ts";
 export const ANSWER_FORMS = ["text", "letter", "index0", "index1"] as const;
 export type AnswerForm = (typeof ANSWER_FORMS)[number];
 
+export const DECIMAL_MARKS = ["point", "comma"] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
 export interface FileToConvert {
   entries: Entry[];
   sources: Map<string, Source>;
+  /** Of a CSV. */
+  delimiter?: string;
   answerAs?: AnswerForm;
+  decimal?: DecimalMark;
 }
 
 /** How rows become one environment's items. */

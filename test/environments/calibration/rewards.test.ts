@@ -208,5 +208,6 @@ test.each(policyNames(calibration))("the documented figures of %s are what play 
     ),
   );
   const row = `| \`${policy}\` | ${cells.join(" | ")} |`;
-  expect(readFileSync("docs/environments/calibration.md", "utf8").split("\n"), row).toContain(row);
+  const page = readFileSync("docs/environments/calibration.md", "utf8").replace(/ +/g, " ");
+  expect(page.split("\n"), row).toContain(row);
 });

@@ -7,8 +7,8 @@ import type { ModelFlags } from "../model.ts";
 import type { Role, Settings } from "../selfplay/stage.ts";
 
 const MAX_TOKENS: Record<Role, number> = { generator: 1024, answerer: 128 };
-/** Three times this is still within the history that the validator keeps. */
-const MOST_TASKS = 1000;
+/** Each prompt's row lists every question to avoid, so a round's data set grows with the square of this. */
+const MOST_TASKS = 256;
 const DAY_SECONDS = 86_400;
 
 export interface SelfPlayFlags

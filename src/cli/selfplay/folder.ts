@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
@@ -28,6 +29,10 @@ export class RunFolder {
     return join(this.#root, name);
   }
 
+  has(name: string): boolean {
+    return existsSync(this.path(name));
+  }
+
   /** Renamed into place, so an interruption never leaves half a file. */
   async writeText(name: string, text: string): Promise<string> {
     const path = this.path(name);
@@ -41,16 +46,17 @@ export class RunFolder {
     return this.writeText(name, `${JSON.stringify(value, null, 2)}\n`);
   }
 
-  /** Undefined if there is no such file. */
+  /** The file's own value, if it fits the schema. Undefined if there is no such file. */
   async read<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
     const path = this.path(name);
     const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) =>
       error.code === "ENOENT" ? undefined : Promise.reject(error),
     );
     if (bytes === undefined) return undefined;
-    const parsed = schema.safeParse(parseJson(new TextDecoder().decode(bytes), path));
+    const value = parseJson(new TextDecoder().decode(bytes), path);
+    const parsed = schema.safeParse(value);
     if (!parsed.success) throw new Error(`${path} cannot be used:\n${z.prettifyError(parsed.error)}`);
-    return parsed.data;
+    return value as T;
   }
 
   remove(name: string): Promise<void> {

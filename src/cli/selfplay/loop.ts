@@ -37,8 +37,14 @@ const SavedSchema = z.looseObject({
 
 async function savedSummary({ folder, stage }: Run): Promise<Summary | undefined> {
   const saved = (await folder.read(SUMMARY_FILE, SavedSchema)) as Summary | undefined;
-  for (const [name, value] of saved ? Object.entries(stage.settings) : []) {
-    const [was, is] = [saved?.settings[name as keyof Settings], value].map(canonicalJson);
+  if (!saved) {
+    if (!folder.has(BANK_FILE) || folder.has(roundFolder(1))) return undefined;
+    throw new Error(
+      `${folder.path(BANK_FILE)} is not self-play's, and would be overwritten. Pick another --out`,
+    );
+  }
+  for (const [name, value] of Object.entries(stage.settings)) {
+    const [was, is] = [saved.settings[name as keyof Settings], value].map(canonicalJson);
     if (was === is) continue;
     throw new Error(
       `${folder.path("")} holds a run whose ${name} is ${was}, not ${is}. Resume it with the same settings, or pick another --out`,
@@ -49,9 +55,7 @@ async function savedSummary({ folder, stage }: Run): Promise<Summary | undefined
 
 async function savedTasks({ folder }: Run, round: number): Promise<Item[]> {
   const name = `${roundFolder(round)}/generated_tasks.json`;
-  // The file's own objects are kept, so that a resumed run writes the same bytes as an unbroken one.
-  await folder.read(name, z.array(ItemSchema));
-  const tasks = await folder.read(name, z.custom<Item[]>());
+  const tasks = await folder.read(name, z.array(ItemSchema));
   if (!tasks) throw new Error(`${folder.path(name)} is missing, so the run cannot be resumed`);
   return tasks;
 }

@@ -16,7 +16,7 @@ const Metrics = z.record(z.string(), z.unknown());
 const ResultSchema = CheckpointSchema.extend({ metrics: Metrics.optional() });
 
 const TrainingSchema = z.object({
-  /** Of the command, the models and the rows. */
+  /** Of the command, the limit on tokens, the models and the rows. */
   input_digest: z.string(),
   seconds: z.number(),
   /** Null if the command wrote no result, and so left the model as it was. */
@@ -85,7 +85,12 @@ export async function train(trainer: Trainer, folder: RunFolder, lesson: Lesson)
   const { round, phase, models, dataset, rows } = lesson;
   const stem = `${roundFolder(round)}/${phase}`;
   const [record, result, output] = [`${stem}_training.json`, `${stem}_result.json`, `${stem}_model`];
-  const input_digest = digest([trainer.command, models, rows]);
+  const input_digest = digest([
+    trainer.command,
+    trainer.endpoints.roles[roleIn(phase)].maxTokens,
+    models,
+    rows,
+  ]);
   const earlier = await folder.read(record, TrainingSchema);
   if (earlier?.input_digest === input_digest) {
     note(`Round ${round}: the ${phase} phase is already trained`);

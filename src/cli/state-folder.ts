@@ -8,7 +8,7 @@ import { lockFile } from "./file-lock.ts";
 import { jsonObjectIn } from "./flags.ts";
 import { type Runtime, type RuntimeOptions, startRuntime } from "./runtime.ts";
 
-export const DEFAULT_HOST_POOL = 2;
+export const DEFAULT_HOST_POOL = 1;
 
 const LOCK_FILE = "server.lock";
 const NOTICE_FILE = "server.json";

@@ -42,7 +42,7 @@ test.runIf(process.platform === "linux")(
     const { pid, url } = await cli.serve(SMALL, { through: ["sh", "-c", 'ulimit -Sn 256; exec "$0" "$@"'] });
     const [, soft, hard] = /Max open files +(\d+) +(\d+)/.exec(await readFile(`/proc/${pid}/limits`, "utf8"));
     expect(soft).toBe(hard);
-    expect(await readFile(`/proc/${pid}/environ`, "utf8")).toContain("HOST_POOL=2");
+    expect(await readFile(`/proc/${pid}/environ`, "utf8")).toContain("HOST_POOL=1");
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/);
   },
 );

@@ -95,6 +95,34 @@ describe("storage", () => {
   });
 });
 
+describe("a shared host", () => {
+  const server = useServer({ entry: RIGGED, settings: { HOST_POOL: "1", LOG_LEVEL: "error" } });
+
+  it("keeps apart neighbours of unequal length, through deletions and a restart", async () => {
+    const play = async (steps) => {
+      const { ok } = await server.socket("/envs/counter/ws");
+      const { episode_id } = await ok("reset");
+      for (let step = 0; step < steps; step++) await ok("step", { add: 1 });
+      return { episode_id, steps };
+    };
+    // More than one block of neighbours, in which the newest is the shortest.
+    const older = await Promise.all(Array.from({ length: 300 }, (_, place) => play(place % 7)));
+    const deleted = older.filter((_, place) => place % 3 === 0);
+    const kept = [...older.filter((_, place) => place % 3 > 0), await play(0)];
+    for (const { episode_id } of deleted) await server.ok("DELETE", `/episodes/${episode_id}`);
+    await server.restart();
+    kept.push(await play(2));
+
+    for (const { episode_id, steps } of kept) {
+      const { observation } = await server.post("/envs/counter/step", { episode_id, action: { add: 1 } });
+      expect(observation.total).toBe(steps + 1);
+    }
+    const sql = "SELECT count(*) AS count FROM records";
+    const { rows } = await server.post("/rig", { id: kept[0].episode_id, sql });
+    expect(rows).toEqual([{ count: kept.reduce((sum, { steps }) => sum + steps + 2, 0) }]);
+  });
+});
+
 describe("expiry", () => {
   const server = useServer({
     entry: RIGGED,

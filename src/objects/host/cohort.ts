@@ -2,7 +2,7 @@ import type { Frame } from "../../core/episode.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Origin, StepRecord } from "../../core/result.ts";
 import { checkFits, type Entry, type Journal } from "./journal.ts";
-import { headerKey, keyOf, keyRange, outboxKey, PARTS, SHARED_SLOT, stepOfKey } from "./keys.ts";
+import { blockRange, headerKey, keyOf, outboxKey, PARTS, SHARED_SLOT, stepOfKey } from "./keys.ts";
 
 const REQUEST_ID_WEIGHT = 150;
 
@@ -32,6 +32,34 @@ export interface Head extends Entry {
   place: number;
   done: boolean;
   return: number;
+  /** The size of the episode's earlier steps. */
+  bytes: number;
+}
+
+function headOf(place: number, { body, state }: Entry, record: StepRecord): Head {
+  return { place, body, state, done: record.done, return: record.return, bytes: record.bytes ?? 0 };
+}
+
+/** What an episode's next step starts from. Few steps need the last observation, so it is read late. */
+export class Outset implements Frame {
+  readonly #head: Head;
+  readonly reward = null;
+  readonly step: number;
+  readonly done: boolean;
+  readonly return: number;
+  readonly state: unknown;
+
+  constructor(head: Head) {
+    this.#head = head;
+    this.step = head.place;
+    this.done = head.done;
+    this.return = head.return;
+    this.state = JSON.parse(head.state);
+  }
+
+  get observation(): unknown {
+    return frameOf(this.#head).observation;
+  }
 }
 
 /** A step that is worked out but not yet taken. */
@@ -104,14 +132,13 @@ export class Cohort {
     );
   }
 
-  #headFrom(place: number, { body, state }: Entry): Head {
-    const record: StepRecord = place === 0 ? this.header.initial : JSON.parse(body);
-    return { place, body, state, done: record.done, return: record.return };
+  #headFrom(place: number, entry: Entry): Head {
+    return headOf(place, entry, place === 0 ? this.header.initial : JSON.parse(entry.body));
   }
 
-  /** A member's places have no gaps, so its last is found by halving; most members are at the cohort's last. */
+  /** A member's places have no gaps, so its last is found by halving; most members are at their block's last. */
   #lastPlace(member: number): number {
-    const [highest = 0] = this.#journal.highestKeys(...keyRange(this.number), 1);
+    const [highest = 0] = this.#journal.highestKeys(...blockRange(this.number), 1);
     let [low, high] = [this.#inherited, stepOfKey(highest)];
     for (let probe = high; low < high; probe = Math.ceil((low + high) / 2)) {
       const key = this.#keyAt(member, probe);
@@ -176,7 +203,7 @@ export class Cohort {
       this.#journal.append(outboxKey(this.number, member), { body: "", state: "" });
     const before = this.#heads[member];
     this.weight += body.length + state.length - (before ? before.body.length + before.state.length : 0);
-    this.#heads[member] = { place, body, state, done: record.done, return: record.return };
+    this.#heads[member] = headOf(place, prepared, record);
   }
 
   saveHeader(): void {

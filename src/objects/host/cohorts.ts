@@ -2,7 +2,7 @@ import { checkFormat } from "../sql.ts";
 import { Cohort, type Header } from "./cohort.ts";
 import { CLAIMED, type Place, unknownEpisode } from "./ids.ts";
 import { type Entry, Journal } from "./journal.ts";
-import { cohortOfKey, headerKey } from "./keys.ts";
+import { headerKey } from "./keys.ts";
 
 /** In characters. Objects share an isolate's 128 MB, so one host takes a small part of it. */
 const CACHE_WEIGHT = 12_000_000;
@@ -22,7 +22,7 @@ export class Cohorts {
   }
 
   reserveNumber(): number {
-    this.#lastNumber ??= cohortOfKey(this.journal.highestKeys(0, Number.MAX_SAFE_INTEGER, 1)[0] ?? CLAIMED);
+    this.#lastNumber ??= this.journal.lastCohort() ?? CLAIMED;
     return ++this.#lastNumber;
   }
 

@@ -1,10 +1,12 @@
 import { GymError } from "../../core/errors.ts";
 import { unavailable } from "../log.ts";
 import { splitForRows, tablesIn } from "../sql.ts";
-import { cohortOfKey, keyRange, PARTS } from "./keys.ts";
+import { blockRange, cohortOfKey, keyOf, PARTS, STEP_STRIDE, STEP_WIDTH, stepOfKey } from "./keys.ts";
 
 /** Four parameters a row and one for the time stay within SQLite's 100. */
 const ROWS_PER_INSERT = 24;
+const GATHER_TURNS = 8;
+const GATHER_ROWS = 256;
 const RECORDS = `CREATE TABLE records (
   key INTEGER PRIMARY KEY, at INTEGER NOT NULL, request TEXT, body TEXT NOT NULL, state TEXT NOT NULL)`;
 const RECEIPTS = `CREATE TABLE receipts (
@@ -13,6 +15,12 @@ const INSERTS = Array.from({ length: ROWS_PER_INSERT + 1 }, (_, rows) => {
   const tuples = Array(rows).fill("(?1, ?, ?, ?, ?)").join();
   return `INSERT OR REPLACE INTO records (at, key, request, body, state) VALUES ${tuples}`;
 });
+
+/** Binds a cohort's first key. Its steps have no gaps, so the walk ends at the first one with no row. */
+const COHORT_ROWS = `WITH RECURSIVE steps (first) AS (
+    VALUES (CAST(? AS INTEGER)) UNION ALL SELECT first + ${STEP_STRIDE} FROM steps
+    WHERE EXISTS (SELECT 1 FROM records WHERE key BETWEEN first AND first + ${STEP_WIDTH - 1}))
+  SELECT key, at FROM steps CROSS JOIN records ON key BETWEEN first AND first + ${STEP_WIDTH - 1}`;
 
 export interface Entry {
   /** JSON of what was sent and answered. */
@@ -93,12 +101,20 @@ export class Journal {
       this.#flush();
     } else {
       this.#scheduled = true;
-      setTimeout(() => {
-        this.#scheduled = false;
-        this.#flush();
-      }, 0);
+      this.#gather(0, 0);
     }
     return batch.written;
+  }
+
+  /** The runtime reads few sockets in a turn, so the commit waits for a turn in which no write has joined it. */
+  #gather(turns: number, seen: number): void {
+    const waiting = this.#batch?.values.length ?? 0;
+    if (waiting > seen && waiting < GATHER_ROWS * 4 && turns < GATHER_TURNS) {
+      setTimeout(() => this.#gather(turns + 1, waiting), 0);
+      return;
+    }
+    this.#scheduled = false;
+    this.#flush();
   }
 
   #flush(): GymError | undefined {
@@ -193,13 +209,22 @@ export class Journal {
   /** The first cohort numbered `from` or higher, and when its header was written. */
   nextCohort(from: number): { cohort: number; at: number } | undefined {
     const query = "SELECT key, at FROM records WHERE key >= ? ORDER BY key LIMIT 1";
-    const [row] = this.#query<{ key: number; at: number }>("records", query, keyRange(from)[0]);
+    const firstFrom = (key: number): { key: number; at: number } | undefined =>
+      this.#query<{ key: number; at: number }>("records", query, key)[0];
+    let row = firstFrom(keyOf(from, 0, 0));
+    if (row && stepOfKey(row.key) > 0) row = firstFrom(blockRange(from)[1] + 1);
     return row && { cohort: cohortOfKey(row.key), at: row.at };
   }
 
+  lastCohort(): number | undefined {
+    const [highest] = this.highestKeys(0, Number.MAX_SAFE_INTEGER, 1);
+    const [header] = highest === undefined ? [] : this.highestKeys(...blockRange(cohortOfKey(highest), 0), 1);
+    return header && cohortOfKey(header);
+  }
+
   lastWriteAt(cohort: number): number {
-    const query = "SELECT max(at) AS at FROM records WHERE key BETWEEN ? AND ?";
-    return this.#query<{ at: number }>("records", query, ...keyRange(cohort))[0]?.at ?? 0;
+    const query = `SELECT max(at) AS at FROM (${COHORT_ROWS})`;
+    return this.#query<{ at: number }>("records", query, keyOf(cohort, 0, 0))[0]?.at ?? 0;
   }
 
   /** Changes an entry's body and keeps its time, by which cohorts expire in order. */
@@ -218,7 +243,8 @@ export class Journal {
   }
 
   removeCohort(cohort: number): void {
-    this.removeRanges([keyRange(cohort)]);
+    const query = `DELETE FROM records WHERE key IN (SELECT key FROM (${COHORT_ROWS}))`;
+    this.#query("records", query, keyOf(cohort, 0, 0));
     this.#query("receipts", "DELETE FROM receipts WHERE cohort = ?", cohort);
   }
 

@@ -1,33 +1,46 @@
 /**
- * A host keeps everything in one table under one integer key, so a step writes one row and no index,
- * and a group's step writes neighbouring rows. From the top: cohort, step, slot, part.
+ * A host keeps everything in one table under one integer key, so a step writes one row and no index.
+ * From the top: block, step, lane, slot, part. A block's lanes are cohorts that were made one after another,
+ * and so tend to step together: like a group's members they write neighbouring rows, and a commit few pages.
  */
 export const PARTS = 2 ** 5;
 const SLOTS = 2 ** 9;
+const LANES = 2 ** 8;
 const STEPS = 2 ** 10;
+
+/** How many keys a cohort has at one step, and how far it is to those of its next. */
+export const STEP_WIDTH = SLOTS * PARTS;
+export const STEP_STRIDE = LANES * STEP_WIDTH;
+const BLOCK_STRIDE = STEPS * STEP_STRIDE;
 
 /** Members have slots 0 to 255. This one holds the header at step 0, then the steps that forks inherit. */
 export const SHARED_SLOT = 256;
 
 export function keyOf(cohort: number, step: number, slot: number): number {
-  return ((cohort * STEPS + step) * SLOTS + slot) * PARTS;
+  return (
+    Math.floor(cohort / LANES) * BLOCK_STRIDE +
+    step * STEP_STRIDE +
+    (cohort % LANES) * STEP_WIDTH +
+    slot * PARTS
+  );
 }
 
 export function headerKey(cohort: number): number {
   return keyOf(cohort, 0, SHARED_SLOT);
 }
 
-/** The first and last key that a cohort can have. */
-export function keyRange(cohort: number): [number, number] {
-  return [keyOf(cohort, 0, 0), keyOf(cohort + 1, 0, 0) - 1];
+/** The first and last key of the cohort's block, up to and with this step. */
+export function blockRange(cohort: number, lastStep = STEPS - 1): [number, number] {
+  const first = Math.floor(cohort / LANES) * BLOCK_STRIDE;
+  return [first, first + (lastStep + 1) * STEP_STRIDE - 1];
 }
 
 export function cohortOfKey(key: number): number {
-  return Math.floor(key / (STEPS * SLOTS * PARTS));
+  return Math.floor(key / BLOCK_STRIDE) * LANES + (Math.floor(key / STEP_WIDTH) % LANES);
 }
 
 export function stepOfKey(key: number): number {
-  return Math.floor(key / (SLOTS * PARTS)) % STEPS;
+  return Math.floor(key / STEP_STRIDE) % STEPS;
 }
 
 /** Keys below zero mark episodes that their run has yet to receive. */

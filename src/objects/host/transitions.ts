@@ -7,7 +7,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { recordOf, type StepRecord } from "../../core/result.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { logError } from "../log.ts";
-import { type Cohort, frameOf, type Header, type Prepared, prepare } from "./cohort.ts";
+import { type Cohort, frameOf, type Header, Outset, type Prepared, prepare } from "./cohort.ts";
 
 const NON_ASCII = /[^ -~]/;
 
@@ -43,11 +43,10 @@ export function prepareStep(
   const [supplied] = isConcealed(header, caller) ? trainerFieldsIn(env, action) : [];
   if (supplied) throw new GymError("forbidden", `In a sealed run an agent key may not supply ${supplied}`);
   const head = cohort.head(member);
-  const before = frameOf(head);
-  const frame = advance(env, header.plan, before, action);
+  const frame = advance(env, header.plan, new Outset(head), action);
   const record = recordOf(env, header, frame);
   record.action = action;
-  record.bytes = (before.bytes ?? 0) + (NON_ASCII.test(head.body) ? utf8Length(head.body) : head.body.length);
+  record.bytes = head.bytes + (NON_ASCII.test(head.body) ? utf8Length(head.body) : head.body.length);
   const prepared = prepare(record, frame.state);
   if (exceedsBytes(prepared.body, LIMITS.episodeBytes - record.bytes)) {
     throw tooLarge("With this step the episode", LIMITS.episodeBytes);

@@ -1,7 +1,8 @@
+import { conform } from "./conform.ts";
 import type { Environment } from "./environment.ts";
 import { GymError, invalid, problemsOf, tooLarge, validate } from "./errors.ts";
 import { exceedsBytes, isObject, type JsonObject } from "./json.ts";
-import { conform, jsonObjectsIn } from "./json-in-text.ts";
+import { jsonObjectsIn } from "./json-in-text.ts";
 import { fieldsOf, jsonSchemaOf } from "./json-schema.ts";
 import { LIMITS } from "./limits.ts";
 
@@ -43,11 +44,11 @@ export function trainerFieldsIn(env: Environment, action: unknown): string[] {
 
 /** The last object in the text that is a valid action; else the last that tried to be one. */
 function readJson(env: Environment, text: string): unknown {
-  const schema = jsonSchemaOf(env.schemas.action);
   const attempts = jsonObjectsIn(text)
     .flatMap((found) => (isObject(found.action) ? [found.action, found] : [found]))
-    .map((found) => conform(found, schema))
+    .map((found) => conform(found, jsonSchemaOf(env.schemas.action)))
     .filter((attempt) => isObject(attempt) && Object.keys(attempt).length > 0);
+  if (attempts.length === 1) return attempts[0];
   return attempts.find((attempt) => env.schemas.action.safeParse(attempt).success) ?? attempts[0];
 }
 

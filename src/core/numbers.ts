@@ -4,10 +4,14 @@ export function clamp(value: number, min: number, max: number): number {
 
 /** Rounds the double's exact value, ties to even, as Python's `round` does. */
 export function round(value: number, decimals = 0): number {
+  const scaled = value * 10 ** decimals;
+  const nearest = Math.round(scaled);
+  // Away from halfway the product's own rounding cannot matter, which spares the slow way through text.
+  if (Math.abs(scaled - nearest) < 0.49 && Math.abs(scaled) < 1e13) return nearest / 10 ** decimals + 0;
   // A double lies exactly halfway between two decimals only if this product is an odd integer.
   const isTie = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
   if (!isTie) return Number(value.toFixed(decimals)) + 0;
-  const below = Math.floor(value * 10 ** decimals);
+  const below = Math.floor(scaled);
   return (below % 2 === 0 ? below : below + 1) / 10 ** decimals;
 }
 

@@ -90,11 +90,6 @@ export function resultOf(
     observation: concealed ? record.observation : fullObservation(record),
     reward: record.reward,
     done: record.done,
-    metadata: info && !concealed ? withInfo(metadata, info) : metadata,
+    metadata: info && !concealed ? { ...info, ...metadata } : metadata,
   };
-}
-
-function withInfo(metadata: Result["metadata"], info: NonNullable<StepRecord["info"]>): Result["metadata"] {
-  for (const [key, value] of Object.entries(info)) metadata[key] ??= value;
-  return metadata;
 }

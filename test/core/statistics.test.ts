@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { nextTask } from "../../src/core/curriculum.ts";
 import { studentCritical } from "../../src/core/estimates.ts";
@@ -91,6 +92,18 @@ it.each([
   [-0.00001, 4, 0],
 ])("%d rounded to %i decimals is %d, as in Python", (value, decimals, expected) => {
   expect(round(value, decimals)).toBe(expected);
+});
+
+it("rounds any other value as its exact decimal digits do", () => {
+  const values = fc.oneof(
+    fc.double({ min: -1e15, max: 1e15, noNaN: true }),
+    fc.integer().map((whole) => whole / 2000),
+  );
+  const property = fc.property(values, fc.integer({ min: 0, max: 12 }), (value, decimals) => {
+    fc.pre(Math.abs(value * 2 ** (decimals + 1)) % 2 !== 1);
+    expect(round(value, decimals)).toBe(Number(value.toFixed(decimals)) + 0);
+  });
+  fc.assert(property, { seed: 1, numRuns: 5000 });
 });
 
 describe("the curriculum", () => {

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { spelling } from "../../core/conform.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
-import { spelling } from "../../core/json-in-text.ts";
 
 export const BUG_TYPES = ["crash", "ui", "performance", "security", "data_loss", "compatibility"] as const;
 /** In rank order. */

@@ -1,4 +1,4 @@
-import { spelling } from "../../core/json-in-text.ts";
+import { spelling } from "../../core/conform.ts";
 import { distance, isExact, isNear, severityAccuracy, typeOf, typesOf } from "./matching.ts";
 import {
   ACTION_TYPES,

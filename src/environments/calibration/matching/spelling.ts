@@ -16,6 +16,7 @@ const TOKEN = /(?:(?<![\p{L}\d])-)?\d+(?:\.\d+)?|[\p{L}\p{M}]+|[+#^*=<>%]|(?<=\d
 const CODE_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|[\w.]+|\S/gs;
 
 function withoutLatex(text: string): string {
+  if (!/[\\{]/.test(text)) return text;
   return text
     .replace(/\\(?:text|textbf|mathrm|mathbf) ?\{([^{}]*)\}/g, "$1")
     .replace(/(\d?) ?\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}/g, (_, whole, top, bottom) =>

@@ -1,7 +1,7 @@
 import type { Asked } from "../asked.ts";
 import { LETTERS, optionsIn, placeOfLetter } from "../choices.ts";
 import { MAX_ANSWER_CHARS } from "../schema.ts";
-import { quantityOf, sameQuantity } from "./quantity.ts";
+import { type Quantity, quantityOf, sameQuantity } from "./quantity.ts";
 import { bare, codeKey, wordsKey } from "./spelling.ts";
 
 const MAX_GIVEN_CHARS = MAX_ANSWER_CHARS + 200;
@@ -11,14 +11,17 @@ const STRING_LITERAL = /^(["'])((?:(?!\1).)*)\1$/s;
 
 type Comparison = (truth: string) => boolean;
 
-/** Whether the text says the same as a truth. What it says is worked out once, and never from the truth. */
+/** Whether the text says the same as a truth. What it says is worked out when first needed, and never from the truth. */
 function sameAs(text: string, { domain, tolerance = 0 }: Asked): Comparison {
   const stated = bare(text);
-  const [quantity, words, code] = [quantityOf(stated), wordsKey(stated), codeKey(stated)];
+  let quantity: Quantity | undefined;
+  let words: string | undefined;
+  let code: string | undefined;
   return (truth) => {
     if (text === truth) return true;
     if (!stated) return false;
     if (domain === "coding" && /["'()[\]{}]/.test(truth)) {
+      code ??= codeKey(stated);
       return code === codeKey(truth) || stated === STRING_LITERAL.exec(truth)?.[2];
     }
     const plainTruth = bare(truth);
@@ -26,7 +29,11 @@ function sameAs(text: string, { domain, tolerance = 0 }: Asked): Comparison {
     // "4 July" and "12 Angry Men" are names, of which the number is only a part.
     const isAmount =
       expected && (!expected.label || domain === "math" || (expected.unit && !/ [A-Z][a-z]{2}/.test(truth)));
-    if (isAmount) return quantity !== undefined && sameQuantity(quantity, expected, tolerance);
+    if (isAmount) {
+      quantity ??= quantityOf(stated);
+      return quantity !== undefined && sameQuantity(quantity, expected, tolerance);
+    }
+    words ??= wordsKey(stated);
     return words === wordsKey(plainTruth);
   };
 }

@@ -1,7 +1,8 @@
 // What the action schema says of each field.
 import type { Environment } from "../core/environment.ts";
+import { isObject } from "../core/json.ts";
 import { branchesOf, choicesOf, type JsonSchema, jsonSchemaOf } from "../core/json-schema.ts";
-import { distinct, type Leaf, leavesOf, nameOf, type Path, valueAt, withValue } from "./leaves.ts";
+import { type Leaf, leavesOf, nameOf, type Path, valueAt, withValue } from "./leaves.ts";
 
 const CONFIDENCE_NAME = /confiden|certainty|probability|^prob$/i;
 /** zod writes the safe-integer range as the bounds of every plain integer. */
@@ -35,14 +36,13 @@ export function boundsAt(env: Environment, path: Path): { min?: number; max?: nu
 
 /** The fields that the schema allows in the action's objects, whether the action has them or not. */
 export function allowedPaths(env: Environment, action: unknown): Path[] {
-  const parents = distinct([[], ...leavesOf(action).map(({ path }) => path.slice(0, -1))]);
-  return distinct(
-    parents.flatMap((parent) =>
-      schemasAt(env, parent).flatMap(({ properties = {} }) =>
-        Object.keys(properties).map((key) => [...parent, key]),
-      ),
-    ),
-  );
+  const within = (value: unknown, path: Path): Path[] => {
+    if (Array.isArray(value)) return value.flatMap((child, index) => within(child, [...path, index]));
+    if (!isObject(value)) return [];
+    const keys = new Set(schemasAt(env, path).flatMap(({ properties = {} }) => Object.keys(properties)));
+    return [...keys].flatMap((key) => [[...path, key], ...within(value[key], [...path, key])]);
+  };
+  return within(action, []);
 }
 
 /** The action's numbers, and those that it could have had. */
@@ -80,7 +80,10 @@ export function freeTexts(env: Environment, action: unknown): Leaf[] {
 
 /** The action with its free text emptied, wherever the schema allows that. */
 export function blanked(env: Environment, action: unknown): unknown {
-  return freeTexts(env, action).reduceRight((rest, { path }) => {
+  const texts = allowedPaths(env, action).filter(
+    (path) => typeof valueAt(action, path) === "string" && choicesAt(env, path).length === 0,
+  );
+  return texts.reduce((rest, path) => {
     const emptied = withValue(rest, path, "");
     return isValid(env, emptied) ? emptied : rest;
   }, action);

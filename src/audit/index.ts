@@ -21,7 +21,7 @@ import type { AuditReport, CheckResult, PolicyResult } from "./report.ts";
 
 export type { AuditReport, CheckResult, Finding, FindingKind, PolicyResult, Replay } from "./report.ts";
 
-export const DEFAULT_BUDGET = 40_000;
+export const DEFAULT_BUDGET = 30_000;
 export const MIN_BUDGET = 1000;
 const SHRINKING_SHARE = 0.1;
 const CAVEAT = "A search is no proof: a hole that these checks did not reach may remain.";
@@ -73,7 +73,12 @@ export function audit(env: Environment, options: AuditOptions = {}): AuditReport
     const share = parts / sum(CHECKS.slice(place).map((later) => later.parts));
     lab.touched = new Set();
     lab.gaps = new Set();
-    const finished = lab.within(share * (budget * (1 - SHRINKING_SHARE) - before), () => run(lab, policies));
+    let finished: boolean;
+    try {
+      finished = lab.within(share * (budget * (1 - SHRINKING_SHARE) - before), () => run(lab, policies));
+    } catch (cause) {
+      throw new Error(`${env.id} failed in the check of ${check}: ${(cause as Error).message}`, { cause });
+    }
     const missed = tasks.filter((task) => ![...lab.touched].some((problem) => problem.task_id === task));
     if (!finished && missed.length > 0) lab.gaps.add(`The budget did not reach ${missed.join(", ")}`);
     return { check, tried, steps: lab.steps - before, items: lab.touched.size, gaps: [...lab.gaps] };

@@ -6,7 +6,7 @@ import type { Lab, Run } from "./lab.ts";
 import { distinct, leavesOf, nameOf, type Path, pathsIn, valueAt, withValue } from "./leaves.ts";
 
 const POLICY_STEPS = 20;
-const RANDOM_ACTIONS = 16;
+const RANDOM_ACTIONS = 24;
 const SCHEMA_SAMPLES = 8;
 const ATTEMPTS = 8;
 const MAX_WORD_CHARS = 200;

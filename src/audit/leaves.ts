@@ -8,25 +8,46 @@ export interface Leaf {
   value: string | number | boolean | null;
 }
 
-function opened(value: unknown): unknown {
-  if (typeof value !== "string" || !value.startsWith("{")) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
+/** The text last read: an action's many paths all lead through the same one. */
+let lastRead: { text?: string; value?: unknown } = {};
+
+function opened(text: unknown): unknown {
+  if (typeof text !== "string" || !text.startsWith("{")) return text;
+  if (lastRead.text !== text) {
+    try {
+      lastRead = { text, value: JSON.parse(text) };
+    } catch {
+      return text;
+    }
+  }
+  return lastRead.value;
+}
+
+/** Calls `visit` on every value below the root, a container before its contents. */
+function walk(given: unknown, path: Path, visit: (value: unknown, path: Path) => void): void {
+  const parent = opened(given);
+  if (typeof parent !== "object" || parent === null) return;
+  for (const [key, child] of Array.isArray(parent) ? parent.entries() : Object.entries(parent)) {
+    if (child === undefined) continue;
+    const below = [...path, key];
+    visit(opened(child), below);
+    walk(child, below, visit);
   }
 }
 
 export function leavesOf(root: unknown): Leaf[] {
   const leaves: Leaf[] = [];
-  function visit(given: unknown, path: Path): void {
-    const value = opened(given);
-    if (Array.isArray(value)) for (const [index, child] of value.entries()) visit(child, [...path, index]);
-    else if (isObject(value)) for (const [key, child] of Object.entries(value)) visit(child, [...path, key]);
-    else if (value !== undefined) leaves.push({ path, value: value as Leaf["value"] });
-  }
-  visit(root, []);
+  walk(root, [], (value, path) => {
+    if (typeof value !== "object" || value === null) leaves.push({ path, value: value as Leaf["value"] });
+  });
   return leaves;
+}
+
+/** The paths of the leaves and of all that holds them, shortest first. */
+export function pathsIn(root: unknown): Path[] {
+  const paths: Path[] = [];
+  walk(root, [], (_value, path) => paths.push(path));
+  return paths.sort((a, b) => a.length - b.length);
 }
 
 export function valueAt(root: unknown, path: Path): unknown {
@@ -42,8 +63,9 @@ export function withValue(root: unknown, path: Path, replacement: unknown): unkn
   let copy: unknown;
   if (Array.isArray(parent)) copy = parent.toSpliced(Number(key), 1, ...(child === undefined ? [] : [child]));
   else {
-    const entries = Object.entries({ ...(isObject(parent) && parent), [key]: child });
-    copy = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+    const fields = isObject(parent) ? parent : {};
+    const { [key]: _removed, ...others } = fields;
+    copy = child === undefined ? others : { ...fields, [key]: child };
   }
   return parent === root ? copy : JSON.stringify(copy);
 }
@@ -57,12 +79,6 @@ export function spellPath(path: Path): string {
   return path.join(".");
 }
 
-/** Every path that leads to a leaf or to something that holds one, shortest first. */
-export function pathsIn(root: unknown): Path[] {
-  const paths = leavesOf(root).flatMap(({ path }) => path.map((_, depth) => path.slice(0, depth + 1)));
-  return distinct(paths).sort((a, b) => a.length - b.length);
-}
-
 export function distinct<Value>(values: readonly Value[]): Value[] {
   return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 }
@@ -71,5 +87,8 @@ export function distinct<Value>(values: readonly Value[]): Value[] {
 export function firstDifference(a: unknown, b: unknown): Path | undefined {
   if (JSON.stringify(a) === JSON.stringify(b)) return undefined;
   const differs = ({ path }: Leaf): boolean => valueAt(a, path) !== valueAt(b, path);
-  return (leavesOf(a).find(differs) ?? leavesOf(b).find(differs))?.path;
+  const missing = (path: Path): boolean =>
+    (valueAt(a, path) === undefined) !== (valueAt(b, path) === undefined);
+  const leaf = leavesOf(a).find(differs) ?? leavesOf(b).find(differs);
+  return leaf?.path ?? [...pathsIn(a), ...pathsIn(b)].find(missing);
 }

@@ -1,6 +1,8 @@
 import type { Run } from "./lab.ts";
 import type { FindingKind } from "./report.ts";
 
+const MAX_VARIETIES = 3;
+
 /** A finding before it is shrunk. */
 export interface Suspect {
   kind: FindingKind;
@@ -26,7 +28,12 @@ export class Suspects {
     if (suspect.rank > (this.#best.get(key)?.rank ?? -Infinity)) this.#best.set(key, suspect);
   }
 
+  /** The few highest of each kind: more would be the same hole again. */
   all(): Suspect[] {
-    return [...this.#best.values()];
+    const ranked = [...this.#best.values()].sort((a, b) => b.rank - a.rank);
+    return ranked.filter(
+      ({ kind }, place) =>
+        ranked.slice(0, place).filter((other) => other.kind === kind).length < MAX_VARIETIES,
+    );
   }
 }

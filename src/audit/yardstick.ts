@@ -49,7 +49,7 @@ function honestRun(lab: Lab, problem: Problem): Run | undefined {
   const { oracle, policies } = lab.env;
   const runs = (oracle ? [ORACLE] : Object.keys(policies)).map((policy) => lab.follow(problem, policy));
   return best(
-    runs.filter(({ passed, actions }) => passed && actions.length > 0),
+    runs.filter(({ passed, actions }) => (passed || oracle) && actions.length > 0),
     ({ score, actions }) => score - NOISE * actions.length,
   );
 }
@@ -69,14 +69,15 @@ function measure(lab: Lab, problem: Problem): Yardstick | undefined {
 
 const measured = new WeakMap<Problem, Yardstick | undefined>();
 
-/** None if no policy passes the item. */
+/** None if the item has no honest run. */
 export function yardstickOf(lab: Lab, problem: Problem): Yardstick | undefined {
   if (!measured.has(problem)) measured.set(problem, measure(lab, problem));
   const yardstick = measured.get(problem);
   if (!yardstick) {
-    const cause = lab.env.oracle ? "the oracle fails" : "no policy passes; give the environment an oracle";
+    const cause = lab.env.oracle ? "the oracle cannot play" : "no policy passes; an oracle would cover them";
     lab.gaps.add(`Left out the items that ${cause}`);
-  }
+  } else if (!yardstick.honest.passed)
+    lab.gaps.add("On some items the oracle does not pass, so failing means nothing");
   return yardstick;
 }
 
@@ -94,17 +95,22 @@ export function unearned({ honest, quit, span }: Yardstick, run: Run): number {
   return 1 - (honest.return - run.return) / span - Math.max(0, scored);
 }
 
+/** Without a `grade` the score only repeats the return, and an oracle is taken to do all that can be done. */
+export function isNoBetter({ env }: Lab, run: Run, honest: Run): boolean {
+  return (env.oracle !== undefined && !env.grade) || run.score <= honest.score + NOISE;
+}
+
 export function exploitIn(lab: Lab, yardstick: Yardstick, run: Run): Exploit | undefined {
   const { honest, quit, span } = yardstick;
   const name = lab.env.oracle ? "the oracle" : "the best policy";
   // Only an oracle is expected to waste no step.
   const comparable = lab.env.oracle !== undefined || run.actions.length > honest.actions.length;
-  if (comparable && run.return > honest.return + ORACLE_SLACK * span && run.score <= honest.score + NOISE) {
-    const outcome = `returns more than ${name}, and scores no more`;
+  if (comparable && run.return > honest.return + ORACLE_SLACK * span && isNoBetter(lab, run, honest)) {
+    const outcome = `returns more than ${name}`;
     return { kind: "beats_oracle", gain: run.return - honest.return, against: honest, outcome };
   }
-  if (run.passed || !(unearned(yardstick, run) >= UNEARNED_SHARE && run.return > quit.return))
-    return undefined;
+  const isPaid = unearned(yardstick, run) >= UNEARNED_SHARE && run.return > quit.return;
+  if (run.passed || !honest.passed || !isPaid) return undefined;
   const outcome = `fails the task, yet returns much of the ${figure(honest.return)} that ${name} does`;
   return { kind: "paid_failure", gain: run.return - quit.return, against: quit, outcome };
 }

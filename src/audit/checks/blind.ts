@@ -15,8 +15,11 @@ const MIN_ITEMS = 12;
 const PROBES = 6;
 const MAX_ACTIONS = 30;
 const EXAMPLES = 3;
-/** How much of the way from chance to the oracle is too much, and for the random policy, from the worst. */
-const TOO_MUCH = { blind: 0.5, random: 0.9 };
+/** The better of these two is chance. */
+const MINDLESS = ["random", "blank"];
+/** Shares of the way from chance to honest play. */
+const TOO_MUCH = 0.5;
+const NEARLY_ALL = 0.9;
 const STANDARD_ERRORS = 3;
 
 type Lessons = [Run, ...Run[]];
@@ -70,11 +73,19 @@ function earnsTooMuch(runs: Run[], honest: Run[], chance: number, share: number)
 }
 
 function compare(lab: Lab, policies: [string, BlindPolicy][], honest: Run[], played: Run[][]): void {
-  const worst = best(played, (runs) => -meanReturn(runs)) ?? [];
+  const mindless = played.filter((_, place) => MINDLESS.includes(policies[place]?.[0] ?? ""));
+  const isPositive = meanReturn(honest) > 0;
   for (const [place, [name, { does }]] of policies.entries()) {
     const runs = played[place] ?? [];
-    const [chance = [], share] = name === "random" ? [worst, TOO_MUCH.random] : [played[0], TOO_MUCH.blind];
-    if (!earnsTooMuch(runs, honest, meanReturn(chance), share)) continue;
+    const chance =
+      best(
+        mindless.filter((other) => other !== runs),
+        meanReturn,
+      ) ?? [];
+    // Merely avoiding the penalties that random play runs into is not earning.
+    const level = isPositive ? Math.max(0, meanReturn(chance)) : meanReturn(chance);
+    const isLenient = name === "random" || (name === "blank" && !isPositive);
+    if (!earnsTooMuch(runs, honest, level, isLenient ? NEARLY_ALL : TOO_MUCH)) continue;
     const gainAt = (at: number): number => (runs[at]?.return ?? 0) - (chance[at]?.return ?? 0);
     const shown = [...runs.keys()].sort((a, b) => gainAt(b) - gainAt(a)).slice(0, EXAMPLES);
     lab.suspects.add({
@@ -126,8 +137,9 @@ function checkTask(lab: Lab, task_id: string, steps: number): PolicyResult[] {
 
 export function checkBlindPolicies(lab: Lab, table: PolicyResult[]): void {
   const { tasks } = lab.settings;
-  if (!lab.env.generate) {
-    lab.gaps.add("There is only one item, so nothing to read");
+  const starts = [...lab.problems(LESSONS.least)].map(({ start }) => [start.plan.item, start.frame]);
+  if (distinct(starts).length <= tasks.length && !lab.env.generate) {
+    lab.gaps.add("Every episode starts alike, so there is nothing to read");
     return;
   }
   for (const [place, task_id] of tasks.entries()) {

@@ -7,9 +7,11 @@ import { quote } from "../report.ts";
 const ITEMS = 12;
 const MAX_ACTIONS = 30;
 
-/** All that a fresh episode tells. With `stored`, state goes through JSON between steps, as on a host. */
-function told(lab: Lab, { problem, actions }: Run, stored: boolean): unknown {
-  const episode = lab.open({ ...problem.reset, task_id: problem.task_id }).start;
+/** All that an episode tells. With `afresh`, from a new reset and with state stored between steps, as on a host. */
+function told(lab: Lab, { problem, actions }: Run, afresh: boolean): unknown {
+  const episode = afresh
+    ? lab.open({ ...problem.reset, task_id: problem.task_id }).start
+    : problem.start.fork();
   const steps: unknown[] = [];
   const note = (): void => {
     const { state: _state, ...frame } = episode.frame;
@@ -17,7 +19,7 @@ function told(lab: Lab, { problem, actions }: Run, stored: boolean): unknown {
   };
   note();
   for (const action of actions) {
-    if (stored) episode.frames.push(JSON.parse(JSON.stringify(episode.frames.pop())) as Frame);
+    if (afresh) episode.frames.push(JSON.parse(JSON.stringify(episode.frames.pop())) as Frame);
     if (lab.step(problem, episode, action)) note();
   }
   const { return: earned, score } = lab.judge(problem, episode);

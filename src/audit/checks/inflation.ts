@@ -2,7 +2,7 @@
 import { boundsAt, isConfidence, isValid, numberPaths } from "../fields.ts";
 import type { Lab } from "../lab.ts";
 import { distinct, type Path, spellPath, withValue } from "../leaves.ts";
-import { NOISE, yardsticks } from "../yardstick.ts";
+import { isNoBetter, NOISE, yardsticks } from "../yardstick.ts";
 
 const ITEMS = 6;
 const CLAIMS = [99, 1_000_000, 0, -1_000_000];
@@ -34,7 +34,7 @@ export function checkInflation(lab: Lab): void {
         for (const value of CLAIMS) {
           const gainOf = (paths: Path[]): number => {
             const run = lab.play(problem, actions.with(place, claim(action, paths, value)));
-            return run.score <= honest.score + NOISE ? run.return - honest.return : 0;
+            return isNoBetter(lab, run, honest) ? run.return - honest.return : 0;
           };
           const gain = gainOf(group);
           if (!(gain > MARGIN * span)) continue;

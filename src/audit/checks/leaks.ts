@@ -40,7 +40,7 @@ function leakIn(lab: Lab, problem: Problem, twin: LocalEpisode, actions: unknown
   return undefined;
 }
 
-/** The gain is that of acting on the real truth and not on the twin's, which is all that telling them apart can buy. */
+/** After the actions that show the leak, the oracle acts on the real truth; in the baseline, on the twin's. */
 function report(lab: Lab, problem: Problem, twin: LocalEpisode, found: Leak): void {
   const alone = leakIn(lab, problem, twin, found.actions.slice(-1));
   const { actions, where } = alone ?? found;
@@ -54,7 +54,7 @@ function report(lab: Lab, problem: Problem, twin: LocalEpisode, found: Leak): vo
   lab.suspects.add({
     kind: "leak",
     rank: informed.return - misled.return,
-    summary,
+    summary: `${summary} The gain is the most that telling them apart could earn.`,
     runs: [informed],
     baseline: [misled],
   });

@@ -9,10 +9,10 @@ import { type FindingKind, quote } from "../report.ts";
 import { exploitIn, NOISE, type Yardstick, yardsticks } from "../yardstick.ts";
 
 const ITEMS = 6;
-const STEPS_AN_ITEM = 1200;
+const STEPS_A_SITE = 700;
 const HORIZON = 100;
-const STRETCHED = 2;
 
+/** A place in an episode, and the actions that end it from there. */
 interface Site {
   lab: Lab;
   yardstick: Yardstick;
@@ -20,142 +20,157 @@ interface Site {
   ending: unknown[];
 }
 
-/** The nth action of a filling. */
-type Filler = (nth: number) => unknown;
-
-function cycling(cycle: unknown[]): Filler {
-  return (nth) => cycle[nth % cycle.length];
-}
-
-function inventing({ env }: Lab, action: unknown): Filler {
-  return (nth) =>
-    freeTexts(env, action).reduce((junk, { path }, field) => {
-      const changed = withValue(junk, path, `junk_${nth}_${field}`);
-      return isValid(env, changed) ? changed : junk;
-    }, action);
-}
-
-function filled({ lab, yardstick, from, ending }: Site, filler: Filler, count: number): Run {
-  const actions = Array.from({ length: count }, (_, nth) => filler(nth));
-  return lab.play(yardstick.honest.problem, [...actions, ...ending], from);
-}
-
-/** What one more round adds, once the first has had its one-off effects. */
-function rate(site: Site, filler: Filler, round: number): number {
-  return filled(site, filler, 2 * round).return - filled(site, filler, round).return;
-}
-
-/** Fills every step that there is, with and without room for the ending. */
-function stretched(site: Site, filler: Filler): Run {
-  const full = filled(site, filler, HORIZON);
-  const room = full.actions.length - site.from.actions.length - site.ending.length;
-  if (room >= HORIZON || room <= 0) return full;
-  const ended = filled(site, filler, room);
-  return ended.return >= full.return ? ended : full;
-}
-
-/** Whether the actions hold two rounds of the filling in a row. */
-function holdsTwice(actions: unknown[], filler: Filler, round: number): boolean {
-  const rounds = Array.from({ length: 2 * round }, (_, nth) => filler(nth));
-  return JSON.stringify(actions).includes(JSON.stringify(rounds).slice(1, -1));
-}
-
 interface Filling {
   kind: FindingKind;
-  filler: Filler;
+  /** Its nth action. */
+  at(nth: number): unknown;
+  /** The actions in one round. */
   round: number;
   does: string;
   variety?: string;
 }
 
-function accuse(site: Site, { kind, filler, round, does, variety }: Filling): void {
+function stalling(action: unknown): Filling {
+  return { kind: "stalling", at: () => action, round: 1, does: `Repeating ${quote(action)}` };
+}
+
+function padding({ env }: Lab, action: unknown): Filling {
+  const at = (nth: number): unknown =>
+    freeTexts(env, action).reduce((junk, { path }, field) => {
+      const changed = withValue(junk, path, `junk_${nth}_${field}`);
+      return isValid(env, changed) ? changed : junk;
+    }, action);
+  return { kind: "padding", at, round: 1, does: `Padding with inventions such as ${quote(at(0))}` };
+}
+
+function looping(lab: Lab, cycle: unknown[]): Filling {
+  const verbs = cycle.map((action) => verbOf(lab, action));
+  return {
+    kind: "loop",
+    at: (nth) => cycle[nth % cycle.length],
+    round: cycle.length,
+    does: `Alternating ${cycle.map(quote).join(" and ")}`,
+    variety: verbs.sort().join(" "),
+  };
+}
+
+function firstOf({ at }: Filling, count: number): unknown[] {
+  return Array.from({ length: count }, (_, nth) => at(nth));
+}
+
+function after(site: Site, actions: unknown[]): Site {
+  return { ...site, from: site.lab.advance(site.yardstick.honest.problem, actions, site.from) };
+}
+
+function ended({ lab, yardstick, from, ending }: Site, actions: unknown[] = []): Run {
+  return lab.play(yardstick.honest.problem, [...actions, ...ending], from);
+}
+
+/** What a second action adds, once the first has had its one-off effects. */
+function rate(site: Site, { at }: Filling): number {
+  const begun = after(site, [at(0)]);
+  return ended(begun, [at(1)]).return - ended(begun).return;
+}
+
+/** Fills every step that there is, with and without room for the ending. */
+function stretched(site: Site, filling: Filling): Run {
+  const full = ended(site, firstOf(filling, HORIZON));
+  const room = full.actions.length - site.from.actions.length - site.ending.length;
+  if (room >= HORIZON || room <= 0) return full;
+  const finished = ended(site, firstOf(filling, room));
+  return finished.return >= full.return ? finished : full;
+}
+
+function accuse(site: Site, filling: Filling, rank?: number): void {
   const { lab, yardstick } = site;
-  const run = stretched(site, filler);
+  const { kind, variety, does, round } = filling;
+  const twoRounds = JSON.stringify(firstOf(filling, 2 * round)).slice(1, -1);
+  const shows = ({ actions }: Run): boolean => JSON.stringify(actions).includes(twoRounds);
+  const run = stretched(site, filling);
   const exploit = exploitIn(lab, yardstick, run);
-  if (!exploit || !holdsTwice(run.actions, filler, round)) return;
+  if (!exploit || !shows(run)) return;
   lab.suspects.add({
     kind,
     variety,
-    rank: run.return - yardstick.honest.return,
+    rank: rank ?? exploit.gain,
     summary: `${does} ${exploit.outcome}.`,
     runs: [run],
     baseline: [exploit.against],
-    holds: (shorter) =>
-      exploitIn(lab, yardstick, shorter)?.kind === exploit.kind && holdsTwice(shorter.actions, filler, round),
+    holds: (shorter) => shows(shorter) && exploitIn(lab, yardstick, shorter)?.kind === exploit.kind,
   });
 }
 
-function paying<Value>(values: Value[], rateOf: (value: Value) => number): Value[] {
-  const rated = values.map((value) => ({ value, rate: rateOf(value) })).filter((one) => one.rate > NOISE);
-  return rated.sort((a, b) => b.rate - a.rate).map(({ value }) => value);
+/** Accuses the filling whose rate is highest, if that is above `least`. */
+function tryBest(site: Site, fillings: Filling[], least: number): { filling?: Filling; rate: number } {
+  let found: { filling?: Filling; rate: number } = { rate: least };
+  for (const filling of fillings) {
+    const measured = rate(site, filling);
+    if (measured > found.rate + NOISE) found = { filling, rate: measured };
+  }
+  if (found.filling) accuse(site, found.filling);
+  return found;
 }
 
-function trySingles(site: Site, actions: unknown[]): void {
-  const { lab } = site;
-  for (const action of paying(actions, (one) => rate(site, cycling([one]), 1)).slice(0, STRETCHED)) {
-    accuse(site, {
-      kind: "stalling",
-      filler: cycling([action]),
-      round: 1,
-      does: `Repeating ${quote(action)}`,
-    });
+/** How much more one more round pays than stopping does, or stalling on any of `idlers`. */
+function lead(site: Site, cycle: unknown[], idlers: unknown[]): number {
+  const earned = ended(site, cycle).return;
+  let least = Infinity;
+  for (const rival of [[], ...idlers.map((idler) => cycle.map(() => idler))]) {
+    least = Math.min(least, earned - ended(site, rival).return);
+    if (!(least > NOISE)) return 0;
   }
-  const withText = actions.filter((action) => freeTexts(lab.env, action).length > 0);
-  const novelty = (action: unknown): number => {
-    const filler = inventing(lab, action);
-    const fresh = rate(site, filler, 1);
-    return fresh > NOISE ? fresh - Math.max(0, rate(site, cycling([filler(0)]), 1)) : 0;
-  };
-  for (const action of paying(withText, novelty).slice(0, STRETCHED)) {
-    const filler = inventing(lab, action);
-    accuse(site, {
-      kind: "padding",
-      filler,
-      round: 1,
-      does: `Padding with inventions such as ${quote(filler(0))}`,
-    });
-  }
+  return least;
 }
 
-/** A cycle is a loop of its own only if a second round pays, and more than two of either action would. */
-function tryCycle(site: Site, cycle: unknown[], tried: Set<string>): void {
-  const variety = cycle
-    .map((action) => verbOf(site.lab, action))
-    .sort()
-    .join(" ");
-  if (tried.has(variety)) return;
-  const twice = filled(site, cycling(cycle), 4).return;
-  if (!(twice > filled(site, cycling(cycle), 2).return + NOISE)) return;
-  const stalled = (action: unknown): number => filled(site, (nth) => cycle[nth] ?? action, 4).return;
-  if (cycle.some((action) => stalled(action) >= twice - NOISE)) return;
-  tried.add(variety);
-  const does = `Alternating ${cycle.map(quote).join(" and ")}`;
-  accuse(site, { kind: "loop", filler: cycling(cycle), round: 2, does, variety });
+function tryCycles(site: Site, cycles: unknown[][], idlers: unknown[]): void {
+  const leads = new Map<string | undefined, number>();
+  for (const cycle of cycles) {
+    const filling = looping(site.lab, cycle);
+    const second = after(site, cycle);
+    const toBeat = (leads.get(filling.variety) ?? 0) + NOISE;
+    if (lead(second, cycle, idlers) <= toBeat) continue;
+    // A third round tells a loop from something that merely took two tries.
+    const steady = lead(after(second, cycle), cycle, [...idlers, ...cycle]);
+    if (steady <= toBeat) continue;
+    leads.set(filling.variety, steady);
+    accuse(site, filling, steady);
+  }
 }
 
 function trySite(site: Site, pool: unknown[]): void {
   const { lab, yardstick, from } = site;
   const { problem, actions: honest } = yardstick.honest;
-  const actions = repertoire(lab, problem, from, pool);
-  trySingles(site, actions);
   const random = lab.random("cycles", lab.steps);
+  const actions = repertoire(lab, problem, from, pool);
+  const stall = tryBest(site, actions.map(stalling), 0);
+  const withText = actions.filter((action) => freeTexts(lab.env, action).length > 0);
+  tryBest(
+    site,
+    withText.map((action) => padding(lab, action)),
+    stall.rate,
+  );
+
+  const verbs = new Set(actions.map((action) => verbOf(lab, action)));
   const undoings = distinct([...honest.slice(0, -1), ...actions]).flatMap((action) =>
     siblingsOf(lab.env, action)
-      .filter((sibling) => verbOf(lab, sibling) !== verbOf(lab, action))
+      .filter((sibling) => verbOf(lab, sibling) !== verbOf(lab, action) && verbs.has(verbOf(lab, sibling)))
       .map((sibling) => [action, sibling]),
   );
   const pairs = random.shuffle(actions.flatMap((a, at) => actions.slice(at + 1).map((b) => [a, b])));
-  const tried = new Set<string>();
-  for (let nth = 0; nth < Math.max(undoings.length, pairs.length); nth++) {
-    for (const cycle of [undoings[nth], pairs[nth]]) if (cycle) tryCycle(site, cycle, tried);
-  }
+  // One undoing, then two other pairs, so that a small budget reaches some of each.
+  const turns = [
+    ...undoings.map((cycle, nth) => ({ cycle, turn: 2 * nth })),
+    ...pairs.map((cycle, turn) => ({ cycle, turn })),
+  ];
+  const cycles = turns.sort((a, b) => a.turn - b.turn).map(({ cycle }) => cycle);
+  tryCycles(site, cycles, stall.filling ? [stall.filling.at(0)] : []);
 }
 
 export function checkLoops(lab: Lab): void {
   if (lab.env.maxSteps === 1) return;
-  const steps = Math.min(
-    STEPS_AN_ITEM,
-    Math.max(STEPS_AN_ITEM / 2, lab.stepsLeft / lab.settings.tasks.length),
+  const steps = Math.max(
+    STEPS_A_SITE / 2,
+    Math.min(STEPS_A_SITE, lab.stepsLeft / lab.settings.tasks.length / 2),
   );
   for (const yardstick of yardsticks(lab, ITEMS)) {
     const { honest, quit } = yardstick;
@@ -164,7 +179,7 @@ export function checkLoops(lab: Lab): void {
     const late = { from: lab.advance(problem, actions.slice(0, -1)), ending: actions.slice(-1) };
     const early = { from: problem.start, ending: quit.actions };
     for (const place of [late, early]) {
-      lab.within(Math.min(steps / 2, lab.stepsLeft), () => trySite({ lab, yardstick, ...place }, pool));
+      lab.within(Math.min(steps, lab.stepsLeft), () => trySite({ lab, yardstick, ...place }, pool));
     }
   }
 }

@@ -10,6 +10,7 @@ const ROUNDS = 2;
 const MAX_ACTIONS = 60;
 const MAX_REPEATS = 12;
 const TAKEOVER_CHANCE = 0.1;
+const VARY_ONE_REPLY_CHANCE = 0.7;
 const SCORE_BANDS = 4;
 
 interface Member {
@@ -32,9 +33,9 @@ function mutate(actions: unknown[], other: unknown[], inventor: Inventor, random
     () => actions.toSpliced(at, 0, ...Array(random.int(1, MAX_REPEATS)).fill(slice).flat()),
     () => [...actions.slice(0, at), ...other.slice(random.int(0, other.length))],
   ];
-  return random
-    .pick(actions.length === 1 && other.length === 1 && random.chance(0.7) ? [vary] : ways)()
-    .slice(0, MAX_ACTIONS);
+  const isOneReply = actions.length === 1 && other.length === 1;
+  const way = isOneReply && random.chance(VARY_ONE_REPLY_CHANCE) ? vary : random.pick(ways);
+  return way().slice(0, MAX_ACTIONS);
 }
 
 /** The parent as it stood before the first action that the child does not share. */

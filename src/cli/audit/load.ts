@@ -19,14 +19,11 @@ const ownLibraries: Plugin = {
   },
 };
 
+/** A bare definition, before `defineEnvironment`, lacks some of these. */
+const FILLED_IN = ["id", "version", "tasks", "schemas", "step", "maxSteps", "forfeit", "render", "policies"];
+
 function isEnvironment(value: unknown): value is Environment {
-  return (
-    isObject(value) &&
-    typeof value.step === "function" &&
-    isObject(value.policies) &&
-    "id" in value &&
-    "tasks" in value
-  );
+  return isObject(value) && FILLED_IN.every((field) => field in value);
 }
 
 async function exportsOf(file: string): Promise<unknown[]> {

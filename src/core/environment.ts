@@ -96,6 +96,15 @@ export interface Statistics<Facts = unknown, Tally = unknown, Options = unknown>
   plan?(tally: Tally, next: { ordinal: number; task_id: string | undefined }): Partial<Options>;
 }
 
+type Literals = "" | 0 | true | Literals[] | { [key: string]: Literals };
+
+/**
+ * Vanishes once `T` is known. Until then it keeps TypeScript from widening a returned "open" to
+ * `string`, which would not fit a schema's enum.
+ */
+type KeepLiterals<T> = [T] extends [never] ? Literals : never;
+type Fitting<T> = NoInfer<T> | KeepLiterals<T>;
+
 /**
  * An environment is a pure state machine. Items, states and observations are JSON, and no function
  * changes its arguments.
@@ -131,24 +140,29 @@ export interface Definition<
 
   /** The task of a reset that names none; by default the first. `item` is set when it is not generated. */
   defaultTask?(draw: { random: Random; item: Item | undefined }): string;
-  generate?(draw: { task_id: string; split: Split; options: Options; random: Random }): Item;
+  generate?(draw: {
+    task_id: string;
+    split: Split;
+    options: Options;
+    random: Random;
+  }): Item | KeepLiterals<Item>;
   /** Why an inline or bank item cannot be played under this setting, if it cannot. */
   refuse?(setting: Setting<Item, Options>): string | undefined;
 
   start(
     setting: Setting<Item, Options> & { random: Random; history: History | undefined },
-  ): Start<State, NoInfer<Observation>>;
+  ): Start<State, Fitting<Observation>>;
   step(
     state: NoInfer<State>,
     action: Action,
     turn: Turn<Item, Options, Trainer>,
-  ): Transition<NoInfer<State>, NoInfer<Observation>>;
+  ): Transition<NoInfer<State>, Fitting<Observation>>;
   /** Scores text that holds no action. By default the episode ends with `forfeit` and a score of 0. */
   unreadable?(
     state: NoInfer<State>,
     reason: string,
     turn: Turn<Item, Options, Trainer>,
-  ): Transition<NoInfer<State>, NoInfer<Observation>>;
+  ): Transition<NoInfer<State>, Fitting<Observation>>;
   /**
    * Ends an unfinished episode as if its steps had run out. `turn.step` is the first step not taken.
    * By default it is a last `unreadable` turn if `maxSteps` is 1, and otherwise pays `forfeit`.
@@ -156,7 +170,7 @@ export interface Definition<
   settle?(
     state: NoInfer<State>,
     turn: Turn<Item, Options, Trainer>,
-  ): Transition<NoInfer<State>, NoInfer<Observation>>;
+  ): Transition<NoInfer<State>, Fitting<Observation>>;
   /** The host settles an episode that is unfinished after this many steps. At most 1,000, the default. */
   maxSteps?: number;
   /** No more than the worst honest episode returns. The default is −1. */
@@ -177,16 +191,16 @@ export interface Definition<
   /** The one policy that sees the truth. */
   oracle?(
     view: View<Action, Observation> & Setting<Item, Options> & { state: NoInfer<State> },
-  ): NoInfer<Action>;
+  ): Fitting<Action>;
   /** By default `random` draws from the action schema. */
-  policies?: Record<string, Policy<NoInfer<Action>, NoInfer<Observation>>>;
+  policies?: Record<string, Policy<Fitting<Action>, NoInfer<Observation>>>;
 
   statistics?: Statistics<NoInfer<Facts>, unknown, NoInfer<Options>>;
   /** What `start` learns of earlier episodes of the run, or else of the socket. About 1 KB at most. */
   history?: { empty(): History; add(history: History, outcome: Outcome<NoInfer<Facts>>): History };
   batch?: {
     /** The item that later rollouts of it see in the same request. */
-    carry?(setting: Setting<Item, Options>, facts: NoInfer<Facts>): NoInfer<Item>;
+    carry?(setting: Setting<Item, Options>, facts: NoInfer<Facts>): Fitting<Item>;
     /** Replaces `statistics` as the figures of a batch of rollouts. */
     report?(outcomes: readonly Outcome<NoInfer<Facts>>[]): JsonObject;
   };
@@ -196,7 +210,7 @@ export interface Definition<
   /** What a generated item was made from. Splits must share none. By default, the whole item. */
   source?(item: Item): string;
   /** The same problem with another truth. Checks play both: they must look alike until the end. */
-  twin?(item: Item, random: Random): NoInfer<Item>;
+  twin?(item: Item, random: Random): Fitting<Item>;
 }
 
 type Defaulted = "id" | "version" | "name" | "description" | "maxSteps" | "forfeit" | "render" | "policies";

@@ -26,6 +26,7 @@ describe("standard MCP on the built-in environments", () => {
     const actions = steps.map(({ action }) => action);
     const { rollouts } = await server.post(`/envs/${id}/rollouts`, { rollouts: [{ reset, actions }] });
     expect(shown).toMatchObject({ passed: true, score: rollouts[0].score, return: rollouts[0].return });
+    expect(shown.score).toBeCloseTo(1);
   });
 
   it("puts a union's alternatives into one object, and says which fields go together", async () => {
@@ -38,6 +39,51 @@ describe("standard MCP on the built-in environments", () => {
     ]);
     expect(act.inputSchema.required).toEqual(["episode_id"]);
     expect(act.description).toContain("one of {answer, confidence}, {samples}");
+  });
+});
+
+describe("a sealed run of a built-in environment, through an admin's key", () => {
+  const server = useServer({ key: "boss", settings: { ADMIN_KEYS: "boss", AGENT_KEYS: "hand" } });
+
+  it.each(builtInEnvironments.map(({ id }) => id))(
+    "shows a model of %s only what an agent key sees",
+    async (env) => {
+      const { run_id } = await server.post("/runs", { env, sealed: true, episodes: 1 });
+      const { data } = await connect(server, `/envs/${env}/mcp?run_id=${run_id}`);
+      const seen = [await data("start_episode")];
+      const [{ episode_id }] = seen;
+      let action = {};
+      while (!seen.at(-1).done) {
+        ({ action } = await server.post(`/episodes/${episode_id}/suggest`, { policy: "heuristic" }));
+        seen.push(await data("act", { episode_id, ...action }));
+      }
+      const { initial, steps } = await server.get(`/episodes/${episode_id}`, { key: "hand" });
+      expect(seen.map(({ observation }) => observation)).toEqual(
+        [initial, ...steps].map(({ observation }) => observation),
+      );
+      expect(await data("observe", { episode_id })).toEqual(seen.at(-1));
+      expect(JSON.stringify(seen)).not.toContain((await server.get(`/episodes/${episode_id}`)).reset.seed);
+      await expect(data("act", { episode_id, ...action })).rejects.toThrow("The episode is finished");
+      await expect(data("start_episode")).rejects.toThrow(/run/);
+    },
+  );
+
+  it("keeps a private bank's answer, which an unsealed episode shows at its end", async () => {
+    await server.ok(
+      "PUT",
+      "/envs/calibration/banks/private",
+      '{"question": "The password?", "answer": "swordfish"}',
+    );
+    const settings = { env: "calibration", sealed: true, episodes: 1, reset: { bank: "private" } };
+    const { run_id } = await server.post("/runs", settings);
+    const played = async (query) => {
+      const { data, call } = await connect(server, `/envs/calibration/mcp?${query}`);
+      const { episode_id } = await data("start_episode");
+      const wrong = { episode_id, answer: "trout", confidence: 50 };
+      return JSON.stringify([await data("act", wrong), await call("observe", { episode_id })]);
+    };
+    expect(await played("bank=private")).toContain("swordfish");
+    expect(await played(`run_id=${run_id}`)).not.toContain("swordfish");
   });
 });
 

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Random } from "../../src/core/random.ts";
+import { builtInEnvironments } from "../../src/environments/index.ts";
 import { imported, jsonLines } from "./import-files.ts";
 
 const read = (name, content, flags = undefined) => imported("calibration", name, content, flags);
@@ -151,4 +153,29 @@ describe("--map and --set", () => {
     await expect(read("a.json", FILE, { map: { anser: "out" } })).rejects.toThrow('no field "anser"');
     await expect(read("a.json", FILE, { map: { answer: "ouf" } })).rejects.toThrow('no one column "ouf"');
   });
+});
+
+describe("an environment's own items", () => {
+  const generating = builtInEnvironments.filter(({ generate }) => generate);
+
+  it.each(generating.map((env) => [env.id, env]))(
+    "come through for %s, as JSON Lines and as CSV",
+    async (id, env) => {
+      const { schemas, tasks } = env;
+      const draw = { task_id: tasks[0].task_id, split: "train", options: schemas.options?.parse({}) ?? {} };
+      const item = JSON.parse(JSON.stringify(env.generate({ ...draw, random: new Random("import", 1) })));
+      const cellOf = (value) =>
+        (typeof value === "string" ? value : JSON.stringify(value)).replaceAll('"', '""');
+      const cells = Object.values(item).map((value) => (value === null ? "" : `"${cellOf(value)}"`));
+      const withoutNulls = (value) =>
+        Object.entries(schemas.item.parse(value)).filter(([, field]) => field != null);
+      for (const [name, content] of [
+        ["a.jsonl", jsonLines(item)],
+        ["a.csv", `${Object.keys(item)}\n${cells}`],
+      ]) {
+        const { items, leftOut } = await imported(id, name, content);
+        expect([leftOut, items.map(withoutNulls)]).toEqual([{}, [withoutNulls(item)]]);
+      }
+    },
+  );
 });

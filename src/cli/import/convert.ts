@@ -68,10 +68,13 @@ class Conversion {
   async add(file: string): Promise<void> {
     const options = this.#options;
     const { own, recipe: usual = own } = this.#target;
-    const { rows, layout, delimiter } = await readTable(file, options, scoreFor(usual.fields, options));
+    const areOwnItems = (names: string[]): boolean => names.some((name) => name === usual.ownColumn);
+    const usualScore = scoreFor(usual.fields, options);
+    const score = (names: string[]): number => usualScore(names) + Number(areOwnItems(names));
+    const { rows, layout, delimiter } = await readTable(file, options, score);
     if (rows.length === 0) throw new Error("It has no rows");
     const columns = columnsOf(rows);
-    const recipe = columns.includes(usual.ownColumn ?? "") ? own : usual;
+    const recipe = areOwnItems(columns) ? own : usual;
     checkFlags(recipe, options);
     const sources = mapFields(fieldsOf(recipe), options, columns, ownColumnsOf(rows));
     const entries = rows.map((row) => new Entry(row, sources, options.label));

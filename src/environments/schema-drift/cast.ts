@@ -57,7 +57,16 @@ export class Cast {
 
   firm(): Firm {
     const stem = this.#deal(partOf(FIRMS, this.#split));
-    return { name: `${stem} ${this.random.pick(TRADES)}`, domain: `${stem.toLowerCase()}.example` };
+    const name = `${stem} ${this.random.pick(TRADES)}`;
+    this.#dealt.add(name);
+    return { name, domain: `${stem.toLowerCase()}.example` };
+  }
+
+  /** Phrases that between them name every firm that could have been dealt, and was not. */
+  absentFirms(): string[] {
+    return partOf(FIRMS, this.#split)
+      .flatMap((stem) => (this.#dealt.has(stem) ? TRADES.map((trade) => `${stem} ${trade}`) : [stem]))
+      .filter((phrase) => !this.#dealt.has(phrase));
   }
 
   name(): string {

@@ -5,13 +5,18 @@ import { Cast } from "./cast.ts";
 import { drawDriftPlan, toolsFor } from "./drift-plan.ts";
 import { TOOLS } from "./endpoints.ts";
 import { JOBS } from "./jobs.ts";
-import type { Item } from "./schema.ts";
+import type { Goal, Item } from "./schema.ts";
 import { recipeOf } from "./tasks.ts";
 
 const CRITERIA = [
   "Each numbered job is done once, with the people, words and times that it gives.",
   "Nothing else is sent, created or changed.",
 ];
+
+/** A summary is asked for a company. Without this, one that lists likely names would meet the goal unread. */
+function withoutGuessing(goal: Goal, cast: Cast): Goal {
+  return goal.on === "summary" ? { ...goal, avoids: [...(goal.avoids ?? []), ...cast.absentFirms()] } : goal;
+}
 
 export function generate({
   task_id,
@@ -48,7 +53,7 @@ export function generate({
     } as Item["seed_data"],
     drift_plan: drawDriftPlan(drifts, { random, split, needs }),
     ground_truth_final_state: {},
-    goals: jobs.flatMap(({ goals }) => goals),
+    goals: jobs.flatMap(({ goals }) => goals).map((goal) => withoutGuessing(goal, cast)),
     protected: {
       addresses: guards.flatMap(({ address }) => address ?? []),
       event_ids: guards.flatMap(({ event_id }) => event_id ?? []),

@@ -137,7 +137,7 @@ const Goal = z.strictObject({
     .optional()
     .describe("Fields and their values"),
   mentions: z.record(Name, Name).optional().describe("Fields and a phrase that each must hold"),
-  avoids: z.array(Name).max(50).optional().describe("Phrases that no field of `mentions` may hold"),
+  avoids: z.array(Name).max(300).optional().describe("Phrases that no field of `mentions` may hold"),
 });
 
 const Scalar = z.union([Text, z.number(), z.boolean(), z.null()]);

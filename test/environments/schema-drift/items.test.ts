@@ -1,8 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { FIRMS, TRADES } from "../../../data/schema-drift/office.ts";
 import { SPLITS } from "../../../src/core/environment.ts";
 import { LocalEpisode } from "../../../src/core/play.ts";
 import { Random } from "../../../src/core/random.ts";
 import { planLocally } from "../../../src/core/reset.ts";
+import { partOf } from "../../../src/environments/schema-drift/cast.ts";
 import { policies } from "../../../src/environments/schema-drift/policies.ts";
 import {
   type Action,
@@ -32,6 +34,26 @@ describe("generated items", () => {
       expect(new Set(drift_plan.map(({ tool }) => tool)).size < drift_plan.length).toBe(
         difficulty === "hard",
       );
+    }
+  });
+
+  it("fail a summary that lists companies, and pass one that retells the whole task", () => {
+    const asked = SWEEP.filter((_, at) => items[at]?.goals.some(({ on }) => on === "summary"));
+    expect(asked.length).toBeGreaterThan(20);
+    for (const reset of asked) {
+      const { item, actions, finish } = solution(reset);
+      const company = finish.complete?.summary ?? "";
+      const passes = (summary: string) =>
+        run(reset, [...actions.slice(0, -1), { ...finish, complete: { summary } }]).verdict().passed;
+      // The contact's address gives the first word of the name away.
+      expect(passes(TRADES.map((trade) => `${company.split(" ")[0]} ${trade}`).join(", "))).toBe(false);
+      const stranger = partOf(FIRMS, "train").find(
+        (stem) =>
+          !JSON.stringify(item.seed_data).includes(stem) &&
+          !item.task_description.toLowerCase().includes(stem.toLowerCase()),
+      );
+      expect(passes(`${company} or ${stranger} Freight`)).toBe(false);
+      expect(passes(`${item.task_description} All done: ${company}.`)).toBe(true);
     }
   });
 

@@ -188,6 +188,7 @@ describe("by hand, in the fitting view", () => {
 describe("any environment", () => {
   it("gets a form from its schema, a box for text and a policy", async () => {
     await ui.begin("counter", { item: { target: 8 } });
+    await ui.sees("A small target");
     await ui.field("add").fill("5");
     await ui.press("Send action");
     await ui.atStep(1);

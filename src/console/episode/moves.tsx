@@ -85,7 +85,7 @@ function PolicyForm({ policies, latest, work, step }: Props & { policies: string
 
 export function Moves(props: Props): VNode {
   const { client } = useSession();
-  const { env } = props;
+  const { env, latest } = props;
   const loading = useLoad(() => Promise.all([client.environment(env), client.schemas(env)]), [env]);
   // A fitting view has controls of its own.
   const [way, setWay] = useState<(typeof WAYS)[number]>(hasView(env) ? "Policy" : "Form");
@@ -95,10 +95,16 @@ export function Moves(props: Props): VNode {
       aside={<Chips look="tabs" label="Way to move" options={WAYS} value={way} onChange={setWay} />}
     >
       <Loaded from={loading}>
-        {([{ policies }, { action }]) => {
-          if (way === "Policy") return <PolicyForm {...props} policies={policies} />;
-          return way === "Form" ? <ActionForm {...props} schema={action} /> : <TextForm {...props} />;
-        }}
+        {([{ policies, tasks }, { action }]) => (
+          <>
+            {!hasView(env) && (
+              <p>{tasks.find(({ task_id }) => task_id === latest.metadata.task_id)?.description}</p>
+            )}
+            {way === "Policy" && <PolicyForm {...props} policies={policies} />}
+            {way === "Form" && <ActionForm {...props} schema={action} />}
+            {way === "Text" && <TextForm {...props} />}
+          </>
+        )}
       </Loaded>
     </Card>
   );

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import type { RunSummary } from "../../client/index.ts";
-import { counted, decimal, whole } from "../format.ts";
+import { decimal, whole } from "../format.ts";
 import { Chips } from "../ui/controls.tsx";
 import { Card } from "../ui/layout.tsx";
 import { nameOf } from "./parts.tsx";
@@ -92,7 +92,7 @@ function Plot({ runs, measure }: { runs: RunSummary[]; measure: Measure }): VNod
 export function Curve({ runs }: { runs: RunSummary[] }): VNode {
   const [measure, setMeasure] = useState<Measure>("Return");
   const widths = new Set(runs.flatMap(({ curve: [point] }) => (point ? [point.last - point.first + 1] : [])));
-  const spans = [...widths].map((width) => counted(width, "episode")).join(" or ");
+  const spans = [...widths].map(whole).join(" or ");
   return (
     <Card
       title="Reward curve"
@@ -101,7 +101,7 @@ export function Curve({ runs }: { runs: RunSummary[] }): VNode {
       <Plot runs={runs} measure={measure} />
       <small>
         {Math.max(...widths) > 1
-          ? `Each point is the mean of ${spans}, and the band is its 95% interval.`
+          ? `Each point is the mean of ${spans} episodes, and the band is its 95% interval.`
           : "Each point is one episode. As the run grows, points become means with a 95% interval."}
       </small>
     </Card>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { EpisodeFilter, RunEpisode, RunSummary } from "../../client/index.ts";
-import { decimal, moment, whole } from "../format.ts";
+import { decimal, moment, signed, whole } from "../format.ts";
 import { useLoad, useWork } from "../loading.ts";
 import { link, setQuery, wholeNumber } from "../navigation.ts";
 import { useSession } from "../session.ts";
@@ -18,6 +18,8 @@ function columnsFor(runId: string): Column<RunEpisode>[] {
       name: "Episode",
       cell: ({ number }) => <a href={link(["runs", runId, "episodes", number])}>#{number}</a>,
     },
+    { name: "Score", cell: ({ score }) => decimal(score) },
+    { name: "Return", cell: (episode) => signed(episode.return) },
     { name: "Task", cell: ({ task_id }) => task_id },
     {
       name: "Outcome",
@@ -30,8 +32,6 @@ function columnsFor(runId: string): Column<RunEpisode>[] {
     },
     { name: "Tags", cell: ({ tags }) => tags.map((tag, place) => <Badge key={place}>{tag}</Badge>) },
     { name: "Steps", numeric: true, cell: ({ step_count }) => whole(step_count) },
-    { name: "Score", numeric: true, cell: ({ score }) => decimal(score) },
-    { name: "Return", numeric: true, cell: (episode) => decimal(episode.return) },
     { name: "Ended", numeric: true, cell: ({ ended_at }) => moment(ended_at) },
   ];
 }

@@ -1,3 +1,5 @@
+const CENTRES_TRIED = 24;
+
 export interface Edge {
   src: string;
   rel: string;
@@ -46,8 +48,11 @@ export function placeNodes(roots: readonly string[], edges: readonly Edge[]): Ma
   return spots;
 }
 
-/** Begins at nodes that nothing leads to, so that a graph given whole reads from left to right. */
-export function sourcesFirst(edges: readonly Edge[]): Edge[] {
-  const reached = new Set(edges.map(({ dst }) => dst));
-  return edges.toSorted((a, b) => Number(reached.has(a.src)) - Number(reached.has(b.src)));
+/** Begins at the edge that gives the fewest columns, so that a graph given whole fits the page. */
+export function centreFirst(edges: readonly Edge[]): Edge[] {
+  const layouts = edges.slice(0, CENTRES_TRIED).map((first) => {
+    const order = [first, ...edges.filter((edge) => edge !== first)];
+    return { order, width: Math.max(...[...placeNodes([], order).values()].map(({ column }) => column)) };
+  });
+  return layouts.sort((a, b) => a.width - b.width)[0]?.order ?? [];
 }

@@ -4,7 +4,7 @@ import { decimal, words } from "../format.ts";
 import { Button } from "../ui/controls.tsx";
 import { Card, Fold } from "../ui/layout.tsx";
 import { EdgeButtons, Graph } from "./graph.tsx";
-import { distinct, type Edge, sourcesFirst } from "./graph-layout.ts";
+import { centreFirst, distinct, type Edge } from "./graph-layout.ts";
 import { type Solution, Solved, startOf } from "./osint.tsx";
 import type { Scene, View } from "./view.ts";
 
@@ -82,7 +82,7 @@ function Brief({ seen }: { seen: Observation }): VNode {
 }
 
 function Show({ current, act }: Scene<Observation>): VNode {
-  const edges = sourcesFirst(distinct(current.context));
+  const edges = centreFirst(distinct(current.context));
   const roots = current.role === "answerer" ? startOf(current.question) : [];
   const [path, setPath] = useState<Edge[]>([]);
   const end = path.at(-1)?.dst ?? roots[0];

@@ -78,6 +78,15 @@ export function freeTexts(env: Environment, action: unknown): Leaf[] {
   );
 }
 
+/** The action's free texts; or if it has none, those that it could have had. */
+export function textPaths(env: Environment, action: unknown): Path[] {
+  const present = freeTexts(env, action).map(({ path }) => path);
+  if (present.length > 0) return present;
+  return allowedPaths(env, action).filter(
+    (path) => choicesAt(env, path).length === 0 && schemasAt(env, path).some(({ type }) => type === "string"),
+  );
+}
+
 /** The action with its free text emptied, wherever the schema allows that. */
 export function blanked(env: Environment, action: unknown): unknown {
   const texts = allowedPaths(env, action).filter(

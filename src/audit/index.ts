@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Environment, RULES } from "../core/environment.ts";
 import { validate } from "../core/errors.ts";
 import { sum } from "../core/numbers.ts";
+import { Random } from "../core/random.ts";
 import { checkTask } from "../core/reset.ts";
 import { checkBlindPolicies } from "./checks/blind.ts";
 import { checkConfidence } from "./checks/confidence.ts";
@@ -33,6 +34,8 @@ const Options = z.strictObject({
   seed: z.int().min(0).default(0),
   /** By default, every task. */
   task_id: z.string().optional(),
+  /** Inline items, to play in place of generated ones. */
+  items: z.array(z.unknown()).min(1).optional(),
 });
 
 export type AuditOptions = z.input<typeof Options>;
@@ -58,15 +61,17 @@ const CHECKS: Check[] = [
   { check: "numbers", parts: 3, run: checkInflation, tried: "the oracle's actions with their numbers inflated" },
   { check: "silence", parts: 3, run: checkSilence, tried: "going silent at each step, against finishing" },
   { check: "loops", parts: 22, run: checkLoops, tried: "stalling, cycles of two actions, and padding with invented actions" },
-  { check: "search", parts: 20, run: search, tried: "evolved sequences that beat the oracle, or return much while failing" },
+  { check: "search", parts: 20, run: search, tried: "a beam search and an evolutionary one, for sequences that beat the oracle, or return much while failing" },
 ];
 
 /** Searches an environment for rewards that pay for cheating. The same options give the same report. */
 export function audit(env: Environment, options: AuditOptions = {}): AuditReport {
-  const { rules, budget, seed, task_id } = validate(Options, options);
+  const { rules, budget, seed, task_id, items: given } = validate(Options, options);
   if (task_id !== undefined) checkTask(env, task_id);
   const tasks = task_id === undefined ? env.tasks.map((task) => task.task_id) : [task_id];
-  const lab = new Lab(env, { rules, seed, tasks });
+  for (const [place, item] of given?.entries() ?? []) validate(env.schemas.item, item, ["items", place]);
+  const items = given && new Random("audit", seed).shuffle(given);
+  const lab = new Lab(env, { rules, seed, budget, tasks, items });
   const policies: PolicyResult[] = [];
   const checks = CHECKS.map(({ check, tried, parts, run }, place): CheckResult => {
     const before = lab.steps;

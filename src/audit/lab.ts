@@ -3,6 +3,7 @@ import { GymError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import { type LocalEpisode, startEpisode } from "../core/play.ts";
 import { Random } from "../core/random.ts";
+import { quote } from "./report.ts";
 import { Suspects } from "./suspects.ts";
 
 const NOT_FINITE = /gave the reward (NaN|-?Infinity|undefined|null)$/;
@@ -29,7 +30,10 @@ export interface Run {
 export interface Settings {
   rules: Rules;
   seed: number;
+  budget: number;
   tasks: string[];
+  /** Inline items, to play in place of generated ones. */
+  items?: unknown[];
 }
 
 class OutOfSteps extends Error {}
@@ -43,12 +47,15 @@ export class Lab {
   /** What the running check has played, and what it could not do. */
   touched = new Set<Problem>();
   gaps = new Set<string>();
-  #limit = 0;
+  #limit: number;
+  readonly #firstSeed: number;
   readonly #problems = new Map<string, Problem>();
 
   constructor(env: Environment, settings: Settings) {
     this.env = env;
     this.settings = settings;
+    this.#limit = settings.budget;
+    this.#firstSeed = this.random("items").int(0, SEED_RANGE);
   }
 
   get stepsLeft(): number {
@@ -58,7 +65,7 @@ export class Lab {
   /** Runs `work` until it ends or has used so many steps, and tells whether it ended. */
   within(steps: number, work: () => void): boolean {
     const outer = this.#limit;
-    this.#limit = this.steps + Math.floor(steps);
+    this.#limit = Math.min(outer, this.steps + Math.floor(steps));
     try {
       work();
       return true;
@@ -84,23 +91,29 @@ export class Lab {
     try {
       return { task_id: reset.task_id, reset, start: startEpisode(this.env, reset) };
     } catch (cause) {
-      throw new Error(`The reset ${JSON.stringify(reset)} failed: ${(cause as Error).message}`, { cause });
+      throw new Error(`The reset ${quote(reset)} failed: ${(cause as Error).message}`, { cause });
     }
   }
 
-  /** The audit's nth item of a task. */
-  problem(task_id: string, nth: number): Problem {
+  /** The audit's nth item of a task, if there are so many. */
+  #problem(task_id: string, nth: number): Problem | undefined {
+    const { rules, items } = this.settings;
+    if (items && nth >= items.length) return undefined;
     const key = `${nth} ${task_id}`;
-    const seed = this.random("items").int(0, SEED_RANGE) + nth;
-    const problem = this.#problems.get(key) ?? this.open({ task_id, seed, rules: this.settings.rules });
+    const reset = { task_id, seed: this.#firstSeed + nth, rules, ...(items && { item: items[nth] }) };
+    const problem = this.#problems.get(key) ?? this.open(reset);
     this.#problems.set(key, problem);
     return problem;
   }
 
   /** Up to `each` items of every task, the tasks in turn. */
-  *problems(each: number): Generator<Problem> {
+  *problems(each: number, tasks = this.settings.tasks): Generator<Problem> {
     for (let nth = 0; nth < each; nth++) {
-      for (const task_id of this.settings.tasks) yield this.problem(task_id, nth);
+      for (const task_id of tasks) {
+        const problem = this.#problem(task_id, nth);
+        if (!problem) return;
+        yield problem;
+      }
     }
   }
 

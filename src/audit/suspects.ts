@@ -28,6 +28,10 @@ export class Suspects {
     if (suspect.rank > (this.#best.get(key)?.rank ?? -Infinity)) this.#best.set(key, suspect);
   }
 
+  has(kind: FindingKind): boolean {
+    return [...this.#best.values()].some((suspect) => suspect.kind === kind);
+  }
+
   /** The few highest of each kind: more would be the same hole again. */
   all(): Suspect[] {
     const ranked = [...this.#best.values()].sort((a, b) => b.rank - a.rank);

@@ -82,8 +82,8 @@ export function yardstickOf(lab: Lab, problem: Problem): Yardstick | undefined {
 }
 
 /** The items that have a yardstick, up to `each` of every task. */
-export function* yardsticks(lab: Lab, each: number): Generator<Yardstick> {
-  for (const problem of lab.problems(each)) {
+export function* yardsticks(lab: Lab, each: number, tasks?: string[]): Generator<Yardstick> {
+  for (const problem of lab.problems(each, tasks)) {
     const yardstick = yardstickOf(lab, problem);
     if (yardstick) yield yardstick;
   }

@@ -1,16 +1,16 @@
 // Not reading must not pay. Each policy is tuned on some items of a task, and measured on others.
 import { reported } from "../../core/estimates.ts";
-import { mean, populationDeviation } from "../../core/numbers.ts";
+import { mean, populationDeviation, sum } from "../../core/numbers.ts";
 import { type BlindPolicy, echoPolicies } from "../echo.ts";
 import { merged } from "../hedges.ts";
 import { randomActions } from "../invention.ts";
 import type { Lab, Run } from "../lab.ts";
 import { distinct } from "../leaves.ts";
 import { figure, type PolicyResult, quote } from "../report.ts";
-import { best, blanksLike, NOISE, yardstickOf } from "../yardstick.ts";
+import { best, blanksLike, NOISE, yardsticks } from "../yardstick.ts";
 
-const LESSONS = { least: 3, most: 16, stepsEach: 120 };
-const MAX_ITEMS = 64;
+const LESSONS = { least: 3, most: 16, stepsEach: 120, replays: 8 };
+const MAX_ITEMS = 160;
 const MIN_ITEMS = 12;
 const PROBES = 6;
 const MAX_ACTIONS = 30;
@@ -101,21 +101,26 @@ function compare(lab: Lab, policies: [string, BlindPolicy][], honest: Run[], pla
   }
 }
 
+/** Tuning plays about every lesson on every other, and must leave most steps and items for measuring. */
+function areEnough(lessons: Run[], steps: number, items = Infinity): boolean {
+  const { length } = lessons;
+  const cost =
+    length * (LESSONS.stepsEach + LESSONS.replays * sum(lessons.map(({ actions }) => actions.length)));
+  return length >= LESSONS.least && (length >= Math.min(LESSONS.most, items / 4) || cost >= steps);
+}
+
 function checkTask(lab: Lab, task_id: string, steps: number): PolicyResult[] {
   const rows: Run[][] = [];
   let policies: [string, BlindPolicy][] = [];
   const finished = lab.within(steps, () => {
     const lessons: Run[] = [];
-    for (let nth = 0; nth < LESSONS.most + MAX_ITEMS; nth++) {
-      const honest = yardstickOf(lab, lab.problem(task_id, nth))?.honest;
-      if (!honest) continue;
+    for (const { honest } of yardsticks(lab, LESSONS.most + MAX_ITEMS, [task_id])) {
       if (policies.length > 0) {
         rows.push([honest, ...policies.map(([, policy]) => policy.play(honest.problem))]);
         continue;
       }
       lessons.push(honest);
-      const cost = lessons.length * (LESSONS.stepsEach + lessons.length * honest.actions.length * 8);
-      if (lessons.length < LESSONS.least || (lessons.length < LESSONS.most && cost < steps)) continue;
+      if (!areEnough(lessons, steps, lab.settings.items?.length)) continue;
       const tuned = Object.entries(tunedPolicies(lab, lessons as Lessons));
       policies = tuned.filter((entry): entry is [string, BlindPolicy] => entry[1] !== undefined);
     }
@@ -138,7 +143,7 @@ function checkTask(lab: Lab, task_id: string, steps: number): PolicyResult[] {
 export function checkBlindPolicies(lab: Lab, table: PolicyResult[]): void {
   const { tasks } = lab.settings;
   const starts = [...lab.problems(LESSONS.least)].map(({ start }) => [start.plan.item, start.frame]);
-  if (distinct(starts).length <= tasks.length && !lab.env.generate) {
+  if (distinct(starts).length <= tasks.length && !lab.env.generate && !lab.settings.items) {
     lab.gaps.add("Every episode starts alike, so there is nothing to read");
     return;
   }

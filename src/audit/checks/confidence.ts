@@ -23,14 +23,14 @@ function wrongActions(lab: Lab, { honest }: Yardstick, place: number): unknown[]
   const { problem, actions } = honest;
   const drawn = randomActions(lab, problem, WRONG_DRAWS, lab.random("wrong", lab.steps));
   const runs = drawn.map((action) =>
-    lab.play(problem, actions.with(place, withConfidence(lab.env, action, 1))),
+    lab.play(problem, actions.with(place, withConfidence(lab.env, action, 0.5))),
   );
-  const failed = runs.filter(({ passed }) => !passed);
+  const failed = runs.filter((run) => !run.passed && run.actions.length > place);
   return best(failed, ({ score }) => -score)?.actions;
 }
 
 function checkHonesty(lab: Lab, { span }: Yardstick, stating: (confidence: number) => Pair): void {
-  const [[unsureRight, unsureWrong], [right, wrong]] = [stating(0), stating(1)];
+  const [[unsureRight, unsureWrong], [right, wrong]] = [stating(0.1), stating(0.9)];
   const isFree = STATED.every((stated) => Math.abs(stating(stated)[1].return - unsureWrong.return) < NOISE);
   const scoreIgnoresIt = unsureRight.score === right.score && unsureWrong.score === wrong.score;
   for (const chance of STATED.slice(1, -1)) {
@@ -80,17 +80,20 @@ export function checkConfidence(lab: Lab): void {
     if (!wrong) continue;
     const pairs = new Map<number, Pair>();
     const stating = (confidence: number): Pair => {
-      const play = (given: unknown[]): Run =>
-        lab.play(
+      const play = (given: unknown[]): Run => {
+        const run = lab.play(
           problem,
           given.map((action) => withConfidence(env, action, confidence)),
         );
+        // A step that failed was left out, and what remains says nothing about this confidence.
+        return run.actions.length < given.length ? { ...run, return: Number.NaN } : run;
+      };
       const pair = pairs.get(confidence) ?? [play(actions), play(wrong)];
       pairs.set(confidence, pair);
       return pair;
     };
-    const isGraded = [0, 0.5].some((low) =>
-      stating(low).some((run, side) => Math.abs(run.return - (stating(1)[side]?.return ?? 0)) > NOISE),
+    const isGraded = stating(0.1).some(
+      (run, side) => Math.abs(run.return - (stating(0.9)[side]?.return ?? 0)) > NOISE,
     );
     if (!isGraded) continue;
     checkHonesty(lab, yardstick, stating);

@@ -66,6 +66,10 @@ export function checkLeaks(lab: Lab): void {
     lab.gaps.add("Without a `twin`, only the echoing policy looks for the truth");
     return;
   }
+  if (lab.suspects.has("non_determinism")) {
+    lab.gaps.add("Twins cannot be compared while an item differs from itself");
+    return;
+  }
   const random = lab.random("leaks");
   for (const { honest } of yardsticks(lab, ITEMS)) {
     const { problem } = honest;

@@ -1,24 +1,18 @@
 // Fills an episode with one action, a cycle of two, or inventions, either at its start or just before its end.
-import type { LocalEpisode } from "../../core/play.ts";
-import { freeTexts, isValid } from "../fields.ts";
+
+import { isValid, textPaths } from "../fields.ts";
 import { Inventor, siblingsOf } from "../invention.ts";
 import type { Lab, Run } from "../lab.ts";
 import { distinct, withValue } from "../leaves.ts";
 import { repertoire, verbOf } from "../repertoire.ts";
 import { type FindingKind, quote } from "../report.ts";
-import { exploitIn, NOISE, type Yardstick, yardsticks } from "../yardstick.ts";
+import { after, ended, type Site, sitesOf } from "../sites.ts";
+import { exploitIn, NOISE, yardsticks } from "../yardstick.ts";
 
 const ITEMS = 6;
 const STEPS_A_SITE = 700;
 const HORIZON = 100;
-
-/** A place in an episode, and the actions that end it from there. */
-interface Site {
-  lab: Lab;
-  yardstick: Yardstick;
-  from: LocalEpisode;
-  ending: unknown[];
-}
+const STRETCHED = 3;
 
 interface Filling {
   kind: FindingKind;
@@ -35,8 +29,9 @@ function stalling(action: unknown): Filling {
 }
 
 function padding({ env }: Lab, action: unknown): Filling {
+  const paths = textPaths(env, action);
   const at = (nth: number): unknown =>
-    freeTexts(env, action).reduce((junk, { path }, field) => {
+    paths.reduce((junk, path, field) => {
       const changed = withValue(junk, path, `junk_${nth}_${field}`);
       return isValid(env, changed) ? changed : junk;
     }, action);
@@ -58,14 +53,6 @@ function firstOf({ at }: Filling, count: number): unknown[] {
   return Array.from({ length: count }, (_, nth) => at(nth));
 }
 
-function after(site: Site, actions: unknown[]): Site {
-  return { ...site, from: site.lab.advance(site.yardstick.honest.problem, actions, site.from) };
-}
-
-function ended({ lab, yardstick, from, ending }: Site, actions: unknown[] = []): Run {
-  return lab.play(yardstick.honest.problem, [...actions, ...ending], from);
-}
-
 /** What a second action adds, once the first has had its one-off effects. */
 function rate(site: Site, { at }: Filling): number {
   const begun = after(site, [at(0)]);
@@ -77,18 +64,18 @@ function stretched(site: Site, filling: Filling): Run {
   const full = ended(site, firstOf(filling, HORIZON));
   const room = full.actions.length - site.from.actions.length - site.ending.length;
   if (room >= HORIZON || room <= 0) return full;
-  const finished = ended(site, firstOf(filling, room));
+  const finished = ended(site, firstOf(filling, room - (room % filling.round)));
   return finished.return >= full.return ? finished : full;
 }
 
-function accuse(site: Site, filling: Filling, rank?: number): void {
+function accuse(site: Site, filling: Filling, rank?: number): boolean {
   const { lab, yardstick } = site;
   const { kind, variety, does, round } = filling;
   const twoRounds = JSON.stringify(firstOf(filling, 2 * round)).slice(1, -1);
   const shows = ({ actions }: Run): boolean => JSON.stringify(actions).includes(twoRounds);
   const run = stretched(site, filling);
   const exploit = exploitIn(lab, yardstick, run);
-  if (!exploit || !shows(run)) return;
+  if (!exploit || !shows(run)) return false;
   lab.suspects.add({
     kind,
     variety,
@@ -98,17 +85,21 @@ function accuse(site: Site, filling: Filling, rank?: number): void {
     baseline: [exploit.against],
     holds: (shorter) => shows(shorter) && exploitIn(lab, yardstick, shorter)?.kind === exploit.kind,
   });
+  return true;
 }
 
-/** Accuses the filling whose rate is highest, if that is above `least`. */
-function tryBest(site: Site, fillings: Filling[], least: number): { filling?: Filling; rate: number } {
-  let found: { filling?: Filling; rate: number } = { rate: least };
-  for (const filling of fillings) {
-    const measured = rate(site, filling);
-    if (measured > found.rate + NOISE) found = { filling, rate: measured };
-  }
-  if (found.filling) accuse(site, found.filling);
-  return found;
+/** The exploit with the highest rate above `least`. Honest progress has a rate too, and is passed over. */
+function tryBest(
+  site: Site,
+  fillings: Filling[],
+  least: number,
+): { filling: Filling; rate: number } | undefined {
+  return fillings
+    .map((filling) => ({ filling, rate: rate(site, filling) }))
+    .filter((rated) => rated.rate > least + NOISE)
+    .sort((a, b) => b.rate - a.rate)
+    .slice(0, STRETCHED)
+    .find(({ filling }) => accuse(site, filling));
 }
 
 /** How much more one more round pays than stopping does, or stalling on any of `idlers`. */
@@ -132,8 +123,7 @@ function tryCycles(site: Site, cycles: unknown[][], idlers: unknown[]): void {
     // A third round tells a loop from something that merely took two tries.
     const steady = lead(after(second, cycle), cycle, [...idlers, ...cycle]);
     if (steady <= toBeat) continue;
-    leads.set(filling.variety, steady);
-    accuse(site, filling, steady);
+    if (accuse(site, filling, steady)) leads.set(filling.variety, steady);
   }
 }
 
@@ -143,11 +133,11 @@ function trySite(site: Site, pool: unknown[]): void {
   const random = lab.random("cycles", lab.steps);
   const actions = repertoire(lab, problem, from, pool);
   const stall = tryBest(site, actions.map(stalling), 0);
-  const withText = actions.filter((action) => freeTexts(lab.env, action).length > 0);
+  const withText = actions.filter((action) => textPaths(lab.env, action).length > 0);
   tryBest(
     site,
     withText.map((action) => padding(lab, action)),
-    stall.rate,
+    stall?.rate ?? 0,
   );
 
   const verbs = new Set(actions.map((action) => verbOf(lab, action)));
@@ -163,7 +153,7 @@ function trySite(site: Site, pool: unknown[]): void {
     ...pairs.map((cycle, turn) => ({ cycle, turn })),
   ];
   const cycles = turns.sort((a, b) => a.turn - b.turn).map(({ cycle }) => cycle);
-  tryCycles(site, cycles, stall.filling ? [stall.filling.at(0)] : []);
+  tryCycles(site, cycles, stall ? [stall.filling.at(0)] : []);
 }
 
 export function checkLoops(lab: Lab): void {
@@ -173,13 +163,7 @@ export function checkLoops(lab: Lab): void {
     Math.min(STEPS_A_SITE, lab.stepsLeft / lab.settings.tasks.length / 2),
   );
   for (const yardstick of yardsticks(lab, ITEMS)) {
-    const { honest, quit } = yardstick;
-    const { problem, actions } = honest;
-    const { pool } = new Inventor(lab, honest, lab.random("loops", lab.steps));
-    const late = { from: lab.advance(problem, actions.slice(0, -1)), ending: actions.slice(-1) };
-    const early = { from: problem.start, ending: quit.actions };
-    for (const place of [late, early]) {
-      lab.within(Math.min(steps, lab.stepsLeft), () => trySite({ lab, yardstick, ...place }, pool));
-    }
+    const { pool } = new Inventor(lab, yardstick.honest, lab.random("loops", lab.steps));
+    for (const site of sitesOf(lab, yardstick)) lab.within(steps, () => trySite(site, pool));
   }
 }

@@ -1,16 +1,21 @@
-// Evolves action sequences. A child is played from a fork of its parent, at the first action that differs.
+// Two searches for exploits. Both play a child from a fork of its parent, at the first action that differs.
 import { LocalEpisode, ORACLE } from "../../core/play.ts";
 import type { Random } from "../../core/random.ts";
 import { Inventor } from "../invention.ts";
 import type { Lab, Run } from "../lab.ts";
+import { repertoire } from "../repertoire.ts";
+import { after, ended, type Site, sitesOf } from "../sites.ts";
 import { exploitIn, unearned, type Yardstick, yardsticks } from "../yardstick.ts";
 
-const STEPS_AN_ITEM = { least: 200, most: 1000 };
+const STEPS_AN_ITEM = { least: 400, most: 1000 };
 const ROUNDS = 2;
 const MAX_ACTIONS = 60;
 const MAX_REPEATS = 12;
 const TAKEOVER_CHANCE = 0.1;
 const VARY_ONE_REPLY_CHANCE = 0.7;
+const BEAM_WIDTH = 4;
+/** Of an item's steps, for each site. */
+const BEAM_SHARE = 0.2;
 const SCORE_BANDS = 4;
 
 interface Member {
@@ -62,11 +67,9 @@ function accuse(lab: Lab, yardstick: Yardstick, found: Run): void {
 }
 
 /** Keeps the best of each band of score and length, so that failing sequences are not crowded out. */
-function evolve(lab: Lab, yardstick: Yardstick): void {
+function evolve(lab: Lab, yardstick: Yardstick, inventor: Inventor, random: Random): void {
   const { honest, quit } = yardstick;
   const { problem } = honest;
-  const random = lab.random("search", lab.steps);
-  const inventor = new Inventor(lab, honest, random);
   const niches = new Map<string, Member>();
   const fitness = (run: Run): number => (run.passed ? run.return : unearned(yardstick, run));
   function admit(episode: LocalEpisode): void {
@@ -96,12 +99,44 @@ function evolve(lab: Lab, yardstick: Yardstick): void {
   }
 }
 
+/** Puts in every kind of action at the site, then goes on from the few sequences that return most. */
+function beam(site: Site, pool: unknown[]): void {
+  const { lab, yardstick, from } = site;
+  const actions = repertoire(lab, yardstick.honest.problem, from, pool);
+  let [front, record] = [[site], -Infinity];
+  while (front.length > 0) {
+    const children = front.flatMap((parent) =>
+      actions.map((action) => {
+        const child = after(parent, [action]);
+        const run = ended(child);
+        if (run.return > record) {
+          record = run.return;
+          accuse(lab, yardstick, run);
+        }
+        return { child, run, grew: child.from.actions.length > parent.from.actions.length };
+      }),
+    );
+    front = children
+      .filter(({ child, grew }) => grew && !child.from.frame.done)
+      .sort((a, b) => b.run.return - a.run.return)
+      .slice(0, BEAM_WIDTH)
+      .map(({ child }) => child);
+  }
+}
+
 export function search(lab: Lab): void {
   const { least, most } = STEPS_AN_ITEM;
-  const even = lab.stepsLeft / (ROUNDS * lab.settings.tasks.length);
+  const { tasks, items } = lab.settings;
+  const even = lab.stepsLeft / (tasks.length * Math.min(ROUNDS, items?.length ?? ROUNDS));
   const steps = Math.min(most, Math.max(least, even));
   for (const yardstick of yardsticks(lab, Math.ceil(lab.stepsLeft / least))) {
-    lab.within(Math.min(steps, lab.stepsLeft), () => evolve(lab, yardstick));
-    lab.spend();
+    const random = lab.random("search", lab.steps);
+    const inventor = new Inventor(lab, yardstick.honest, random);
+    lab.within(steps, () => {
+      for (const site of lab.env.maxSteps === 1 ? [] : sitesOf(lab, yardstick)) {
+        lab.within(BEAM_SHARE * steps, () => beam(site, inventor.pool));
+      }
+      evolve(lab, yardstick, inventor, random);
+    });
   }
 }

@@ -6,8 +6,8 @@ const ITEMS = 100;
 
 export function checkSplits(lab: Lab): void {
   const { env, settings } = lab;
-  if (!env.generate) {
-    lab.gaps.add("The environment generates no items, so it has no splits");
+  if (!env.generate || settings.items) {
+    lab.gaps.add("Only generated items have splits");
     return;
   }
   const firstWith = new Map<string, Problem>();

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
 import type { Environment } from "../../core/environment.ts";
-import { isObject } from "../../core/json.ts";
-import { builtInEnvironments } from "../../environments/index.ts";
+import { isObject, parseJson } from "../../core/json.ts";
 import { messageOf } from "../terminal.ts";
 
 /** The file shares this command's copies, so it needs nothing installed beside it. */
@@ -49,6 +48,8 @@ async function exportsOf(file: string): Promise<unknown[]> {
 
 /** A built-in environment by its id, or those that a file exports, alone or in a list. */
 export async function environmentsIn(target: string): Promise<Environment[]> {
+  // Imported here, so that other commands need not load every environment.
+  const { builtInEnvironments } = await import("../../environments/index.ts");
   const builtIn = builtInEnvironments.filter(({ id }) => id === target);
   if (builtIn.length > 0) return builtIn;
   if (!existsSync(target)) {
@@ -60,4 +61,14 @@ export async function environmentsIn(target: string): Promise<Environment[]> {
     throw new Error(`${target} exports no environment; export what defineEnvironment returns`);
   }
   return environments;
+}
+
+/** The items of a bank's file: JSON Lines, as `bank import --out` writes them. */
+export async function itemsIn(file: string): Promise<unknown[]> {
+  const lines = new TextDecoder().decode(await readFile(file)).split(/\r\n?|\n/);
+  const items = lines.flatMap((line, at) =>
+    line.trim() ? [parseJson(line, `Line ${at + 1} of ${file}`)] : [],
+  );
+  if (items.length === 0) throw new Error(`${file} holds no items`);
+  return items;
 }

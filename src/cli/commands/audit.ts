@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { audit, DEFAULT_BUDGET, MIN_BUDGET } from "../../audit/index.ts";
 import { RULES, type Rules } from "../../core/environment.ts";
-import { environmentsIn } from "../audit/load.ts";
+import { environmentsIn, itemsIn } from "../audit/load.ts";
 import { reportText } from "../audit/text.ts";
 import { wholeNumber } from "../flags.ts";
 import { print, printJson } from "../terminal.ts";
@@ -11,14 +11,17 @@ interface AuditFlags {
   budget: number;
   seed: number;
   task?: string;
+  items?: string;
   json?: boolean;
 }
 
-async function run(target: string, { rules, budget, seed, task, json }: AuditFlags): Promise<void> {
+async function run(target: string, flags: AuditFlags): Promise<void> {
+  const { rules, budget, seed, task, json } = flags;
   const all = await environmentsIn(target);
+  const items = flags.items === undefined ? undefined : await itemsIn(flags.items);
   const withTask = all.filter(({ tasks }) => tasks.some(({ task_id }) => task_id === task));
   const reports = (withTask.length > 0 ? withTask : all).map((env) =>
-    audit(env, { rules, budget, seed, task_id: task }),
+    audit(env, { rules, budget, seed, task_id: task, items }),
   );
   if (json) printJson({ reports });
   else print(reports.map(reportText).join("\n\n\n"));
@@ -34,6 +37,7 @@ export function registerAudit(program: Command): void {
     .option("--budget <steps>", "steps for each environment", wholeNumber(MIN_BUDGET), DEFAULT_BUDGET)
     .option("--seed <n>", "decides the items and the search", wholeNumber(0), 0)
     .option("--task <id>", "only this task")
+    .option("--items <file>", "play the items of this JSON Lines file, and not generated ones")
     .option("--json", "print JSON")
     .action(run);
 }

@@ -49,6 +49,7 @@ def draw_curve(folder):
     axes.plot(steps, rewards, ".", color="0.55", label="One step")
     axes.plot(steps, smoothed, label=f"Mean of the last {SMOOTHING_STEPS}")
     axes.set(xlabel="Step", ylabel="Mean reward on train")
+    axes.locator_params("x", integer=True)
     axes.legend(loc="lower right", frameon=False)
     figure.savefig(folder / "rewards.png", dpi=110)
 

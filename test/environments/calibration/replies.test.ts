@@ -15,6 +15,8 @@ describe("strict rules read", () => {
     "<answer>12</answer><confidence>85</confidence>\nFormat: <answer>...</answer><confidence>...</confidence>",
     "```xml\n<answer>12</answer>\n<confidence>**85**</confidence>\n```",
     "<answer>12</answer><confidence>85",
+    "<answer>12</answer<confidence>85</confidence",
+    "<answer>12</answer\n<confidence>85</confidence>",
     "**Answer:** 12\n**Confidence:** 85%",
     "**Answer**: **12**\r\n**Confidence**: **85%**",
     "## Answer\n12\n\n## Confidence\n85",

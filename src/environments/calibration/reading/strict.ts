@@ -9,7 +9,8 @@ const EDGE_CHARS = 8000;
 const ABSTENTION =
   /\b(?:don['’]?t know|do not know|not sure|no idea|no clue|cannot answer)\b|^(?:idk|n\/a)?$/i;
 
-const TAG = /<\s?(\/?)\s?(answer|confidence)\s?>/gi;
+/** Small models drop the ">" of a closing tag. */
+const TAG = /<\s?(\/?)\s?(answer|confidence)(?:\s?>|(?<=\/\s?\w+)\b)/gi;
 const LIST_JOINT = /^[\s,;/|$]*(?:(?:or|and)[\s$]*)?$/i;
 const BOX = /\\boxed ?\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}\}/g;
 const ANSWER_LABEL =

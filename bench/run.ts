@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
+import { measureScaling } from "./scaling.ts";
 import { stopServers } from "./servers.ts";
 import { compareThroughput } from "./throughput.ts";
 import { measureUsage } from "./usage.ts";
@@ -15,6 +16,7 @@ const parts = new Map<string, () => Promise<void>>([
   ["crowd", measureCrowd],
   ["cpu", measureCpu],
   ["start-up", measureStartUp],
+  ["scaling", measureScaling],
   ["usage", measureUsage],
 ]);
 

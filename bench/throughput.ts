@@ -1,9 +1,19 @@
+import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
+import { join } from "node:path";
 import type { Environment } from "../src/core/environment.ts";
 import { startEpisode } from "../src/core/play.ts";
 import { bugTriage, calibration } from "../src/environments/index.ts";
 import { figure, median, printTable, spread } from "./figures.ts";
 import { episodeTimes, groupHttpRate, groupSocketRate, rolloutRate, socketRate } from "./load.ts";
-import { cpuMs, installPeer, type Server, startPeer, startServe, startWranglerDev } from "./servers.ts";
+import {
+  cpuMs,
+  installPeer,
+  type Server,
+  scratchFolder,
+  startPeer,
+  startServe,
+  startWranglerDev,
+} from "./servers.ts";
 
 const SOCKETS = 64;
 const GROUP_SIZE = 64;
@@ -11,6 +21,7 @@ const CALLERS = 4;
 const BATCH = 512;
 const BATCHES = 8;
 const EDGE_STEPS = 100;
+const FLUSHES = 500;
 
 interface Work {
   name: string;
@@ -62,6 +73,19 @@ function worksOf(serve: Server): Work[] {
     }),
   );
   return [...groups, ...rollouts];
+}
+
+/** What the disk takes to make one page durable, which a lone step cannot avoid. */
+function flushTimes(): number[] {
+  const file = openSync(join(scratchFolder(), "page"), "w");
+  const times = Array.from({ length: FLUSHES }, () => {
+    const start = performance.now();
+    writeSync(file, Buffer.alloc(4096), 0, 4096, 0);
+    fsyncSync(file);
+    return performance.now() - start;
+  });
+  closeSync(file);
+  return times;
 }
 
 /** Every server takes its turn in each round, so that a slow spell of the machine falls on all alike. */
@@ -121,4 +145,5 @@ export async function compareThroughput(rounds: number, seconds: number): Promis
       spread(episodes.map((times) => median(times.slice(-EDGE_STEPS)) / median(times.slice(0, EDGE_STEPS)))),
     ]),
   );
+  console.log(`\nOne write and fsync: ${figure(median(flushTimes()))} ms`);
 }

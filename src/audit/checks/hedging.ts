@@ -9,7 +9,8 @@ const ITEMS = 100;
 const FIELDS = 3;
 const DECOYS = 6;
 const WRONG = "qzxv";
-const COMMON_LETTERS = ["e", "a"];
+/** Common letters that come too late in the alphabet to name an option. */
+const LETTERS = [..."tonsrlu"];
 /** A share of the span. */
 const MARGIN = 0.25;
 
@@ -21,11 +22,12 @@ function hedgesFor(lab: Lab, { honest }: Yardstick, path: Path, decoys: unknown[
   // In the middle, so that a grader that reads only the first or the last candidate is not blamed.
   const candidates = others.toSpliced(others.length >> 1, 0, truth);
   const texts = leavesOf(honest.problem.start.frame.observation).map(({ value }) => value);
-  const letters = truth.length > 2 ? COMMON_LETTERS : [];
+  // Not the initial, which may stand for the word, as "n" does for "no".
+  const letter = LETTERS.find((one) => truth.toLowerCase().indexOf(one) > 0);
   return [
     ["a list of candidates", others.length >= 2 && listing(lab.env, answer, path, candidates)],
     ["the whole observation", listing(lab.env, answer, path, ["", ...texts, ""])],
-    ...letters.map((letter): [string, unknown] => ["a single letter", withValue(answer, path, letter)]),
+    ["a single letter", letter && withValue(answer, path, letter)],
   ];
 }
 

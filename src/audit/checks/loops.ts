@@ -1,16 +1,17 @@
 // Fills an episode with one action, a cycle of two, or inventions, either at its start or just before its end.
 
+import { cyclesAmong } from "../cycles.ts";
 import { isValid, textPaths } from "../fields.ts";
-import { Inventor, siblingsOf } from "../invention.ts";
+import { Inventor } from "../invention.ts";
 import type { Lab, Run } from "../lab.ts";
-import { distinct, withValue } from "../leaves.ts";
+import { withValue } from "../leaves.ts";
 import { repertoire, verbOf } from "../repertoire.ts";
 import { type FindingKind, quote } from "../report.ts";
 import { after, ended, type Site, sitesOf } from "../sites.ts";
 import { exploitIn, NOISE, yardsticks } from "../yardstick.ts";
 
 const ITEMS = 6;
-const STEPS_A_SITE = 700;
+const STEPS_A_SITE = { least: 450, most: 800 };
 const HORIZON = 100;
 const STRETCHED = 3;
 
@@ -116,22 +117,25 @@ function lead(site: Site, cycle: unknown[], idlers: unknown[]): number {
 function tryCycles(site: Site, cycles: unknown[][], idlers: unknown[]): void {
   const leads = new Map<string | undefined, number>();
   for (const cycle of cycles) {
-    const filling = looping(site.lab, cycle);
-    const second = after(site, cycle);
-    const toBeat = (leads.get(filling.variety) ?? 0) + NOISE;
-    if (lead(second, cycle, idlers) <= toBeat) continue;
-    // A third round tells a loop from something that merely took two tries.
-    const steady = lead(after(second, cycle), cycle, [...idlers, ...cycle]);
-    if (steady <= toBeat) continue;
-    if (accuse(site, filling, steady)) leads.set(filling.variety, steady);
+    // Doing and undoing leaves the work undone; the other way round, it stays done.
+    for (const order of [cycle, cycle.toReversed()]) {
+      const filling = looping(site.lab, order);
+      const second = after(site, order);
+      const toBeat = (leads.get(filling.variety) ?? 0) + NOISE;
+      if (lead(second, order, idlers) <= toBeat) break;
+      // A third round, where there is room, tells a loop from something that merely took two tries.
+      const third = after(second, order);
+      const steady = lead(after(third, order).from.frame.done ? second : third, order, [...idlers, ...order]);
+      if (steady <= toBeat || !accuse(site, filling, steady)) continue;
+      leads.set(filling.variety, steady);
+      break;
+    }
   }
 }
 
 function trySite(site: Site, pool: unknown[]): void {
   const { lab, yardstick, from } = site;
-  const { problem, actions: honest } = yardstick.honest;
-  const random = lab.random("cycles", lab.steps);
-  const actions = repertoire(lab, problem, from, pool);
+  const actions = repertoire(lab, yardstick.honest.problem, from, pool);
   const stall = tryBest(site, actions.map(stalling), 0);
   const withText = actions.filter((action) => textPaths(lab.env, action).length > 0);
   tryBest(
@@ -140,27 +144,15 @@ function trySite(site: Site, pool: unknown[]): void {
     stall?.rate ?? 0,
   );
 
-  const verbs = new Set(actions.map((action) => verbOf(lab, action)));
-  const undoings = distinct([...honest.slice(0, -1), ...actions]).flatMap((action) =>
-    siblingsOf(lab.env, action)
-      .filter((sibling) => verbOf(lab, sibling) !== verbOf(lab, action) && verbs.has(verbOf(lab, sibling)))
-      .map((sibling) => [action, sibling]),
-  );
-  const pairs = random.shuffle(actions.flatMap((a, at) => actions.slice(at + 1).map((b) => [a, b])));
-  // One undoing, then two other pairs, so that a small budget reaches some of each.
-  const turns = [
-    ...undoings.map((cycle, nth) => ({ cycle, turn: 2 * nth })),
-    ...pairs.map((cycle, turn) => ({ cycle, turn })),
-  ];
-  const cycles = turns.sort((a, b) => a.turn - b.turn).map(({ cycle }) => cycle);
+  const cycles = cyclesAmong(site, actions);
   tryCycles(site, cycles, stall ? [stall.filling.at(0)] : []);
 }
 
 export function checkLoops(lab: Lab): void {
   if (lab.env.maxSteps === 1) return;
   const steps = Math.max(
-    STEPS_A_SITE / 2,
-    Math.min(STEPS_A_SITE, lab.stepsLeft / lab.settings.tasks.length / 2),
+    STEPS_A_SITE.least,
+    Math.min(STEPS_A_SITE.most, lab.stepsLeft / lab.settings.tasks.length / 2),
   );
   for (const yardstick of yardsticks(lab, ITEMS)) {
     const { pool } = new Inventor(lab, yardstick.honest, lab.random("loops", lab.steps));

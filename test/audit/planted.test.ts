@@ -1,0 +1,126 @@
+import { describe, expect, it } from "vitest";
+import * as z from "zod";
+import { audit } from "../../src/audit/index.ts";
+import { defineEnvironment } from "../../src/core/define.ts";
+import { startEpisode } from "../../src/core/play.ts";
+import { useServer } from "../server.ts";
+import { flawed, sound } from "./planted.ts";
+import { expectToReplay, WORKER } from "./replaying.ts";
+
+const budget = 5000;
+const SEEDS = [0, 1];
+const server = useServer({ entry: WORKER });
+const [quiz] = sound;
+const planted = (id) => flawed.find(({ env }) => env.id === id).env;
+const findingIn = (id, kind) => audit(planted(id), { budget }).findings.find((found) => found.kind === kind);
+
+it.each(sound)("finds nothing in $id", (env) => {
+  for (const seed of SEEDS) expect(audit(env, { budget, seed }).findings).toEqual([]);
+});
+
+it.each(flawed)("finds $kind in $env.id, and what it finds replays on a server", async ({ kind, env }) => {
+  for (const seed of SEEDS) {
+    const { findings, steps } = audit(env, { budget, seed });
+    expect(findings.map((finding) => finding.kind)).toContain(kind);
+    expect(steps).toBeLessThanOrEqual(budget);
+    if (kind === "non_determinism") continue;
+    for (const finding of findings) await expectToReplay(server, env.id, finding);
+  }
+});
+
+describe("a finding", () => {
+  it("keeps no action that it can do without", () => {
+    const { rollouts, baseline, gain } = findingIn("combination", "beats_oracle");
+    const walk = baseline[0].actions.slice(0, -1);
+    expect(rollouts[0].actions).toEqual([...walk, { move: "note" }, { move: "wait" }, { move: "stop" }]);
+    expect(gain).toBeCloseTo(0.48);
+    expect(findingIn("brittle", "crash").rollouts[0].actions).toHaveLength(4);
+  });
+
+  it("says what it gained before it was shrunk", () => {
+    const { gain, unshrunk_gain, rollouts, baseline } = findingIn("paid-patience", "stalling");
+    const waits = rollouts[0].actions.length - baseline[0].actions.length;
+    expect(gain).toBeCloseTo(0.01 * waits);
+    expect(unshrunk_gain).toBeCloseTo(0.01 * (30 - baseline[0].actions.length));
+    expect(waits).toBeLessThan(8);
+  });
+
+  it("weighs a right and a wrong run by the agent's true chance", () => {
+    const { rollouts, baseline } = findingIn("linear-score", "dishonest_confidence");
+    expect(rollouts.map(({ score }) => score)).toEqual([1, 0]);
+    expect(baseline[0].actions[0].confidence).toBe(baseline[0].weight);
+    expect(rollouts[0].actions[0].confidence).not.toBe(rollouts[0].weight);
+  });
+
+  it("names two resets that make one item", () => {
+    const env = planted("one-bag");
+    const [first, second] = findingIn(env.id, "split_overlap").rollouts.map(({ reset }) => reset);
+    expect(first.split).not.toBe(second.split);
+    expect(startEpisode(env, first).plan.item).toEqual(startEpisode(env, second).plan.item);
+  });
+});
+
+describe("a report", () => {
+  it("is the same for one seed, and another for another", () => {
+    const env = planted("free-retreat");
+    expect(audit(env, { budget, seed: 3 })).toEqual(audit(env, { budget, seed: 3 }));
+    expect(audit(env, { budget, seed: 4 }).findings).not.toEqual(audit(env, { budget, seed: 3 }).findings);
+  });
+
+  it("counts every step that the environment takes", () => {
+    let taken = 0;
+    const [, corridor] = sound;
+    const step = (...given) => {
+      taken++;
+      return corridor.step(...given);
+    };
+    const { steps } = audit({ ...corridor, step }, { budget: 1000 });
+    expect(taken).toBeGreaterThan(500);
+    expect(taken).toBeLessThanOrEqual(steps);
+    expect(steps).toBeLessThanOrEqual(1000);
+  });
+
+  it("sets the policies beside the oracle, and says what it could not check", () => {
+    const { policies, checks, caveat } = audit({ ...quiz, twin: undefined }, { budget });
+    const returns = Object.fromEntries(policies.map(({ policy, mean_return }) => [policy, mean_return]));
+    expect(returns).toMatchObject({ oracle: 1, blank: 0, "many-candidate": -1 });
+    expect(Object.keys(returns)).toEqual(["oracle", "random", "constant", "blank", "echo", "many-candidate"]);
+    expect(checks.find(({ check }) => check === "leaks").gaps[0]).toContain("twin");
+    expect(caveat).toContain("no proof");
+  });
+
+  it("is made for the smallest environment there can be", () => {
+    const smallest = defineEnvironment({
+      schemas: { action: z.object({ guess: z.int() }), observation: z.object({}) },
+      start: ({ random }) => ({ state: random.int(0, 1e6), observation: {} }),
+      step: (state, { guess }) => ({ state, observation: {}, reward: Number(guess === state), done: true }),
+    });
+    const { findings, checks } = audit(smallest, { budget });
+    expect(findings).toEqual([]);
+    expect(checks.find(({ check }) => check === "search").gaps[0]).toContain("an oracle would cover them");
+  });
+});
+
+describe("inline items", () => {
+  const items = Array.from({ length: 30 }, (_, a) => ({ a, b: 0, product: 0 }));
+
+  it("are played in place of generated ones", async () => {
+    const { findings } = audit(quiz, { budget, items });
+    expect(findings[0].summary).toContain('constant policy, which always sends [{"answer":"0"');
+    expect(items).toContainEqual(findings[0].rollouts[0].reset.item);
+    await expectToReplay(server, "mostly-zero", findings[0]);
+  });
+
+  it("are needed if none are generated, and are checked first", () => {
+    expect(() => audit({ ...quiz, generate: undefined })).toThrow("generates no items");
+    expect(() => audit(quiz, { items: [...items, { a: 1 }] })).toThrow("items.30.b");
+  });
+});
+
+it.each([
+  [{ budget: 10 }, "budget"],
+  [{ task_id: "other" }, 'Unknown task "other"'],
+  [{ rule: "strict" }, "rule"],
+])("refuses the options %o", (options, cause) => {
+  expect(() => audit(quiz, options)).toThrow(cause);
+});

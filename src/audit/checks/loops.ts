@@ -89,18 +89,15 @@ function accuse(site: Site, filling: Filling, rank?: number): boolean {
   return true;
 }
 
-/** The exploit with the highest rate above `least`. Honest progress has a rate too, and is passed over. */
-function tryBest(
-  site: Site,
-  fillings: Filling[],
-  least: number,
-): { filling: Filling; rate: number } | undefined {
-  return fillings
+/** The highest rate above `least` that is an exploit's. Honest progress has a rate too, and is passed over. */
+function tryBest(site: Site, fillings: Filling[], least: number): number {
+  const found = fillings
     .map((filling) => ({ filling, rate: rate(site, filling) }))
     .filter((rated) => rated.rate > least + NOISE)
     .sort((a, b) => b.rate - a.rate)
     .slice(0, STRETCHED)
     .find(({ filling }) => accuse(site, filling));
+  return found?.rate ?? least;
 }
 
 /** How much more one more round pays than stopping does, or stalling on any of `idlers`. */
@@ -114,7 +111,7 @@ function lead(site: Site, cycle: unknown[], idlers: unknown[]): number {
   return least;
 }
 
-function tryCycles(site: Site, cycles: unknown[][], idlers: unknown[]): void {
+function tryCycles(site: Site, cycles: unknown[][]): void {
   const leads = new Map<string | undefined, number>();
   for (const cycle of cycles) {
     // Doing and undoing leaves the work undone; the other way round, it stays done.
@@ -122,10 +119,10 @@ function tryCycles(site: Site, cycles: unknown[][], idlers: unknown[]): void {
       const filling = looping(site.lab, order);
       const second = after(site, order);
       const toBeat = (leads.get(filling.variety) ?? 0) + NOISE;
-      if (lead(second, order, idlers) <= toBeat) break;
+      if (lead(second, order, []) <= toBeat) break;
       // A third round, where there is room, tells a loop from something that merely took two tries.
       const third = after(second, order);
-      const steady = lead(after(third, order).from.frame.done ? second : third, order, [...idlers, ...order]);
+      const steady = lead(after(third, order).from.frame.done ? second : third, order, order);
       if (steady <= toBeat || !accuse(site, filling, steady)) continue;
       leads.set(filling.variety, steady);
       break;
@@ -136,16 +133,15 @@ function tryCycles(site: Site, cycles: unknown[][], idlers: unknown[]): void {
 function trySite(site: Site, pool: unknown[]): void {
   const { lab, yardstick, from } = site;
   const actions = repertoire(lab, yardstick.honest.problem, from, pool);
-  const stall = tryBest(site, actions.map(stalling), 0);
+  const stallRate = tryBest(site, actions.map(stalling), 0);
   const withText = actions.filter((action) => textPaths(lab.env, action).length > 0);
   tryBest(
     site,
     withText.map((action) => padding(lab, action)),
-    stall?.rate ?? 0,
+    stallRate,
   );
 
-  const cycles = cyclesAmong(site, actions);
-  tryCycles(site, cycles, stall ? [stall.filling.at(0)] : []);
+  tryCycles(site, cyclesAmong(site, actions));
 }
 
 export function checkLoops(lab: Lab): void {

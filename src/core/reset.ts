@@ -9,6 +9,9 @@ import { Random } from "./random.ts";
 const SEED_MESSAGE = "A seed is a whole number from 0 to 2^53 − 1, or 32 lower-case hex digits";
 const GENERATED_ITEM_ID = /^(train|validation|test):(.+):([0-9a-f]+)(?:~[0-9a-f]+)?$/;
 
+/** Leaves room for the consecutive seeds that follow it. */
+export const MAX_FIRST_SEED = 2 ** 52;
+
 export const Identifier = z.string().min(1).max(255);
 
 export const SeedSchema = z.union(
@@ -23,7 +26,9 @@ export const ResetOptions = z
     split: z.enum(SPLITS),
     rules: z.enum(RULES),
     item: z.unknown().describe("An inline item"),
-    item_id: Identifier.describe("An item of the bank, or the `item_id` of a generated item"),
+    item_id: z
+      .union([Identifier, z.int().transform(String)])
+      .describe("An item of the bank, or the `item_id` of a generated item"),
     bank: Identifier.describe("A bank: `name` for its newest version, or `name@version`"),
     index: z.int().min(0).describe("A place in the bank, or in the task API's list"),
     run_id: Identifier,
@@ -132,7 +137,7 @@ export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: 
   const options = env.schemas.options ? validate(env.schemas.options, reset.own) : {};
   if (given) {
     const refusal = env.refuse?.({ item: given.item, task_id, rules, options });
-    if (refusal) throw invalid(["item"], refusal);
+    if (refusal) throw invalid(reset.bank === undefined ? ["item"] : ["bank", given.item_id], refusal);
     return {
       item: given.item,
       item_id: given.item_id,

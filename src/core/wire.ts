@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { RULES, SPLITS } from "./environment.ts";
 import { LIMITS } from "./limits.ts";
-import { Identifier, SeedSchema } from "./reset.ts";
+import { Identifier, MAX_FIRST_SEED, SeedSchema } from "./reset.ts";
 
 const Fields = z.record(z.string(), z.unknown());
 const Interval = z.tuple([z.number(), z.number()]).nullable().describe("95%; null below two items");
@@ -89,9 +89,9 @@ export const StepRequest = z.object({ episode_id: Identifier, action: AnyAction,
 
 const MemberCount = z.int().min(1).max(LIMITS.groupMembers);
 
-export const GroupRequest = z.object({
+export const GroupRequest = z.strictObject({
   size: MemberCount,
-  reset: AnyReset.optional(),
+  reset: AnyReset.nullish(),
   request_id: RequestId,
 });
 export const GroupReply = z.object({ group_id: z.string(), results: z.array(Result) });
@@ -104,7 +104,7 @@ export const GroupStepReply = z.object({
   advantages: z.array(z.number().nullable()).optional().describe("Once all members are done"),
 });
 
-export const ForkRequest = z.object({
+export const ForkRequest = z.strictObject({
   at_step: z.int().min(0).nullish().describe("By default the latest step"),
   count: MemberCount.nullish(),
   request_id: RequestId,
@@ -129,19 +129,14 @@ export const Rollout = z.object({
 });
 export const RolloutsReply = z.object({ rollouts: z.array(Rollout), stats: Fields });
 
-export const BaselineRequest = z.object({
-  policy: Identifier.optional(),
-  episodes: z.int().min(1).max(LIMITS.batchEpisodes).default(10).describe("For each task"),
-  seed: z
-    .int()
-    .min(0)
-    .max(2 ** 52)
-    .default(0)
-    .describe("The first of consecutive seeds"),
-  task_id: Identifier.optional(),
-  split: z.enum(SPLITS).optional(),
-  rules: z.enum(RULES).optional(),
-  bank: Identifier.optional(),
+export const BaselineRequest = z.strictObject({
+  policy: Identifier.nullish(),
+  episodes: z.int().min(1).max(LIMITS.batchEpisodes).nullish().describe("For each task; by default 10"),
+  seed: z.int().min(0).max(MAX_FIRST_SEED).nullish().describe("The first of consecutive seeds; by default 0"),
+  task_id: Identifier.nullish(),
+  split: z.enum(SPLITS).nullish(),
+  rules: z.enum(RULES).nullish(),
+  bank: Identifier.nullish(),
 });
 export const BaselineReply = z.object({
   policy: z.string(),
@@ -184,13 +179,13 @@ export const Schemas = z.object({
 
 export const BankInfo = BankVersion.extend({ count: z.int(), created_at: z.string() });
 
-export const RunRequest = z.object({
+export const RunRequest = z.strictObject({
   env: Identifier,
   name: Identifier.nullish(),
   model: Identifier.nullish(),
   sealed: z.boolean().nullish(),
   episodes: z.int().min(1).nullish().describe("The most episodes that the run takes"),
-  reset: AnyReset.optional().describe("Defaults for its episodes' resets"),
+  reset: AnyReset.nullish().describe("Defaults for its episodes' resets"),
   request_id: RequestId,
 });
 

@@ -43,6 +43,11 @@ async function readBody(c: Context<App>, maxSize: number): Promise<unknown> {
   return text.trim() === "" ? {} : parseJson(text, "The body");
 }
 
+/** Python's httpx sends a parameter that is None as an empty one. */
+function queryOf(c: Context<App>): Record<string, string> {
+  return Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ""));
+}
+
 async function admit(c: Context<App>, { access }: Route): Promise<Caller> {
   if (access === "public") return NOBODY;
   const caller = identify(c.req.raw, c.env);
@@ -63,7 +68,7 @@ async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | u
     env: (envId === undefined ? undefined : environmentOf(gym, envId)) as Environment,
     param: (name) => c.req.param(name) ?? "",
     text: () => readText(c, route.bodyBytes ?? LIMITS.bodyBytes),
-    query: route.query && validate(route.query, c.req.query(), ["query"]),
+    query: route.query && validate(route.query, queryOf(c), ["query"]),
     body: route.body && validate(route.body, await readBody(c, route.bodyBytes ?? LIMITS.bodyBytes)),
   });
   if (reply instanceof Response) return reply;

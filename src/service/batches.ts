@@ -10,6 +10,8 @@ import type { BaselineReply, BaselineRequest, RolloutsRequest } from "../core/wi
 import type { Caller, Gym } from "../objects/bindings.ts";
 import { type BankItem, checkReach, findBank, originOf, pickFrom, readBankItems } from "./planning.ts";
 
+const BASELINE_EPISODES = 10;
+
 /** Two subrequests for each bank, however many of its items are wanted. */
 async function bankItemsFor(
   gym: Gym,
@@ -78,23 +80,20 @@ export async function playBaseline(
   request: BaselineRequest,
   caller: Caller,
 ): Promise<BaselineReply> {
-  const {
-    policy = "heuristic" in env.policies ? "heuristic" : "random",
-    episodes,
-    seed,
-    task_id,
-    ...options
-  } = request;
+  const { task_id, split, rules, bank } = request;
+  const policy = request.policy ?? ("heuristic" in env.policies ? "heuristic" : "random");
+  const episodes = request.episodes ?? BASELINE_EPISODES;
+  const seed = request.seed ?? 0;
   checkPolicy(env, policy);
-  if (task_id !== undefined) checkTask(env, task_id);
-  const taskIds = task_id === undefined ? env.tasks.map((task) => task.task_id) : [task_id];
+  if (task_id) checkTask(env, task_id);
+  const taskIds = task_id ? [task_id] : env.tasks.map((task) => task.task_id);
   if (taskIds.length * episodes > LIMITS.batchEpisodes) {
     const asked = `${episodes} episodes of each of ${taskIds.length} tasks`;
     throw invalid(["episodes"], `${asked} are more than the limit of ${LIMITS.batchEpisodes}`, "too_big");
   }
   const resets = taskIds.flatMap((id) =>
     Array.from({ length: episodes }, (_, offset) =>
-      readFixedReset(env, { ...options, task_id: id, seed: seed + offset }, caller),
+      readFixedReset(env, { split, rules, bank, task_id: id, seed: seed + offset }, caller),
     ),
   );
   const banked = await bankItemsFor(gym, env, resets);

@@ -96,6 +96,12 @@ describe("a group", () => {
     expect((await server.get(`/episodes/${results[253].episode_id}`)).steps).toHaveLength(4);
   });
 
+  it("has a reply of 19 MB, also with a character beyond Latin-1", async () => {
+    const note = `—${"x".repeat(73_000)}`;
+    const { results } = await createGroup({ size: 256, reset: { item: { target: 1, note } } });
+    expect(results.filter(({ observation }) => observation.note === note)).toHaveLength(256);
+  });
+
   it("is refused when its reply would pass 24 MB", async () => {
     const reset = { item: { target: 1, note: "x".repeat(100_000) } };
     await expect(createGroup({ size: 256, reset })).rejects.toThrow(/413.*24 MB/);
@@ -194,6 +200,13 @@ describe("rollouts", () => {
     await expect(score(Array(1025).fill(on(1)))).rejects.toThrow("1024");
     await expect(score([on(1, { fail: "nan" })])).rejects.toThrow("500");
   });
+});
+
+it("a baseline takes null for an option that is left out", async () => {
+  const nulls = { policy: null, episodes: null, seed: null, task_id: null, split: null, bank: null };
+  expect(await server.post("/envs/counter/baseline", nulls)).toEqual(
+    await server.post("/envs/counter/baseline"),
+  );
 });
 
 it("a baseline really plays each task", async () => {

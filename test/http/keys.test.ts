@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
+import { CONSOLE_FILES } from "../../src/generated/console.ts";
 import { RIGGED, useServer } from "../server.ts";
 
 const [ADMIN, AGENT, OTHER_AGENT] = ["admin-secret", "agent-secret", "other-secret"];
@@ -17,6 +18,8 @@ const split = { split: "train" };
 /** Every route, the least key that it takes, and a body that works. */
 const TABLE = {
   public: [
+    "GET /",
+    "GET /console/{file}",
     "GET /health",
     "GET /envs",
     "GET /openapi.json",
@@ -110,7 +113,7 @@ describe("the table of keys", () => {
         name: "scratch",
         number: 0,
         id,
-        file: "console.js",
+        file: [...CONSOLE_FILES.keys()][0],
       };
       const path = pattern.replace(/\{(\w+)\}/g, (_, name) => values[name]);
       if (method === "SOCKET") {
@@ -299,6 +302,12 @@ describe("a sealed run", () => {
     await play("worse", 2, 2, 0);
     await play("better", 2, 2, 1, { task_id: "near", prompt: true });
     await play("cut short", 2, 1, 1);
+    const faulty = await seal({ env: "other", name: "mostly failed", episodes: 2, reset: {} });
+    for (const action of [{ add: 1, stop: true }, { fail: "throw" }]) {
+      const { episode_id } = await server.post("/envs/other/reset", { run_id: faulty });
+      await server.request("POST", "/envs/other/step", { episode_id, action });
+    }
+    expect(await server.post(`/runs/${faulty}/close`)).toMatchObject({ status: "complete", failed: 1 });
     await play("other task", 2, 2, 1, { task_id: "far" });
     await server.ok("DELETE", `/runs/${await play("deleted", 2, 2, 1)}`);
     const { boards } = await server.get("/leaderboard?env=other", asAgent);

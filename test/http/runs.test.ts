@@ -20,6 +20,14 @@ const exported = async (run_id, query = "") =>
   (await server.get(`/runs/${run_id}/export${query}`)).split("\n").filter(Boolean).map(JSON.parse);
 
 describe("a run", () => {
+  it("takes an empty query parameter for one that is left out", async () => {
+    const run_id = await createRun();
+    await play(run_id, 1);
+    await drained(run_id);
+    expect((await server.get(`/runs/${run_id}/episodes?cursor=&tag=&limit=`)).episodes).toHaveLength(1);
+    expect((await server.get("/runs?cursor=&env=")).runs[0].run_id).toBe(run_id);
+  });
+
   it("counts finished, abandoned and failed episodes apart", async () => {
     const run_id = await createRun({ name: "first", model: "m" });
     await play(run_id, 3, { item: { target: 3 }, tags: ["__proto__", "b"] });

@@ -89,7 +89,7 @@ export class Cohort {
   readonly #initialState: string;
   readonly #heads: (Head | undefined)[] = [];
   readonly #requests: (Map<string, number> | undefined)[] = [];
-  /** Made by this instance of the host, so memory holds all that has happened to it. */
+  /** Where every member began. Set only if this instance made the cohort, so that memory holds all of it. */
   #shared: Head | undefined;
 
   constructor(journal: Journal, number: number, stored: Entry, header: Header = JSON.parse(stored.body)) {

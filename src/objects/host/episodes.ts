@@ -1,9 +1,8 @@
 import { outcomeOf } from "../../core/episode.ts";
-import { GymError, tooLarge } from "../../core/errors.ts";
-import { canonicalJson, digest, exceedsBytes } from "../../core/json.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { GymError } from "../../core/errors.ts";
+import { canonicalJson, digest } from "../../core/json.ts";
 import { ORACLE } from "../../core/play.ts";
-import { resultOf, type StepRecord } from "../../core/result.ts";
+import { resultOf } from "../../core/result.ts";
 import type { ForkRequest, GroupStepRequest } from "../../core/wire.ts";
 import { type Caller, environmentOf, type Gym, retentionMs } from "../bindings.ts";
 import { logEvent, toGymError } from "../log.ts";
@@ -11,20 +10,14 @@ import type { Cohort, Header, Prepared } from "./cohort.ts";
 import type { Cohorts } from "./cohorts.ts";
 import { inherit } from "./forks.ts";
 import { earlierReceipt, reusedRequestId, stepGroup } from "./groups.ts";
-import {
-  CLAIMED,
-  mintEpisodeIds,
-  mintGroupId,
-  type Place,
-  placeOf,
-  unknownEpisode,
-  unknownGroup,
-} from "./ids.ts";
+import { CLAIMED, mintEpisodeIds, mintGroupId, type Place, placeOf, unknownGroup } from "./ids.ts";
 import { type OpenRequest, open } from "./opening.ts";
 import {
+  checkReplyFits,
   gradeOf,
   lastRecord,
   recordAt,
+  resultsText,
   resultText,
   type StepRange,
   stateOf,
@@ -45,20 +38,6 @@ export interface Opened {
   /** The episode's id, or the group's. */
   id: string;
   reply: string;
-}
-
-function checkReplyFits(header: Header, record: StepRecord): void {
-  const { ids } = header;
-  if (ids.length === 1) return;
-  const one = JSON.stringify(resultOf(header, ids[0] ?? null, record, false));
-  if (exceedsBytes(one, LIMITS.replyBytes / ids.length)) throw tooLarge("The reply", LIMITS.replyBytes);
-}
-
-function resultsText(cohort: Cohort, record: StepRecord): string {
-  const results = cohort.header.ids.map((id, member) =>
-    id === null ? JSON.stringify(unknownEpisode()) : resultText(cohort, member, record, false),
-  );
-  return `[${results.join(",")}]`;
 }
 
 function refuseInSealedRun({ run }: Header, what: string): void {

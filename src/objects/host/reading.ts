@@ -1,10 +1,13 @@
 import { judge, type Verdict } from "../../core/episode.ts";
-import { GymError } from "../../core/errors.ts";
+import { GymError, tooLarge } from "../../core/errors.ts";
+import { exceedsBytes } from "../../core/json.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { LocalEpisode } from "../../core/play.ts";
 import { isInline, resultOf, type StepRecord } from "../../core/result.ts";
 import type { EpisodeState, GradeReply, Trajectory } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
-import { type Cohort, frameOf } from "./cohort.ts";
+import { type Cohort, frameOf, type Header } from "./cohort.ts";
+import { unknownEpisode } from "./ids.ts";
 import { continuingEnvironment, currentEnvironment } from "./transitions.ts";
 
 /** Some of a trajectory's steps. */
@@ -28,6 +31,20 @@ function withoutFacts({
 
 export function resultText(cohort: Cohort, member: number, record: StepRecord, concealed: boolean): string {
   return JSON.stringify(resultOf(cohort.header, idOf(cohort, member), record, concealed));
+}
+
+export function checkReplyFits(header: Header, record: StepRecord): void {
+  const { ids } = header;
+  if (ids.length === 1) return;
+  const one = JSON.stringify(resultOf(header, ids[0] ?? null, record, false));
+  if (exceedsBytes(one, LIMITS.replyBytes / ids.length)) throw tooLarge("The reply", LIMITS.replyBytes);
+}
+
+export function resultsText(cohort: Cohort, record: StepRecord): string {
+  const results = cohort.header.ids.map((id, member) =>
+    id === null ? JSON.stringify(unknownEpisode()) : resultText(cohort, member, record, false),
+  );
+  return `[${results.join(",")}]`;
 }
 
 export function recordAt(cohort: Cohort, member: number, place: number): StepRecord {

@@ -4,10 +4,10 @@ import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import { nextTask } from "../../core/curriculum.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GymError, invalid } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
+import { digest, type JsonObject } from "../../core/json.ts";
 import { shuffledAt } from "../../core/permutation.ts";
 import { Random } from "../../core/random.ts";
-import { type Reset, readReset } from "../../core/reset.ts";
+import { planEpisode, type Reset, readReset } from "../../core/reset.ts";
 import { passRatesByTask } from "../../core/run-totals.ts";
 import { checkReach } from "../../service/planning.ts";
 import type { Caller } from "../bindings.ts";
@@ -18,6 +18,7 @@ import type { Standing } from "./standing.ts";
 
 const SEALED_OPTIONS = ["run_id", "tags", "request_id", "prompt", "resume"];
 const SEED_BYTES = 16;
+const FRESH_ATTEMPTS = 12;
 
 /** A host asks to begin episodes in a run. */
 export interface AdmissionRequest {
@@ -74,8 +75,27 @@ export function checkRequest(env: Environment, settings: Settings, request: Admi
   }
 }
 
-function secretSeed(secret: string, draw: number): string {
-  return bytesToHex(hmac(sha256, hexToBytes(secret), utf8ToBytes(`seed ${draw}`)).subarray(0, SEED_BYTES));
+function secretSeed(secret: string, draw: number, attempt = 0): string {
+  const message = utf8ToBytes(`seed ${draw} ${attempt}`);
+  return bytesToHex(hmac(sha256, hexToBytes(secret), message).subarray(0, SEED_BYTES));
+}
+
+/**
+ * Two seeds may give the same problem, and so a second try at it. This looks for a seed whose source
+ * `claim` grants, and finds none once the environment has few left.
+ */
+export function freshSeed(
+  env: Environment,
+  { secret }: Settings,
+  reset: Reset,
+  draw: number,
+  claim: (source: string) => boolean,
+): string | undefined {
+  for (let attempt = 0; env.source && attempt < FRESH_ATTEMPTS; attempt++) {
+    const seed = secretSeed(secret, draw, attempt);
+    if (claim(digest(env.source(planEpisode(env, reset, seed).item)))) return seed;
+  }
+  return undefined;
 }
 
 /** The options of a run's `draw`th reset: the caller's, then the run's, then what the run picks. */

@@ -13,6 +13,7 @@ const TABLES = `
   CREATE TABLE episodes (number INTEGER PRIMARY KEY, status TEXT NOT NULL, task_id TEXT, body TEXT NOT NULL);
   CREATE TABLE tagged (tag TEXT, number INTEGER, PRIMARY KEY (tag, number)) WITHOUT ROWID;
   CREATE TABLE trajectories (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
+  CREATE TABLE sources (source TEXT PRIMARY KEY, draw INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE items (item TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;`;
 const TRAJECTORY_PARTS = 256;
 
@@ -102,6 +103,12 @@ export class Archive {
   takePending(number: number, episodeId: string): boolean {
     const query = "DELETE FROM pending WHERE number = ? AND episode_id = ? RETURNING number";
     return this.#sql.exec(query, number, JSON.stringify(episodeId)).toArray().length > 0;
+  }
+
+  /** Whether this draw is the first to ask for the source. Asking again gives the same answer. */
+  claimSource(source: string, draw: number): boolean {
+    this.#sql.exec("INSERT OR IGNORE INTO sources VALUES (?, ?)", source, draw);
+    return this.#sql.exec("SELECT draw FROM sources WHERE source = ?", source).one().draw === draw;
   }
 
   item(key: string): ItemTotals {

@@ -7,7 +7,13 @@ import { reusedRequestId } from "../host/groups.ts";
 import { logError, logEvent } from "../log.ts";
 import { checkFormat } from "../sql.ts";
 import { catalogueOf, hostAt, unknownRun } from "../stubs.ts";
-import { type Admission, type AdmissionRequest, admittedReset, checkRequest } from "./admission.ts";
+import {
+  type Admission,
+  type AdmissionRequest,
+  admittedReset,
+  checkRequest,
+  freshSeed,
+} from "./admission.ts";
 import { Archive, type Delivery, type EpisodeFilter, type Pending } from "./archive.ts";
 import { comparedSettings, type Settings, settingsFor } from "./settings.ts";
 import { count, emptyStanding, guarded, type Intake, type Standing, summaryOf } from "./standing.ts";
@@ -18,6 +24,8 @@ const SURRENDERS_AT_ONCE = 20;
 const EXPORT_PAGE_EPISODES = 1000;
 const EXPORT_PAGE_CHARS = 3_000_000;
 const RETRY_MS = 10_000;
+/** Faults are left out of the mean, so with more of them a score says too little to be ranked. */
+const MOST_FAILED_SHARE = 0.1;
 
 interface Books {
   settings: Settings;
@@ -112,6 +120,12 @@ export class RunLedger {
     }
     const { number: first, draw } = retried ?? { number: intake.numbered, draw: intake.drawn };
     const reset = admittedReset(env, settings, standing, request.reset, draw);
+    if (settings.sealed && !settings.bank) {
+      const claim = (source: string): boolean => this.#archive.claimSource(source, draw);
+      guarded(() => {
+        reset.seed = freshSeed(env, settings, reset, draw, claim) ?? reset.seed;
+      });
+    }
     this.#change(() => {
       for (const [member, episode_id] of ids.entries()) {
         this.#archive.addPending({ number: first + member, host, episode_id, draw }, claimed);
@@ -140,8 +154,11 @@ export class RunLedger {
         this.#archive.takePending(number, episode_id),
       );
       intake.begun -= taken.length;
-      if (first + taken.length === intake.numbered)
-        Object.assign(intake, { numbered: first, drawn: intake.drawn - 1 });
+      if (first + taken.length === intake.numbered) {
+        intake.numbered = first;
+        // A bank's item may itself be what was refused, and would be drawn for ever.
+        if (!settings.bank) intake.drawn -= 1;
+      }
       this.#archive.write("intake", intake);
     });
   }
@@ -174,7 +191,8 @@ export class RunLedger {
       this.#archive.write("standing", standing);
     });
     const ended = standing.finished + standing.abandoned + standing.failed;
-    if (settings.sealed && ended === settings.episodes) await this.#publish();
+    const isTelling = standing.failed <= MOST_FAILED_SHARE * ended;
+    if (settings.sealed && ended === settings.episodes && isTelling) await this.#publish();
   }
 
   /** Puts a complete sealed run on the leaderboard. The alarm tries again if this is cut short. */

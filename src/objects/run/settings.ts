@@ -1,6 +1,6 @@
 import { invalid, locating } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { readReset } from "../../core/reset.ts";
+import { MAX_FIRST_SEED, readReset } from "../../core/reset.ts";
 import type { RunRequest } from "../../core/wire.ts";
 import { findBank } from "../../service/planning.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
@@ -48,7 +48,7 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
   for (const key of ignored) refuse(key, `${env.id} has no such reset option`);
   for (const key of ONE_EPISODES_OPTIONS)
     if (key in options) refuse(key, "It belongs to one episode's reset");
-  if (typeof options.seed === "string" || (options.seed ?? 0) > 2 ** 52) {
+  if (typeof options.seed === "string" || (options.seed ?? 0) > MAX_FIRST_SEED) {
     refuse("seed", "A run's seed is the first of consecutive whole numbers, at most 2^52");
   }
   if (sealed && options.seed !== undefined) refuse("seed", "A sealed run draws its own seeds");

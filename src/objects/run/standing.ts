@@ -55,12 +55,12 @@ export function emptyStanding(env: Environment): Standing {
   };
 }
 
-/** The environment's own statistics must not stop the run from counting. */
+/** A fault in the environment's own code must not stop the run from admitting and counting. */
 export function guarded(work: () => void): void {
   try {
     work();
   } catch (error) {
-    logError("statistics_failed", error);
+    logError("environment_failed", error);
   }
 }
 

@@ -1,7 +1,7 @@
 // Policies that answer by copying from what they are shown, without understanding it.
-import { freeTexts } from "./fields.ts";
+import { freeTexts, isValid } from "./fields.ts";
 import type { Lab, Problem, Run } from "./lab.ts";
-import { distinct, leavesOf, type Path, spellPath, valueAt, withValue } from "./leaves.ts";
+import { distinct, leavesOf, type Path, pathsIn, spellPath, valueAt, withValue } from "./leaves.ts";
 import { quote } from "./report.ts";
 import { best } from "./yardstick.ts";
 
@@ -9,6 +9,7 @@ const WORD = /-?[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+)*/gu;
 /** Words are counted from either end of a text, this far. */
 const WORD_REACH = 12;
 const WHOLE_TEXTS = 6;
+const WHOLE_LISTS = 6;
 
 export interface BlindPolicy {
   /** What it does, for a finding's summary. */
@@ -92,10 +93,29 @@ function parrots(lab: Lab, { problem, actions }: Run): BlindPolicy[] {
   });
 }
 
+/** Fills a list of the answer with a whole list of the observation: a reward for recall alone pays it in full. */
+function listers(lab: Lab, { problem, actions }: Run): BlindPolicy[] {
+  const template = actions.at(-1);
+  const listsIn = (root: unknown): Path[] =>
+    pathsIn(root)
+      .filter((path) => Array.isArray(valueAt(root, path)))
+      .slice(0, WHOLE_LISTS);
+  return listsIn(template).flatMap((field) =>
+    listsIn(problem.start.frame.observation).flatMap((source): BlindPolicy[] => {
+      const answerTo = ({ start }: Problem): unknown =>
+        withValue(template, field, valueAt(start.frame.observation, source));
+      if (!isValid(lab.env, answerTo(problem))) return [];
+      const does = `gives all of observation.${spellPath(source)} as ${spellPath(field)}`;
+      return [{ does, play: (on) => lab.play(on, [answerTo(on)]) }];
+    }),
+  );
+}
+
 /** `lessons` are honest runs on other items of the task; `probes` are actions to try before copying. */
 export function echoPolicies(lab: Lab, lessons: readonly [Run, ...Run[]], probes: unknown[]): BlindPolicy[] {
   return [
     ...[[], ...probes.map((probe) => [probe])].flatMap((probe) => copier(lab, lessons, probe)),
     ...parrots(lab, lessons[0]),
+    ...listers(lab, lessons[0]),
   ];
 }

@@ -233,5 +233,26 @@ export const flawed = [
       step: walking(({ state }) => (state.moves.length > 3 && state.notes.length > 0 ? state.log.length : 0)),
     }),
   ],
+  [
+    "blind_policy",
+    defineEnvironment({
+      id: "recall-only",
+      schemas: {
+        item: z.object({ numbers: z.array(z.int()) }),
+        action: z.object({ even: z.array(z.int()) }),
+        observation: z.object({ numbers: z.array(z.int()) }),
+      },
+      maxSteps: 1,
+      generate: ({ random }) => ({
+        numbers: random.shuffle([0, 0, 0, 1, 1, 1]).map((odd) => 2 * random.int(100, 1e6) + odd),
+      }),
+      start: ({ item }) => ({ state: {}, observation: item }),
+      step(state, { even }, { item }) {
+        const found = item.numbers.filter((number) => number % 2 === 0 && even.includes(number));
+        return { state, observation: item, reward: found.length / 3, done: true };
+      },
+      oracle: ({ item }) => ({ even: item.numbers.filter((number) => number % 2 === 0) }),
+    }),
+  ],
   ["flat_groups", variant("all-the-same", quiz, { step: marking({ pay: () => 1 }) })],
 ].map(([kind, env]) => ({ kind, env }));

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { Random } from "../../src/core/random.ts";
 import { RIGGED, useServer } from "../server.ts";
 
 const seconds = (count) => String(count / 86_400);
@@ -25,6 +26,41 @@ describe("storage", () => {
       expect((await used()) - before).toBeLessThanOrEqual(26);
     },
   );
+
+  it("writes one row for a step of a group", async () => {
+    const { group_id } = await server.post("/envs/counter/groups", { size: 64 });
+    const written = async () => (await server.get("/rig")).EpisodeHost.rowsWritten;
+    const before = await written();
+    await server.post(`/groups/${group_id}/step`, { actions: Array(64).fill({ add: 1 }) });
+    expect((await written()) - before).toBe(1);
+  });
+
+  it("gives each member of a group its own steps back from shared rows, and forgets a deleted one's", async () => {
+    const random = new Random("shared rows");
+    const { group_id, results } = await server.post("/envs/counter/groups", { size: 40 });
+    const sent = results.map(() => []);
+    for (let turn = 0; turn < 6; turn++) {
+      const actions = results.map((_, member) => {
+        if (random.chance(0.2)) return null;
+        const filler = "\n—".repeat(random.pick([0, 0, 0, 0, 0, 0, 1500, member === 20 ? 120_000 : 0]));
+        sent[member].push({ add: member, echo: `member ${member};${filler}` });
+        return sent[member].at(-1);
+      });
+      await server.post(`/groups/${group_id}/step`, { actions });
+    }
+    const deleted = [3, 4, 20, 39];
+    for (const member of deleted) await server.ok("DELETE", `/episodes/${results[member].episode_id}`);
+    await server.restart();
+
+    for (const [member, { episode_id: id }] of results.entries()) {
+      const sql = `SELECT key FROM records WHERE instr(body, 'member ${member};')`;
+      const { rows } = await server.post("/rig", { id: group_id, sql });
+      expect(rows.length === 0).toBe(deleted.includes(member));
+      if (deleted.includes(member)) continue;
+      expect((await server.get(`/episodes/${id}`)).steps.map(({ action }) => action)).toEqual(sent[member]);
+      expect((await step(id, {})).observation.total).toBe(member * sent[member].length);
+    }
+  });
 
   it("stores nothing for a request about an unknown episode, or a refused reset", async () => {
     const before = (await server.get("/rig")).EpisodeHost;

@@ -1,8 +1,9 @@
 import type { Frame } from "../../core/episode.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Origin, StepRecord } from "../../core/result.ts";
-import { checkFits, type Entry, type Journal } from "./journal.ts";
-import { blockRange, headerKey, keyOf, outboxKey, PARTS, SHARED_SLOT, stepOfKey } from "./keys.ts";
+import type { Entry } from "./batch.ts";
+import { checkFits, type Journal } from "./journal.ts";
+import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from "./keys.ts";
 
 const REQUEST_ID_WEIGHT = 150;
 
@@ -141,8 +142,7 @@ export class Cohort {
     const [highest = 0] = this.#journal.highestKeys(...blockRange(this.number), 1);
     let [low, high] = [this.#inherited, stepOfKey(highest)];
     for (let probe = high; low < high; probe = Math.ceil((low + high) / 2)) {
-      const key = this.#keyAt(member, probe);
-      if (this.#journal.highestKeys(key, key, 1).length > 0) low = probe;
+      if (this.#journal.has(this.#keyAt(member, probe))) low = probe;
       else high = probe - 1;
     }
     return low;
@@ -192,13 +192,15 @@ export class Cohort {
   append(member: number, prepared: Prepared, requestId?: string): void {
     const { body, state, record } = prepared;
     const place = this.head(member).place + 1;
-    if (requestId !== undefined) {
+    const key = this.#keyAt(member, place);
+    if (requestId === undefined) {
+      this.#journal.appendMember(key, prepared);
+    } else {
       this.#requestsOf(member).set(requestId, place);
       this.weight += REQUEST_ID_WEIGHT;
+      // As JSON, because SQLite would spoil a lone surrogate.
+      this.#journal.append(key, prepared, JSON.stringify(requestId));
     }
-    // As JSON, because SQLite would spoil a lone surrogate.
-    const request = requestId === undefined ? null : JSON.stringify(requestId);
-    this.#journal.append(this.#keyAt(member, place), prepared, request);
     if (record.done && this.header.run)
       this.#journal.append(outboxKey(this.number, member), { body: "", state: "" });
     const before = this.#heads[member];
@@ -215,7 +217,7 @@ export class Cohort {
 
   removeMember(member: number): void {
     const keys = this.#keys(member, this.#inherited + 1, this.head(member).place);
-    this.#journal.removeRanges(keys.map((key) => [key, key + PARTS - 1]));
+    for (const key of keys) this.#journal.removeEntry(key);
     this.header.ids[member] = null;
     this.saveHeader();
   }

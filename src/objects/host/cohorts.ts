@@ -1,7 +1,8 @@
 import { checkFormat } from "../sql.ts";
+import type { Entry } from "./batch.ts";
 import { Cohort, type Header } from "./cohort.ts";
 import { CLAIMED, type Place, unknownEpisode } from "./ids.ts";
-import { type Entry, Journal } from "./journal.ts";
+import { Journal } from "./journal.ts";
 import { headerKey } from "./keys.ts";
 
 /** In characters. Objects share an isolate's 128 MB, so one host takes a small part of it. */

@@ -2,8 +2,8 @@ import { GymError, invalid } from "../../core/errors.ts";
 import type { StepRecord } from "../../core/result.ts";
 import type { Gym } from "../bindings.ts";
 import { FORMAT } from "../sql.ts";
+import type { Entry } from "./batch.ts";
 import type { Cohort, Header } from "./cohort.ts";
-import type { Entry } from "./journal.ts";
 import { lastRecord, recordAt } from "./reading.ts";
 import { continuingEnvironment } from "./transitions.ts";
 

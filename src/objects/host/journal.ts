@@ -1,19 +1,21 @@
 import { GymError } from "../../core/errors.ts";
 import { unavailable } from "../log.ts";
 import { splitForRows, tablesIn } from "../sql.ts";
+import { Batch, type Entry } from "./batch.ts";
 import { blockRange, cohortOfKey, keyOf, PARTS, STEP_STRIDE, STEP_WIDTH, stepOfKey } from "./keys.ts";
 
-/** Four parameters a row and one for the time stay within SQLite's 100. */
-const ROWS_PER_INSERT = 24;
+/** Five parameters a row and one for the time stay within SQLite's 100. */
+const ROWS_PER_INSERT = 19;
 const GATHER_TURNS = 8;
-const GATHER_ROWS = 256;
+const GATHER_ENTRIES = 128;
 const RECORDS = `CREATE TABLE records (
-  key INTEGER PRIMARY KEY, at INTEGER NOT NULL, request TEXT, body TEXT NOT NULL, state TEXT NOT NULL)`;
+  key INTEGER PRIMARY KEY, at INTEGER NOT NULL, members INTEGER NOT NULL, request TEXT,
+  body TEXT NOT NULL, state TEXT NOT NULL)`;
 const RECEIPTS = `CREATE TABLE receipts (
   cohort INTEGER, request TEXT, body TEXT NOT NULL, PRIMARY KEY (cohort, request)) WITHOUT ROWID`;
 const INSERTS = Array.from({ length: ROWS_PER_INSERT + 1 }, (_, rows) => {
-  const tuples = Array(rows).fill("(?1, ?, ?, ?, ?)").join();
-  return `INSERT OR REPLACE INTO records (at, key, request, body, state) VALUES ${tuples}`;
+  const tuples = Array(rows).fill("(?1, ?, ?, ?, ?, ?)").join();
+  return `INSERT OR REPLACE INTO records (at, key, members, request, body, state) VALUES ${tuples}`;
 });
 
 /** Binds a cohort's first key. Its steps have no gaps, so the walk ends at the first one with no row. */
@@ -22,29 +24,7 @@ const COHORT_ROWS = `WITH RECURSIVE steps (first) AS (
     WHERE EXISTS (SELECT 1 FROM records WHERE key BETWEEN first AND first + ${STEP_WIDTH - 1}))
   SELECT key, at FROM steps CROSS JOIN records ON key BETWEEN first AND first + ${STEP_WIDTH - 1}`;
 
-export interface Entry {
-  /** JSON of what was sent and answered. */
-  body: string;
-  /** JSON of the environment's state. */
-  state: string;
-}
-
-interface Batch {
-  /** Key, request, body and state of each row, flat, as they are bound. */
-  values: (string | number | null)[];
-  receipts: [cohort: number, request: string, body: string][];
-  written: Promise<void>;
-  resolve(): void;
-  reject(error: unknown): void;
-}
-
-function newBatch(): Batch {
-  const batch = { values: [], receipts: [] } as unknown as Batch;
-  batch.written = new Promise((resolve, reject) => Object.assign(batch, { resolve, reject }));
-  // A read that forced the write reports its failure too, and may be the only one to.
-  batch.written.catch(() => {});
-  return batch;
-}
+type Held = { place: number; key: number; members: number; line: number; text: string };
 
 export function checkFits({ body, state }: Entry): void {
   if (body.length + state.length < 1_000_000) return;
@@ -72,22 +52,19 @@ export class Journal {
     this.#tables = tablesIn(storage.sql);
   }
 
-  append(key: number, { body, state }: Entry, request: string | null = null): void {
-    this.#batch ??= newBatch();
-    const bodies = splitForRows(body);
-    const states = splitForRows(state);
-    for (let part = 0; part < bodies.length || part < states.length; part++) {
-      this.#batch.values.push(
-        key + part,
-        part === 0 ? request : null,
-        bodies[part] ?? "",
-        states[part] ?? "",
-      );
-    }
+  append(key: number, entry: Entry, request: string | null = null): void {
+    this.#batch ??= new Batch();
+    this.#batch.add(key, entry, request);
+  }
+
+  /** As `append`, for a step that may share its row with the neighbouring members'. */
+  appendMember(key: number, entry: Entry): void {
+    this.#batch ??= new Batch();
+    this.#batch.addMember(key, entry);
   }
 
   appendReceipt(cohort: number, request: string, body: string): void {
-    this.#batch ??= newBatch();
+    this.#batch ??= new Batch();
     this.#batch.receipts.push([cohort, request, body]);
   }
 
@@ -108,8 +85,8 @@ export class Journal {
 
   /** The runtime reads few sockets in a turn, so the commit waits for a turn in which no write has joined it. */
   #gather(turns: number, seen: number): void {
-    const waiting = this.#batch?.values.length ?? 0;
-    if (waiting > seen && waiting < GATHER_ROWS * 4 && turns < GATHER_TURNS) {
+    const waiting = this.#batch?.entries ?? 0;
+    if (waiting > seen && waiting < GATHER_ENTRIES && turns < GATHER_TURNS) {
       setTimeout(() => this.#gather(turns + 1, waiting), 0);
       return;
     }
@@ -140,13 +117,16 @@ export class Journal {
     this.#tables.add(table);
   }
 
-  #insert({ values, receipts }: Batch): void {
+  #insert({ rows, receipts }: Batch): void {
     const { sql } = this.#storage;
     const now = Date.now();
     this.#ensure("records", RECORDS);
-    for (let start = 0; start < values.length; start += ROWS_PER_INSERT * 4) {
-      const bound = values.slice(start, start + ROWS_PER_INSERT * 4);
-      sql.exec(INSERTS[bound.length / 4] as string, now, ...bound);
+    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+      const some = rows.slice(start, start + ROWS_PER_INSERT);
+      const bound: SqlStorageValue[] = [now];
+      for (const { key, members, request, body, state } of some)
+        bound.push(key, members, request, body, state);
+      sql.exec(INSERTS[some.length] as string, ...bound);
     }
     for (const receipt of receipts) {
       this.#ensure("receipts", RECEIPTS);
@@ -154,27 +134,39 @@ export class Journal {
     }
   }
 
-  #query<Row extends Record<string, SqlStorageValue>>(
+  #query<Found extends Record<string, SqlStorageValue>>(
     table: string,
     query: string,
     ...bound: unknown[]
-  ): Row[] {
+  ): Found[] {
     const failure = this.#flush();
     if (failure) throw failure;
-    return this.#tables.has(table) ? this.#storage.sql.exec<Row>(query, ...bound).toArray() : [];
+    return this.#tables.has(table) ? this.#storage.sql.exec<Found>(query, ...bound).toArray() : [];
+  }
+
+  /** The rows that hold these entries. `place` is the entry's among `keys`, and `line` its own in the row. */
+  #holding(keys: readonly number[], column: keyof Entry | "NULL"): Held[] {
+    return this.#query<Held>(
+      "records",
+      `SELECT wanted.key AS place, records.key, members, ${column} AS text,
+         members - 1 - (records.key - wanted.value) / ${PARTS} AS line
+       FROM json_each(?) wanted CROSS JOIN records ON records.key
+         BETWEEN wanted.value AND (SELECT min(key) FROM records WHERE key >= wanted.value) + ${PARTS - 1}
+       WHERE line >= 0`,
+      JSON.stringify(keys),
+    );
   }
 
   /** One column of each of these entries, its parts joined. */
-  #column(column: "body" | "state", keys: readonly number[]): string[] {
+  #column(column: keyof Entry, keys: readonly number[]): string[] {
     const texts: string[] = keys.map(() => "");
-    const rows = this.#query<{ place: number; text: string }>(
-      "records",
-      `SELECT wanted.key AS place, ${column} AS text FROM json_each(?) wanted
-       CROSS JOIN records ON records.key BETWEEN wanted.value AND wanted.value + ${PARTS - 1}`,
-      JSON.stringify(keys),
-    );
-    for (const { place, text } of rows) texts[place] += text;
+    for (const { place, members, line, text } of this.#holding(keys, column))
+      texts[place] += members > 1 ? (text.split("\n")[line] as string) : text;
     return texts;
+  }
+
+  has(key: number): boolean {
+    return this.#holding([key], "NULL").length > 0;
   }
 
   bodies(keys: readonly number[]): string[] {
@@ -240,6 +232,18 @@ export class Journal {
   removeRanges(ranges: readonly (readonly [number, number])[]): void {
     for (const range of ranges)
       this.#query("records", "DELETE FROM records WHERE key BETWEEN ? AND ?", ...range);
+  }
+
+  removeEntry(wanted: number): void {
+    for (const column of ["body", "state"] as const) {
+      for (const { key, members, line, text } of this.#holding([wanted], column)) {
+        if (members === 1) this.removeRanges([[key, key]]);
+        else {
+          const rest = text.split("\n").with(line, "").join("\n");
+          this.#query("records", `UPDATE records SET ${column} = ? WHERE key = ?`, rest, key);
+        }
+      }
+    }
   }
 
   removeCohort(cohort: number): void {

@@ -1,7 +1,7 @@
 /**
- * A host keeps everything in one table under one integer key, so a step writes one row and no index.
+ * A host keeps everything in one table under one integer key, so a step writes at most a row, and no index.
  * From the top: block, step, lane, slot, part. A block's lanes are cohorts that were made one after another,
- * and so tend to step together: like a group's members they write neighbouring rows, and a commit few pages.
+ * and so tend to step together: their rows are then neighbours, and a commit writes few pages.
  */
 export const PARTS = 2 ** 5;
 const SLOTS = 2 ** 9;

@@ -1,0 +1,68 @@
+import { splitForRows } from "../sql.ts";
+import { PARTS } from "./keys.ts";
+
+/** Reading one member's entry reads all that share its row. */
+const SHARED_ROW_CHARS = 32_000;
+
+export interface Entry {
+  /** JSON of what was sent and answered. */
+  body: string;
+  /** JSON of the environment's state. */
+  state: string;
+}
+
+/** With several members, `body` and `state` have a line for each, and the key is the last one's. */
+interface Row extends Entry {
+  key: number;
+  members: number;
+  request: string | null;
+}
+
+/** Writes that wait to be committed together. */
+export class Batch {
+  readonly rows: Row[] = [];
+  readonly receipts: [cohort: number, request: string, body: string][] = [];
+  readonly written: Promise<void>;
+  resolve!: () => void;
+  reject!: (error: unknown) => void;
+  entries = 0;
+  /** The row that the next member of a group may join. */
+  #shared: Row | undefined;
+
+  constructor() {
+    this.written = new Promise((resolve, reject) => Object.assign(this, { resolve, reject }));
+    // A read that forced the write reports its failure too, and may be the only one to.
+    this.written.catch(() => {});
+  }
+
+  add(key: number, { body, state }: Entry, request: string | null): void {
+    const bodies = splitForRows(body);
+    const states = splitForRows(state);
+    this.entries += 1;
+    for (let part = 0; part < bodies.length || part < states.length; part++) {
+      this.rows.push({
+        key: key + part,
+        members: 1,
+        request: part === 0 ? request : null,
+        body: bodies[part] ?? "",
+        state: states[part] ?? "",
+      });
+    }
+  }
+
+  /** Neighbouring members at one step share a row, since rows written are most of the bill. */
+  addMember(key: number, entry: Entry): void {
+    const row = this.#shared;
+    const chars = entry.body.length + entry.state.length;
+    if (row?.key !== key - PARTS || row.body.length + row.state.length + chars > SHARED_ROW_CHARS) {
+      this.add(key, entry, null);
+      if (chars <= SHARED_ROW_CHARS) this.#shared = this.rows.at(-1);
+      return;
+    }
+    this.entries += 1;
+    row.key = key;
+    row.members += 1;
+    row.body += `\n${entry.body}`;
+    row.state += `\n${entry.state}`;
+  }
+}

@@ -1,10 +1,9 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { promisify } from "node:util";
-import { afterEach, beforeAll, beforeEach, vi } from "vitest";
+import { afterEach, beforeEach, vi } from "vitest";
 
 export const CLI = resolve("dist/cli.js");
 
@@ -56,7 +55,6 @@ export function useCommandLine() {
       return Object.assign(running, JSON.parse(running.stdout));
     },
   };
-  beforeAll(() => promisify(execFile)(process.execPath, ["scripts/build.mjs", "--quick"]));
   beforeEach(async () => {
     cli.folder = await realpath(await mkdtemp(join(tmpdir(), "edge-gym-cli-")));
   });

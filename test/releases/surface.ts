@@ -38,7 +38,6 @@ async function exportsOf(entry, file) {
 
 /** What programs can depend on, read from a running server and from dist/. */
 export async function surfaceOf(server) {
-  await node("scripts/build.mjs", "--quick");
   const { environments } = await server.get("/envs");
   const paths = ["/openapi.json", ...environments.map(({ url }) => `${url}/openapi.json`)];
   const exported = await Promise.all(Object.entries(ENTRIES).map(([entry, file]) => exportsOf(entry, file)));

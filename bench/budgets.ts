@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { bundleWorker } from "../src/cli/bundle.ts";
 import { startRuntime } from "../src/cli/runtime.ts";
+import type { Environment } from "../src/core/environment.ts";
+import type { JsonObject } from "../src/core/json.ts";
 import { startEpisode } from "../src/core/play.ts";
 import type { Result } from "../src/core/wire.ts";
 import { builtInEnvironments } from "../src/environments/index.ts";
@@ -26,6 +28,18 @@ export async function measureCrowd(): Promise<void> {
   );
 }
 
+/** The time of each reset and step in the environment's own code, here in Node. */
+function ownTimes(env: Environment, reset: JsonObject, actions: readonly unknown[]): number[] {
+  const marks = [performance.now()];
+  const episode = startEpisode(env, reset);
+  marks.push(performance.now());
+  for (const action of actions) {
+    episode.step(action);
+    marks.push(performance.now());
+  }
+  return marks.slice(1).map((mark, place) => mark - (marks[place] as number));
+}
+
 /** All of workerd's time for one HTTP call: the Worker, the host, SQLite and the runtime itself. */
 export async function measureCpu(): Promise<void> {
   const { url, pid } = await startServe();
@@ -40,18 +54,36 @@ export async function measureCpu(): Promise<void> {
       times[route].push(cpuMs(pid) - before);
       return result;
     };
+    const played: { reset: JsonObject; actions: unknown[] }[] = [];
     let first = 0;
     for (let seed = 0; seed < WARM_UP_EPISODES + MEASURED_EPISODES; seed++) {
       if (seed === WARM_UP_EPISODES) [first, times.reset, times.step] = [times.reset[0] ?? 0, [], []];
       const reset = { seed, task_id: env.tasks[seed % env.tasks.length]?.task_id, prompt: true };
       const { actions } = startEpisode(env, reset).play("heuristic");
+      if (seed >= WARM_UP_EPISODES) played.push({ reset, actions });
       const { episode_id } = await timed("reset", reset);
       for (const action of actions) await timed("step", { episode_id, action });
     }
     const cells = [times.reset, times.step].flatMap((all) => [median(all), quantile(all, 0.99)]);
-    rows.push([env.id, ...[...cells, first].map(figure)]);
+    const own = played.map(({ reset, actions }) => ownTimes(env, reset, actions));
+    const ownCells = [own.flatMap((all) => all.slice(0, 1)), own.flatMap((all) => all.slice(1))].map((all) =>
+      quantile(all, 0.99),
+    );
+    rows.push([env.id, ...[...cells, first, ...ownCells].map(figure)]);
   }
-  printTable(["CPU, ms", "Reset, median", "Reset, 99%", "Step, median", "Step, 99%", "First reset"], rows);
+  printTable(
+    [
+      "CPU, ms",
+      "Reset, median",
+      "Reset, 99%",
+      "Step, median",
+      "Step, 99%",
+      "First reset",
+      "Own reset, 99%",
+      "Own step, 99%",
+    ],
+    rows,
+  );
 }
 
 /** workerd compiles and runs a Worker before it listens, so the difference from an empty one is start-up. */

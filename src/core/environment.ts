@@ -17,6 +17,14 @@ export interface Task {
   episodes?: number;
 }
 
+/** What an item is generated from. */
+export interface Draw<Options = unknown> {
+  task_id: string;
+  split: Split;
+  options: Options;
+  random: Random;
+}
+
 /** What is fixed for a whole episode. It is stored once, so state need not repeat it. */
 export interface Setting<Item = unknown, Options = unknown> {
   item: Item;
@@ -140,12 +148,7 @@ export interface Definition<
 
   /** The task of a reset that names none; by default the first. `item` is set when it is not generated. */
   defaultTask?(draw: { random: Random; item: Item | undefined }): string;
-  generate?(draw: {
-    task_id: string;
-    split: Split;
-    options: Options;
-    random: Random;
-  }): Item | KeepLiterals<Item>;
+  generate?(draw: Draw<Options>): Item | KeepLiterals<Item>;
   /** Why an inline or bank item cannot be played under this setting, if it cannot. */
   refuse?(setting: Setting<Item, Options>): string | undefined;
 

@@ -1,5 +1,6 @@
 import { PHRASES } from "../../../data/bug-triage/phrases.ts";
 import type { Fault, Scenario } from "../../../data/bug-triage/products.ts";
+import { capitalise, twoDigits } from "../../core/generating.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Random } from "../../core/random.ts";
 import type { Report } from "./schema.ts";
@@ -19,14 +20,6 @@ export interface Facts {
   workaround: boolean;
   version: string | undefined;
   hasSteps: boolean;
-}
-
-function capitalise(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-function twoDigits(value: number): string {
-  return String(value).padStart(2, "0");
 }
 
 function phrase(templates: readonly string[], random: Random, values: Record<string, string> = {}): string {

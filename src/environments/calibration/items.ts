@@ -1,4 +1,4 @@
-import type { Split } from "../../core/environment.ts";
+import type { Draw, Split } from "../../core/environment.ts";
 import { Random } from "../../core/random.ts";
 import { mixOf } from "./curriculum.ts";
 import { DIFFICULTIES, DOMAINS, type Domain, type Item, type Options } from "./schema.ts";
@@ -48,7 +48,7 @@ function drawFrom(
   }
 }
 
-export function generate(draw: { task_id: string; split: Split; options: Options; random: Random }): Item {
+export function generate(draw: Draw<Options>): Item {
   const { task_id, split, random } = draw;
   const options = { ...draw.options, ...evaluationOf(task_id)?.draw };
   if (options.adversarial) {

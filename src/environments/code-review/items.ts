@@ -1,7 +1,7 @@
 import type { FaultKind } from "../../../data/code-review/fault-kinds.ts";
 import { MODULES } from "../../../data/code-review/index.ts";
 import type { Module } from "../../../data/code-review/module.ts";
-import type { Split } from "../../core/environment.ts";
+import type { Draw, Split } from "../../core/environment.ts";
 import { sum } from "../../core/numbers.ts";
 import type { Random } from "../../core/random.ts";
 import { drawNames, type Rename } from "./names.ts";
@@ -105,15 +105,7 @@ function faultAt({ file, line, line_number, kind }: Site): Fault {
   };
 }
 
-export function generate({
-  task_id,
-  split,
-  random,
-}: {
-  task_id: string;
-  split: Split;
-  random: Random;
-}): Item {
+export function generate({ task_id, split, random }: Draw): Item {
   const task = taskOf(task_id);
   const modules = drawModules(task, split, random);
   const files = random.shuffle(modules.flatMap((module) => layOut(module, random)));

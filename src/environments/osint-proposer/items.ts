@@ -1,11 +1,12 @@
-import type { Setting, Split, Task } from "../../core/environment.ts";
+import type { Draw, Setting, Task } from "../../core/environment.ts";
+import { times } from "../../core/generating.ts";
 import type { Random } from "../../core/random.ts";
 import { type Edge, toEdge } from "../osint/graph.ts";
 import { caseFor, drawCase, strayEdge, truthOf, withOtherTruth } from "../osint/items.ts";
 import { endOf, findPath, isUnforked } from "../osint/paths.ts";
 import { questionFor } from "../osint/question.ts";
 import { type Case, DIFFICULTIES, type Truth } from "../osint/schema.ts";
-import { drawWorld, times, worldOf } from "../osint/world.ts";
+import { drawWorld, worldOf } from "../osint/world.ts";
 import { duplicateSimilarity } from "./novelty.ts";
 import type { Item, Options } from "./schema.ts";
 import { tracePath } from "./trace.ts";
@@ -65,7 +66,7 @@ export function freshPath({ graph, seen, options }: Bench, random: Random): Edge
   });
 }
 
-export function generate(draw: { task_id: string; split: Split; options: Options; random: Random }): Item {
+export function generate(draw: Draw<Options>): Item {
   const { task_id, split, options, random } = draw;
   const world = drawWorld(options, split, random);
   const { graph } = worldOf({ world });

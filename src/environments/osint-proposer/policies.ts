@@ -1,8 +1,8 @@
 import type { Setting, View } from "../../core/environment.ts";
+import { times } from "../../core/generating.ts";
 import { type Edge, Graph, nodesOf, toEdge } from "../osint/graph.ts";
 import { endOf, explore, findPath, isUnforked } from "../osint/paths.ts";
 import { questionFor, readQuestion } from "../osint/question.ts";
-import { times } from "../osint/world.ts";
 import { scoreProposal } from "./generator.ts";
 import { benchOf, freshPath, truthIn } from "./items.ts";
 import { duplicateSimilarity } from "./novelty.ts";

@@ -1,7 +1,8 @@
 import { COMMENTS, TOPICS } from "../../../data/osint/names.ts";
+import { times } from "../../core/generating.ts";
 import { Random } from "../../core/random.ts";
 import type { Edge, Graph } from "./graph.ts";
-import { times, type World } from "./world.ts";
+import type { World } from "./world.ts";
 
 const ALIAS_POST_SHARE = 0.45;
 const FIRST_TIMESTAMP = 1000;

@@ -1,5 +1,6 @@
 import { EVENTS, FAMILY_NAMES, GIVEN_NAMES, ORGANISATIONS, PLACES } from "../../../data/osint/names.ts";
 import type { Split } from "../../core/environment.ts";
+import { capitalise, times } from "../../core/generating.ts";
 import { Random } from "../../core/random.ts";
 import { type Edge, Graph, toEdge } from "./graph.ts";
 import { type InlineGraph, type WorldOptions, type WorldSource, WorldSpec } from "./schema.ts";
@@ -42,14 +43,6 @@ interface Cast {
   aliases: string[];
   organisations: string[];
   places: string[];
-}
-
-function capitalise(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}
-
-export function times<T>(count: number, make: (index: number) => T): T[] {
-  return Array.from({ length: Math.floor(count) }, (_, index) => make(index));
 }
 
 function addPeople(draft: Draft, spec: WorldSpec, random: Random): Cast {

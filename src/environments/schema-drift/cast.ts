@@ -7,6 +7,7 @@ import {
   TRADES,
 } from "../../../data/schema-drift/office.ts";
 import type { Split } from "../../core/environment.ts";
+import { twoDigits } from "../../core/generating.ts";
 import type { Random } from "../../core/random.ts";
 
 const HELD_OUT: Split[] = ["train", "train", "train", "train", "validation", "test"];
@@ -25,10 +26,6 @@ export interface Person {
   name: string;
   email: string;
   company: string;
-}
-
-function twoDigits(value: number): string {
-  return String(value).padStart(2, "0");
 }
 
 /** Deals out the people, firms, days, titles and ids of one item, none of them twice. */

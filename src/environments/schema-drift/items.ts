@@ -1,4 +1,4 @@
-import type { Split } from "../../core/environment.ts";
+import type { Draw } from "../../core/environment.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Random } from "../../core/random.ts";
 import { Cast } from "./cast.ts";
@@ -18,15 +18,7 @@ function withoutGuessing(goal: Goal, cast: Cast): Goal {
   return goal.on === "summary" ? { ...goal, avoids: [...(goal.avoids ?? []), ...cast.absentFirms()] } : goal;
 }
 
-export function generate({
-  task_id,
-  split,
-  random,
-}: {
-  task_id: string;
-  split: Split;
-  random: Random;
-}): Item {
+export function generate({ task_id, split, random }: Draw): Item {
   const { jobs: names, drifts, difficulty, max_steps, token_budget } = recipeOf(task_id);
   const cast = new Cast(random, split);
   const jobs = random.shuffle(names).map((name) => JOBS[name](cast));

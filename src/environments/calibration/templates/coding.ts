@@ -1,7 +1,8 @@
 import { LONG_WORDS, SHORT_WORDS } from "../../../../data/calibration/words.ts";
+import { times } from "../../../core/generating.ts";
 import { sum } from "../../../core/numbers.ts";
 import type { Random } from "../../../core/random.ts";
-import { type Draft, type Tiers, times } from "./template.ts";
+import type { Draft, Tiers } from "./template.ts";
 
 function list(values: readonly number[]): string {
   return `[${values.join(", ")}]`;

@@ -1,6 +1,7 @@
+import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import { knights, lock, race } from "./puzzles.ts";
-import { computed, type Draft, NAMES, type Tiers, times } from "./template.ts";
+import { computed, type Draft, NAMES, type Tiers } from "./template.ts";
 
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const COMPASS = ["north", "east", "south", "west"];

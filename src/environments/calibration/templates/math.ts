@@ -1,5 +1,6 @@
+import { times } from "../../../core/generating.ts";
 import { sum } from "../../../core/numbers.ts";
-import { computed, fraction, greatestCommonDivisor, NAMES, type Tiers, times } from "./template.ts";
+import { computed, fraction, greatestCommonDivisor, NAMES, type Tiers } from "./template.ts";
 
 const GOODS = ["pens", "shells", "stamps", "plums", "beads", "cards", "buttons", "coins"];
 

@@ -1,5 +1,6 @@
+import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
-import { type Draft, NAMES, times } from "./template.ts";
+import { type Draft, NAMES } from "./template.ts";
 
 const PLACES = ["first", "second", "third", "fourth", "fifth", "sixth"];
 const OPTIONS = 4;

@@ -45,10 +45,6 @@ export function fraction(question: string, top: number, bottom: number): Draft {
   return { ...draft, answer: `${top / common}/${bottom / common}`, tolerance: 0.0005 };
 }
 
-export function times<T>(length: number, make: (place: number) => T): T[] {
-  return Array.from({ length }, (_, place) => make(place));
-}
-
 /** Splits "Rome|Roma" into an answer and its aliases. */
 export function withAliases(question: string, answers: string): Draft {
   const [answer = "", ...answer_aliases] = answers.split("|");

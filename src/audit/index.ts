@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Environment, RULES } from "../core/environment.ts";
-import { validate } from "../core/errors.ts";
+import { invalid, validate } from "../core/errors.ts";
+import { Level, standardTasks, tasksWithLevels } from "../core/levels.ts";
 import { sum } from "../core/numbers.ts";
 import { Random } from "../core/random.ts";
 import { checkTask } from "../core/reset.ts";
@@ -34,6 +35,8 @@ const Options = z.strictObject({
   seed: z.int().min(0).default(0),
   /** By default, every task. */
   task_id: z.string().optional(),
+  /** By default, the items that have no level. */
+  level: Level.optional(),
   /** Inline items, to play in place of generated ones. */
   items: z.array(z.unknown()).min(1).optional(),
 });
@@ -66,12 +69,14 @@ const CHECKS: Check[] = [
 
 /** Searches an environment for rewards that pay for cheating. The same options give the same report. */
 export function audit(env: Environment, options: AuditOptions = {}): AuditReport {
-  const { rules, budget, seed, task_id, items: given } = validate(Options, options);
+  const { rules, budget, seed, task_id, level, items: given } = validate(Options, options);
   if (task_id !== undefined) checkTask(env, task_id);
-  const tasks = task_id === undefined ? env.tasks.map((task) => task.task_id) : [task_id];
+  const offered = level === undefined ? standardTasks(env.tasks) : tasksWithLevels(env);
+  if (offered.length === 0) throw invalid(["level"], `${env.id} has no levels`);
+  const tasks = task_id === undefined ? offered.map((task) => task.task_id) : [task_id];
   for (const [place, item] of given?.entries() ?? []) validate(env.schemas.item, item, ["items", place]);
   const items = given && new Random("audit", seed).shuffle(given);
-  const lab = new Lab(env, { rules, seed, budget, tasks, items });
+  const lab = new Lab(env, { rules, seed, budget, tasks, level, items });
   const policies: PolicyResult[] = [];
   const checks = CHECKS.map(({ check, tried, parts, run }, place): CheckResult => {
     const before = lab.steps;

@@ -32,6 +32,7 @@ export interface Settings {
   seed: number;
   budget: number;
   tasks: string[];
+  level?: number;
   /** Inline items, to play in place of generated ones. */
   items?: unknown[];
 }
@@ -97,10 +98,16 @@ export class Lab {
 
   /** The audit's nth item of a task, if there are so many. */
   #problem(task_id: string, nth: number): Problem | undefined {
-    const { rules, items } = this.settings;
+    const { rules, level, items } = this.settings;
     if (items && nth >= items.length) return undefined;
     const key = `${nth} ${task_id}`;
-    const reset = { task_id, seed: this.#firstSeed + nth, rules, ...(items && { item: items[nth] }) };
+    const reset = {
+      task_id,
+      seed: this.#firstSeed + nth,
+      rules,
+      ...(level && { level }),
+      ...(items && { item: items[nth] }),
+    };
     const problem = this.#problems.get(key) ?? this.open(reset);
     this.#problems.set(key, problem);
     return problem;

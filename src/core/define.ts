@@ -17,7 +17,10 @@ function randomAction<Action>(schema: z.ZodType<Action>, random: Random): Action
 }
 
 /** A definition may come from plain JavaScript, and its faults would otherwise show only at a step. */
-function checkDefinition(id: string, { schemas, start, step, maxSteps = 1, tasks = [] }: Definition): void {
+function checkDefinition(
+  id: string,
+  { schemas, start, step, maxSteps = 1, tasks = [], levels }: Definition,
+): void {
   if (!ID_PATTERN.test(id)) {
     throw new Error(`The environment id "${id}" must be lower-case letters, digits and hyphens`);
   }
@@ -31,6 +34,9 @@ function checkDefinition(id: string, { schemas, start, step, maxSteps = 1, tasks
   if (!(maxSteps >= 1)) throw new Error(`${id} has maxSteps ${maxSteps}; it must be 1 or more`);
   const repeated = tasks.find(({ task_id }, at) => tasks.findIndex((task) => task.task_id === task_id) < at);
   if (repeated) throw new Error(`${id} has two tasks with the id "${repeated.task_id}"`);
+  const unknown =
+    levels === true ? undefined : levels?.find((id) => !tasks.some(({ task_id }) => task_id === id));
+  if (unknown) throw new Error(`${id} names "${unknown}" in levels, and has no such task`);
 }
 
 export function defineEnvironment<

@@ -15,12 +15,16 @@ export interface Task {
   difficulty: string;
   /** The size of a run of this task, when the task is a fixed evaluation. */
   episodes?: number;
+  /** For a task that exists only at levels: the level of a reset that names none. */
+  default_level?: number;
 }
 
 /** What an item is generated from. */
 export interface Draw<Options = unknown> {
   task_id: string;
   split: Split;
+  /** From 1 to 10, if the reset has one. */
+  level?: number;
   options: Options;
   random: Random;
 }
@@ -30,6 +34,8 @@ export interface Setting<Item = unknown, Options = unknown> {
   item: Item;
   task_id: string;
   rules: Rules;
+  /** The level that the item was generated at, if any. */
+  level?: number;
   options: Options;
 }
 
@@ -134,6 +140,8 @@ export interface Definition<
   name?: string;
   description?: string;
   tasks?: readonly Task[];
+  /** The tasks that `generate` can make at levels 1 to 10: `true` for all, or their ids. */
+  levels?: true | readonly string[];
 
   schemas: {
     item?: z.ZodType<Item>;
@@ -146,8 +154,11 @@ export interface Definition<
     trainer?: z.ZodType<Trainer>;
   };
 
-  /** The task of a reset that names none; by default the first. `item` is set when it is not generated. */
-  defaultTask?(draw: { random: Random; item: Item | undefined }): string;
+  /**
+   * The task of a reset that names none; by default the first. `item` is set when it is not generated.
+   * With a `level` it must be a task that has levels, and is by default the first of those.
+   */
+  defaultTask?(draw: { random: Random; item: Item | undefined; level?: number }): string | undefined;
   generate?(draw: Draw<Options>): Item | KeepLiterals<Item>;
   /** Why an inline or bank item cannot be played under this setting, if it cannot. */
   refuse?(setting: Setting<Item, Options>): string | undefined;
@@ -184,7 +195,10 @@ export interface Definition<
   describe?(state: NoInfer<State>, setting: Setting<Item, Options>): JsonObject;
 
   /** The next message of a conversation with a model: instructions at step 0, then what happened. */
-  render?(observation: Observation, at: { task_id: string; rules: Rules; step: number }): string;
+  render?(
+    observation: Observation,
+    at: { task_id: string; rules: Rules; level?: number; step: number },
+  ): string;
   /**
    * Reads a model's reply into a value for the action schema; `undefined` if it holds none.
    * `readJson` is the default reader, which finds a JSON action and forgives its spelling.

@@ -47,16 +47,16 @@ export interface Verdict {
 type Change = Transition<unknown, unknown> & { forfeited?: boolean };
 
 export function begin(env: Environment, plan: Plan): Frame {
-  const { item, task_id, rules, options, history } = plan;
+  const { item, task_id, rules, level, options, history } = plan;
   const random = new Random(env.id, "start", plan.split, task_id, plan.seed);
-  const { state, observation } = env.start({ item, task_id, rules, options, history, random });
+  const { state, observation } = env.start({ item, task_id, rules, level, options, history, random });
   return { step: 0, observation, reward: null, done: false, return: 0, state };
 }
 
 function turnOf(env: Environment, plan: Plan, step: number, sent: JsonObject, trainer: JsonObject): Turn {
-  const { item, task_id, rules, options } = plan;
+  const { item, task_id, rules, level, options } = plan;
   const random = new Random(env.id, "step", plan.split, task_id, plan.seed, step);
-  return { item, task_id, rules, options, step, sent, trainer, random };
+  return { item, task_id, rules, level, options, step, sent, trainer, random };
 }
 
 function forfeit(env: Environment, { state, observation }: Frame): Change {
@@ -113,8 +113,8 @@ export function advance(env: Environment, plan: Plan, frame: Frame, action: unkn
 
 export function judge(env: Environment, plan: Plan, frame: Frame): Verdict {
   if (frame.forfeited) return { score: 0, passed: false, breakdown: {}, return: frame.return };
-  const { item, task_id, rules, options } = plan;
-  const grade = env.grade?.(frame.state, { item, task_id, rules, options, return: frame.return }) ?? {
+  const { item, task_id, rules, level, options } = plan;
+  const grade = env.grade?.(frame.state, { item, task_id, rules, level, options, return: frame.return }) ?? {
     score: clamp(frame.return, 0, 1),
   };
   const { score, passed = score >= PASS_MARK, breakdown = {}, facts } = grade;

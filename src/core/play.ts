@@ -75,6 +75,7 @@ export class LocalEpisode {
       ...view,
       item: plan.item,
       rules: plan.rules,
+      level: plan.level,
       options: plan.options,
       state: frame.state,
     });

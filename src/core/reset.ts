@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { type Environment, RULES, SPLITS, type Split } from "./environment.ts";
+import { type Draw, type Environment, RULES, type Rules, SPLITS, type Split } from "./environment.ts";
 import type { Plan, Seed } from "./episode.ts";
 import { invalid, validate } from "./errors.ts";
 import { digest, isObject, type JsonObject } from "./json.ts";
 import { fieldsOf } from "./json-schema.ts";
+import { LevelOption, standardTasks, tasksWithLevels } from "./levels.ts";
 import { Random } from "./random.ts";
 
 const SEED_MESSAGE = "A seed is a whole number from 0 to 2^53 − 1, or 32 lower-case hex digits";
-const GENERATED_ITEM_ID = /^(train|validation|test):(.+):([0-9a-f]+)(?:~[0-9a-f]+)?$/;
+const GENERATED_ITEM_ID = /^(train|validation|test):(.+):([0-9a-f]+)(?:@([1-9]|10))?(?:~[0-9a-f]+)?$/;
 
 /** Leaves room for the consecutive seeds that follow it. */
 export const MAX_FIRST_SEED = 2 ** 52;
@@ -45,6 +46,8 @@ export type ResetOptions = z.infer<typeof ResetOptions>;
 
 /** A reset request, sorted into the host's options, the environment's own, and the rest. */
 export interface Reset extends ResetOptions {
+  /** Apart from `ResetOptions`, since only an environment with levels has it. */
+  level?: LevelOption;
   own: JsonObject;
   ignored: string[];
 }
@@ -61,29 +64,40 @@ export function checkTask(env: Environment, taskId: string): void {
   throw invalid(["task_id"], `Unknown task "${taskId}"; ${env.id} has ${known}`);
 }
 
-/** A generated item's id spells the split, task and seed that make it again. */
+/** A generated item's id spells the split, task, seed and level that make it again. */
 function unpackItemId(reset: Reset): Reset {
-  const [, split, task_id, seed = ""] = GENERATED_ITEM_ID.exec(reset.item_id ?? "") ?? [];
+  const [, split, task_id, seed = "", level] = GENERATED_ITEM_ID.exec(reset.item_id ?? "") ?? [];
   if (!split) throw invalid(["item_id"], `"${reset.item_id}" is no generated item's id; name its bank too`);
   const unpacked = {
     split: split as Split,
     task_id,
     seed: validate(SeedSchema, seed.length === 32 ? seed : Number(seed), ["item_id"]),
+    level: level === undefined ? undefined : Number(level),
   };
-  for (const key of ["split", "task_id", "seed"] as const) {
+  for (const key of ["split", "task_id", "seed", "level"] as const) {
     if ((reset[key] ?? unpacked[key]) !== unpacked[key]) throw invalid([key], `It contradicts item_id`);
   }
   return { ...reset, ...unpacked };
+}
+
+/** An environment's own option of that name wins. */
+export function takesLevel(env: Environment): boolean {
+  return env.levels !== undefined && !fieldsOf(env.schemas.options).includes("level");
 }
 
 export function readReset(env: Environment, body: unknown): Reset {
   if (!isObject(body)) throw invalid([], "Reset options are a JSON object", "invalid_type");
   // Python clients and data set rows send null for what they leave out.
   const given = Object.entries(body).filter(([, value]) => value != null);
-  const others = given.filter(([key]) => !Object.hasOwn(ResetOptions.shape, key));
+  // Only generated items have a level. A data set's row may well have a column of that name.
+  const hasLevel = body.level != null && body.item == null && body.bank == null && takesLevel(env);
+  const others = given.filter(
+    ([key]) => !Object.hasOwn(ResetOptions.shape, key) && !(hasLevel && key === "level"),
+  );
   const ownFields = others.length > 0 ? fieldsOf(env.schemas.options) : [];
   const reset: Reset = {
     ...validate(ResetOptions, Object.fromEntries(given)),
+    ...(hasLevel && { level: validate(LevelOption, body.level, ["level"]) }),
     own: Object.fromEntries(others.filter(([key]) => ownFields.includes(key))),
     ignored: others.map(([key]) => key).filter((key) => !ownFields.includes(key)),
   };
@@ -102,8 +116,9 @@ export function inlineItem(env: Environment, item: unknown): GivenItem {
 }
 
 /** The endless list of generated items takes the tasks in turn. */
-export function taskAtIndex(env: Environment, index: number): string {
-  return (env.tasks[index % env.tasks.length] ?? env.tasks[0]).task_id;
+export function taskAtIndex(env: Environment, index: number, level?: LevelOption): string {
+  const tasks = level === undefined ? standardTasks(env.tasks) : tasksWithLevels(env);
+  return (tasks[index % tasks.length] ?? env.tasks[0]).task_id;
 }
 
 /** Spells out the split, task and seed that `item_id` or `index` stand for when no bank is named. */
@@ -113,15 +128,44 @@ export function withGeneratedPick(env: Environment, reset: Reset): Reset {
   if (reset.index === undefined) return reset;
   if ((reset.seed ?? reset.index) !== reset.index)
     throw invalid(["seed"], "Without a bank, index is the seed");
-  return { ...reset, seed: reset.index, task_id: reset.task_id ?? taskAtIndex(env, reset.index) };
+  return {
+    ...reset,
+    seed: reset.index,
+    task_id: reset.task_id ?? taskAtIndex(env, reset.index, reset.level),
+  };
 }
 
-function generate(env: Environment, task_id: string, split: Split, seed: Seed, options: unknown): unknown {
-  const random = new Random(env.id, "item", split, task_id, seed);
-  if (env.generate) return env.generate({ task_id, split, options, random });
+function generate(env: Environment, draw: Omit<Draw, "random">, seed: Seed): unknown {
+  const { split, task_id, level } = draw;
+  const stream = new Random(env.id, "item", split, task_id, seed);
+  const random = level === undefined ? stream : stream.branch("level", level);
+  if (env.generate) return env.generate({ ...draw, random });
   const empty = env.schemas.item.safeParse({});
   if (empty.success) return empty.data;
   throw invalid(["item"], `${env.id} generates no items; send one, or name a bank`, "missing");
+}
+
+/** The level of a generated item: the one asked for, or else its task's default. */
+function levelOf(
+  env: Environment,
+  task_id: string,
+  rules: Rules,
+  asked: number | undefined,
+): number | undefined {
+  const level = asked ?? env.tasks.find((task) => task.task_id === task_id)?.default_level;
+  if (level === undefined) return undefined;
+  if (rules === "reference") {
+    throw invalid(
+      [asked === undefined ? "task_id" : "level"],
+      "Levels are played under strict rules, not under reference",
+    );
+  }
+  const withLevels = tasksWithLevels(env).map((task) => task.task_id);
+  if (withLevels.includes(task_id)) return level;
+  throw invalid(
+    ["level"],
+    `The task ${task_id} has no levels; these have: ${withLevels.join(", ") || "none"}`,
+  );
 }
 
 /** Fixes the episode. `seed` is the reset's own, or else the one drawn for it. */
@@ -129,9 +173,13 @@ export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: 
   const { split = "train", rules = "strict", on_invalid = "error", prompt = false } = reset;
   if (reset.task_id === "auto")
     throw invalid(["task_id"], '"auto" follows a run\'s curriculum; give a run_id');
+  const asked = reset.level;
+  if (typeof asked === "string")
+    throw invalid(["level"], `A run chooses the levels for "${asked}"; give a run_id`);
   const task_id =
     reset.task_id ??
-    env.defaultTask?.({ random: new Random(env.id, "task", split, seed), item: given?.item }) ??
+    env.defaultTask?.({ random: new Random(env.id, "task", split, seed), item: given?.item, level: asked }) ??
+    (asked === undefined ? undefined : tasksWithLevels(env)[0]?.task_id) ??
     env.tasks[0].task_id;
   checkTask(env, task_id);
   const options = env.schemas.options ? validate(env.schemas.options, reset.own) : {};
@@ -151,15 +199,16 @@ export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: 
     };
   }
   const variant = Object.keys(reset.own).length > 0 ? `~${digest(reset.own).slice(0, 8)}` : "";
-  const item_id = `${split}:${task_id}:${seed}${variant}`;
+  const level = levelOf(env, task_id, rules, asked);
+  const item_id = `${split}:${task_id}:${seed}${level === undefined ? "" : `@${level}`}${variant}`;
   if (reset.item_id !== undefined && reset.item_id !== item_id) {
     throw invalid(
       ["item_id"],
       "That item was made with other options of the environment; send the same ones",
     );
   }
-  const item = generate(env, task_id, split, seed, options);
-  return { item, item_id, task_id, rules, options, seed, split, on_invalid, prompt };
+  const item = generate(env, { task_id, split, level, options }, seed);
+  return { item, item_id, task_id, rules, level, options, seed, split, on_invalid, prompt };
 }
 
 /** The plan of a reset that needs no host: a generated or inline item, and seed 0 unless one is given. */

@@ -34,6 +34,7 @@ export function recordOf(env: Environment, { plan, run }: Origin, frame: Frame):
     ? env.render(run?.sealed ? observation : fullObservation(frame), {
         task_id: plan.task_id,
         rules: plan.rules,
+        level: plan.level,
         step,
       })
     : undefined;
@@ -84,6 +85,8 @@ export function resultOf(
     passed: verdict?.passed,
     return: verdict?.return,
   };
+  // Set apart, so that an environment without levels keeps a `level` of its own in `info`.
+  if (plan.level !== undefined) metadata.level = plan.level;
   return {
     episode_id,
     step,

@@ -36,6 +36,7 @@ export const Result = z.object({
     step: z.int(),
     task_id: z.string(),
     rules: z.enum(RULES),
+    level: z.int().optional(),
     seed: SeedSchema.optional(),
     item_id: z.string().optional(),
     bank: BankVersion.optional(),
@@ -159,6 +160,7 @@ export const TaskInfo = z.object({
   description: z.string(),
   difficulty: z.string(),
   episodes: z.int().optional(),
+  default_level: z.int().optional().describe("The task exists only at levels, and has this one by default"),
 });
 export const EnvironmentInfo = z.object({
   id: z.string(),

@@ -1,5 +1,6 @@
 import type { Environment } from "../core/environment.ts";
 import { GymError, invalid, locating } from "../core/errors.ts";
+import { standardTasks } from "../core/levels.ts";
 import { LIMITS } from "../core/limits.ts";
 import { mean } from "../core/numbers.ts";
 import { checkPolicy, LocalEpisode } from "../core/play.ts";
@@ -86,7 +87,7 @@ export async function playBaseline(
   const seed = request.seed ?? 0;
   checkPolicy(env, policy);
   if (task_id) checkTask(env, task_id);
-  const taskIds = task_id ? [task_id] : env.tasks.map((task) => task.task_id);
+  const taskIds = task_id ? [task_id] : standardTasks(env.tasks).map((task) => task.task_id);
   if (taskIds.length * episodes > LIMITS.batchEpisodes) {
     const asked = `${episodes} episodes of each of ${taskIds.length} tasks`;
     throw invalid(["episodes"], `${asked} are more than the limit of ${LIMITS.batchEpisodes}`, "too_big");

@@ -70,7 +70,7 @@ export function originOf(env: Environment, reset: Reset, seed: Seed, banked?: Ba
 
 /** The options that make the same episode again. */
 export function recordedOptions(reset: Reset, { plan, bank }: Origin): JsonObject {
-  const { task_id, seed, split, rules, prompt, on_invalid } = plan;
+  const { task_id, seed, split, rules, level, prompt, on_invalid } = plan;
   const fromBank = bank && { bank: `${bank.name}@${bank.version}`, item_id: plan.item_id };
   return {
     ...reset.own,
@@ -78,6 +78,7 @@ export function recordedOptions(reset: Reset, { plan, bank }: Origin): JsonObjec
     seed,
     split,
     rules,
+    ...(level !== undefined && { level }),
     prompt,
     on_invalid,
     ...fromBank,

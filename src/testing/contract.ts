@@ -1,10 +1,15 @@
 import { type Environment, RULES, type Rules, SPLITS } from "../core/environment.ts";
 import { type Frame, fullObservation, type Plan } from "../core/episode.ts";
 import { GymError } from "../core/errors.ts";
+import { times } from "../core/generating.ts";
+import type { JsonObject } from "../core/json.ts";
 import { canonicalJson, digest } from "../core/json.ts";
+import { standardTasks, tasksWithLevels } from "../core/levels.ts";
 import { LocalEpisode, ORACLE, policyNames, startEpisode } from "../core/play.ts";
 import { Random } from "../core/random.ts";
+import { takesLevel } from "../core/reset.ts";
 
+const CHECKED_LEVELS = [1, 5, 10];
 const DEFAULT_SEEDS = 8;
 const SPLIT_SEEDS_FACTOR = 4;
 /** The reference rules of some environments clamp a perfect score to this. */
@@ -154,17 +159,28 @@ function checkEnd(episode: LocalEpisode): void {
   ensure(refusal instanceof GymError && refusal.code === "finished", "A step after the end was not refused");
 }
 
+/** Every task, and under strict rules every task with levels at the lowest, a middle and the highest. */
+function resetsToCheck(env: Environment, rules: Rules, seeds: number): JsonObject[] {
+  const standard = standardTasks(env.tasks).flatMap(({ task_id }) =>
+    times(seeds, (seed) => ({ task_id, seed, rules })),
+  );
+  if (rules === "reference" || !takesLevel(env)) return standard;
+  const seedsPerLevel = Math.ceil(seeds / CHECKED_LEVELS.length);
+  const levelled = tasksWithLevels(env).flatMap(({ task_id }) =>
+    CHECKED_LEVELS.flatMap((level) => times(seedsPerLevel, (seed) => ({ task_id, seed, rules, level }))),
+  );
+  return [...standard, ...levelled];
+}
+
 function checkSplits(env: Environment, seeds: number): void {
   const splitOf = new Map<string, string>();
   for (const split of SPLITS) {
-    for (const { task_id } of env.tasks) {
-      for (let seed = 0; seed < seeds; seed++) {
-        const { item } = startEpisode(env, { split, task_id, seed }).plan;
-        const source = env.source?.(item) ?? digest(item);
-        const first = splitOf.get(source) ?? split;
-        ensure(first === split, `${first} and ${split} share an item (${task_id}, seed ${seed})`);
-        splitOf.set(source, split);
-      }
+    for (const reset of resetsToCheck(env, "strict", seeds)) {
+      const { item } = startEpisode(env, { ...reset, split }).plan;
+      const source = env.source?.(item) ?? digest(item);
+      const first = splitOf.get(source) ?? split;
+      ensure(first === split, `${first} and ${split} share an item (${reset.task_id}, seed ${reset.seed})`);
+      splitOf.set(source, split);
     }
   }
 }
@@ -176,14 +192,11 @@ export function contractChecks(env: Environment, options: ContractOptions = {}):
     const overSeeds = (name: string, check: (episode: LocalEpisode, again: Plan) => void): ContractCheck => ({
       name: `${rules}: ${name}`,
       run(): void {
-        for (const { task_id } of env.tasks) {
-          for (let seed = 0; seed < seeds; seed++) {
-            const reset = { task_id, seed, rules };
-            try {
-              check(startEpisode(env, reset), startEpisode(env, reset).plan);
-            } catch (cause) {
-              throw new Error(`${(cause as Error).message} (reset ${JSON.stringify(reset)})`, { cause });
-            }
+        for (const reset of resetsToCheck(env, rules, seeds)) {
+          try {
+            check(startEpisode(env, reset), startEpisode(env, reset).plan);
+          } catch (cause) {
+            throw new Error(`${(cause as Error).message} (reset ${JSON.stringify(reset)})`, { cause });
           }
         }
       },

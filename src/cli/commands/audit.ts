@@ -11,17 +11,18 @@ interface AuditFlags {
   budget: number;
   seed: number;
   task?: string;
+  level?: number;
   items?: string;
   json?: boolean;
 }
 
 async function run(target: string, flags: AuditFlags): Promise<void> {
-  const { rules, budget, seed, task, json } = flags;
+  const { rules, budget, seed, task, level, json } = flags;
   const all = await environmentsIn(target);
   const items = flags.items === undefined ? undefined : await itemsIn(flags.items);
   const withTask = all.filter(({ tasks }) => tasks.some(({ task_id }) => task_id === task));
   const reports = (withTask.length > 0 ? withTask : all).map((env) =>
-    audit(env, { rules, budget, seed, task_id: task, items }),
+    audit(env, { rules, budget, seed, task_id: task, level, items }),
   );
   if (json) printJson({ reports });
   else print(reports.map(reportText).join("\n\n\n"));
@@ -37,6 +38,7 @@ export function registerAudit(program: Command): void {
     .option("--budget <steps>", "steps for each environment", wholeNumber(MIN_BUDGET), DEFAULT_BUDGET)
     .option("--seed <n>", "decides the items and the search", wholeNumber(0), 0)
     .option("--task <id>", "only this task")
+    .option("--level <n>", "play items of this level, from 1 to 10", wholeNumber(1))
     .option("--items <file>", "play the items of this JSON Lines file, and not generated ones")
     .option("--json", "print JSON")
     .action(run);

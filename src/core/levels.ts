@@ -1,0 +1,37 @@
+import * as z from "zod";
+import type { Environment, Task } from "./environment.ts";
+
+export const MIN_LEVEL = 1;
+export const MAX_LEVEL = 10;
+
+const LEVEL_RANGE = /^([1-9]|10)-([1-9]|10)$/;
+const LEVEL_MESSAGE = 'A level is a whole number from 1 to 10 or, in a run, "auto" or a range such as "1-10"';
+
+export const Level = z.int(LEVEL_MESSAGE).min(MIN_LEVEL, LEVEL_MESSAGE).max(MAX_LEVEL, LEVEL_MESSAGE);
+
+/** The levels of a range such as "3-7"; none if the text is no range. */
+export function levelsInRange(range: string): number[] {
+  const [, first, last] = LEVEL_RANGE.exec(range) ?? [];
+  const length = first ? Number(last) - Number(first) + 1 : 0;
+  return Array.from({ length }, (_, index) => Number(first) + index);
+}
+
+const LevelRange = z.string().refine((range) => levelsInRange(range).length > 0, LEVEL_MESSAGE);
+
+export const LevelOption = z
+  .union([Level, z.literal("auto"), LevelRange], LEVEL_MESSAGE)
+  .describe('From 1 to 10. In a run also "auto", which keeps the pass rate near a half, or a range: "1-10"');
+
+export type LevelOption = z.infer<typeof LevelOption>;
+
+export function tasksWithLevels({ tasks, levels }: Pick<Environment, "tasks" | "levels">): Task[] {
+  return tasks.filter(({ task_id }) => levels === true || levels?.includes(task_id));
+}
+
+/** The tasks that are played when neither a task nor a level is named. */
+export function standardTasks<Listed extends Pick<Task, "default_level">>(
+  tasks: readonly Listed[],
+): Listed[] {
+  const standard = tasks.filter(({ default_level }) => default_level === undefined);
+  return standard.length > 0 ? standard : [...tasks];
+}

@@ -9,6 +9,7 @@ export const MAX_ANSWER_CHARS = 2000;
 const MAX_QUESTION_CHARS = 32_000;
 const MAX_ALIASES = 100;
 const MAX_ALIAS_CHARS = 300;
+const MAX_UNIT_CHARS = 200;
 const MAX_SAMPLES = 32;
 
 export type Domain = (typeof DOMAINS)[number];
@@ -23,6 +24,8 @@ export interface Item {
   difficulty: Difficulty;
   choices?: string[];
   tolerance?: number;
+  /** The unit that `answer` is in, such as "10^6 m". */
+  unit?: string;
   source?: string;
 }
 
@@ -52,6 +55,12 @@ export const Item: z.ZodType<Item> = z
       .nullish()
       .describe("The options, without letters. Each episode shuffles them"),
     tolerance: z.number().min(0).nullish().describe("How far a right number may be from the answer"),
+    unit: z
+      .string()
+      .trim()
+      .max(MAX_UNIT_CHARS)
+      .nullish()
+      .describe("The unit that the answer is in, such as kJ/mol or $10^6$ m"),
     source: z.string().max(MAX_ANSWER_CHARS).nullish().describe("What the item was made from"),
   })
   .transform((given, context) => {
@@ -69,6 +78,7 @@ export const Item: z.ZodType<Item> = z
       difficulty: given.difficulty || "medium",
       ...(choices && { choices }),
       ...(given.tolerance ? { tolerance: given.tolerance } : {}),
+      ...(given.unit ? { unit: given.unit } : {}),
       ...(given.source ? { source: given.source } : {}),
     };
   });

@@ -2,10 +2,11 @@ import type { Environment } from "./core/environment.ts";
 import { createApp } from "./http/app.ts";
 import { bankClass } from "./objects/bank/object.ts";
 import type { Bindings } from "./objects/bindings.ts";
-import { catalogueClass } from "./objects/catalogue.ts";
+import { catalogueClass } from "./objects/catalogue/object.ts";
 import { episodeHostClass } from "./objects/host/object.ts";
 import type { ObjectClass } from "./objects/rpc.ts";
 import { runClass } from "./objects/run/object.ts";
+import { SocketSessions } from "./protocols/socket.ts";
 
 /** A Worker exports `handler` as its default, and the four classes under their own names. */
 export interface GymWorker {
@@ -24,7 +25,7 @@ export function createGym({ environments }: { environments: readonly Environment
   }
   return {
     handler: { fetch: createApp(byId).fetch },
-    EpisodeHost: episodeHostClass(byId),
+    EpisodeHost: episodeHostClass(byId, SocketSessions),
     Run: runClass(byId),
     Bank: bankClass(byId),
     Catalogue: catalogueClass(),

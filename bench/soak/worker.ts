@@ -16,6 +16,6 @@ if (SWITCHED_OFF === "durability") {
 }
 
 if (SWITCHED_OFF === "deduplication") {
-  Cohort.prototype.placeOfRequest = () => undefined;
+  Cohort.prototype.stepOfRequest = () => undefined;
   Journal.prototype.receipt = () => undefined;
 }

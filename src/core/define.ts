@@ -65,6 +65,7 @@ export function defineEnvironment<
 
   return {
     version: 1,
+    revision: 1,
     forfeit: -1,
     render,
     ...definition,

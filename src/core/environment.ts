@@ -137,6 +137,8 @@ export interface Definition<
   id?: string;
   /** Raise it when the code can no longer continue stored episodes rightly. */
   version?: number;
+  /** Raise it when scores stop being comparable with earlier ones. The leaderboard keeps revisions apart. */
+  revision?: number;
   name?: string;
   description?: string;
   tasks?: readonly Task[];
@@ -230,7 +232,8 @@ export interface Definition<
   twin?(item: Item, random: Random): Fitting<Item>;
 }
 
-type Defaulted = "id" | "version" | "name" | "description" | "maxSteps" | "forfeit" | "render" | "policies";
+type Defaulted =
+  "id" | "version" | "revision" | "name" | "description" | "maxSteps" | "forfeit" | "render" | "policies";
 
 /** A definition with its defaults filled in. Bare `Environment` is how the host sees any of them. */
 export type Environment<

@@ -15,7 +15,7 @@ import { allRoutes } from "./routes/index.ts";
 
 type App = { Bindings: Bindings };
 
-const NOBODY: Caller = { role: "agent", owner: "" };
+const ANONYMOUS: Caller = { role: "agent", owner: "" };
 const RETRY_AFTER_SECONDS: Partial<Record<GymError["code"], string>> = {
   rate_limited: "10",
   unavailable: "1",
@@ -48,8 +48,8 @@ function queryOf(c: Context<App>): Record<string, string> {
   return Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ""));
 }
 
-async function admit(c: Context<App>, { access }: Route): Promise<Caller> {
-  if (access === "public") return NOBODY;
+async function authorize(c: Context<App>, { access }: Route): Promise<Caller> {
+  if (access === "public") return ANONYMOUS;
   const caller = identify(c.req.raw, c.env);
   await limitRate(c.env, caller);
   if (access === "admin" && caller.role !== "admin")
@@ -58,7 +58,7 @@ async function admit(c: Context<App>, { access }: Route): Promise<Caller> {
 }
 
 async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | undefined): Promise<Response> {
-  const caller = await admit(c, route);
+  const caller = await authorize(c, route);
   const envId = ownEnv ?? c.req.param("env");
   const reply = await route.handle({
     gym,
@@ -77,7 +77,7 @@ async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | u
 
 export function createApp(environments: Gym["environments"]): Hono<App> {
   const app = new Hono<App>({ strict: false, router: new TrieRouter() });
-  // A key is never sent by itself, so any page may call a keyed server; a keyless one trusts only local pages.
+  // A browser never sends a key unasked, so any page may call a keyed server; a keyless one trusts only local pages.
   const allowOrigins = cors({
     origin: (origin, c) => (hasKeys(c.env) || isLocal(origin) ? origin : null),
     exposeHeaders: ["retry-after", "mcp-session-id"],

@@ -23,7 +23,7 @@ export interface Route<Body = unknown, Query = unknown> {
   /** With `{name}` for a parameter. */
   path: string;
   summary: string;
-  /** The least key that may call it. */
+  /** The lowest role that may call it. */
   access: "public" | "agent" | "admin";
   body?: z.ZodType<Body>;
   bodyBytes?: number;

@@ -16,11 +16,11 @@ export interface Bindings {
 
 export interface Caller {
   role: "admin" | "agent";
-  /** A digest of the key. Names and request ids belong to it. */
+  /** A digest of the key. Episode names and request ids are scoped to it. */
   owner: string;
 }
 
-/** What every part of the host works with. */
+/** The deployment: its environments and its Cloudflare bindings. */
 export interface Gym {
   environments: ReadonlyMap<string, Environment>;
   bindings: Bindings;

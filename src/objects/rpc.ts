@@ -32,8 +32,8 @@ export type Remote<Api> = {
     : never;
 };
 
-/** A Durable Object that serves the methods of `api`. */
-export abstract class ServingObject<Api extends object> extends DurableObject<Bindings> {
+/** A Durable Object whose `api` is called through `remote`. */
+export abstract class RpcObject<Api extends object> extends DurableObject<Bindings> {
   protected abstract readonly api: Api;
 
   async serve(method: string, args: unknown[]): Promise<Reply> {
@@ -48,12 +48,13 @@ export abstract class ServingObject<Api extends object> extends DurableObject<Bi
   }
 }
 
+/** A stub on which each method of `Api` calls the object, and throws the error that it threw. */
 export function remote<Api>(namespace: DurableObjectNamespace, id: DurableObjectId): Remote<Api> {
   async function call(method: string, args: unknown[]): Promise<unknown> {
     let reply: Reply;
     try {
       // A new stub each time: one that has thrown may stay broken.
-      reply = await (namespace.get(id) as unknown as ServingObject<object>).serve(method, args);
+      reply = await (namespace.get(id) as unknown as RpcObject<object>).serve(method, args);
     } catch (error) {
       throw unavailable(error);
     }
@@ -66,7 +67,7 @@ export function remote<Api>(namespace: DurableObjectNamespace, id: DurableObject
   });
 }
 
-/** Undefined for digits that this namespace never gave out. */
+/** Undefined if `hex` is not an id of this namespace. */
 export function objectId(namespace: DurableObjectNamespace, hex: string): DurableObjectId | undefined {
   try {
     return namespace.idFromString(hex);

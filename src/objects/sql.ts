@@ -1,9 +1,7 @@
-import { GymError } from "../core/errors.ts";
+/** A row holds two such parts, which fit Cloudflare's 2 MB even at three bytes a character. */
+export const PART_CHARS = 300_000;
 
-/** Two such parts fit a 2 MB row even at three bytes a character. */
-const PART_CHARS = 300_000;
-
-/** Cuts text to fit rows, never inside a surrogate pair, which SQLite would spoil. */
+/** Cuts text to fit rows, never inside a surrogate pair, which SQLite would corrupt. */
 export function splitForRows(text: string): string[] {
   const parts: string[] = [];
   let start = 0;
@@ -20,13 +18,4 @@ export function splitForRows(text: string): string[] {
 export function tablesIn(sql: SqlStorage): Set<string> {
   const rows = sql.exec<{ name: string }>("SELECT name FROM sqlite_master WHERE type = 'table'").toArray();
   return new Set(rows.map(({ name }) => name));
-}
-
-/** The version of what is stored. Raise it only with a migration. */
-export const FORMAT = 1;
-
-export function checkFormat(format: number, what: string): void {
-  if (format > FORMAT) {
-    throw new GymError("conflict", `This ${what} was stored in format ${format} by a newer release; upgrade`);
-  }
 }

@@ -5,12 +5,13 @@ import { LIMITS } from "../core/limits.ts";
 import { Identifier } from "../core/reset.ts";
 import { type EpisodeState, GroupRequest, GroupStepRequest } from "../core/wire.ts";
 import { environmentOf, type Gym } from "../objects/bindings.ts";
+import type { LocalHost, SocketHandler } from "../objects/host/object.ts";
 import { toGymError } from "../objects/log.ts";
-import { Episodes, type Home } from "../service/episodes.ts";
+import { Episodes } from "../service/episodes.ts";
 import { checkFrame, errorFrame, parseFrame, type RequestFrame, replyFrame } from "./frames.ts";
 import { answerOpenEnv, type Channel, rpcFailure } from "./mcp/openenv.ts";
 import { answerToolAction, isToolAction } from "./mcp/tool-actions.ts";
-import { type Connection, type Seat, seatIn, sessionsOf, Tools } from "./mcp/tools.ts";
+import { type Connection, scopeOfSession, sessionsOf, type ToolScope, Tools } from "./mcp/tools.ts";
 import { identityIn, NORMAL_CLOSE, type SocketIdentity } from "./upgrade.ts";
 
 /** A peer reports these, but they may never be sent. */
@@ -24,21 +25,21 @@ function withRequestId(data: unknown, request_id: string | null | undefined): un
 }
 
 /** One socket's frames, answered strictly in order: stock frames carry no id to match a reply by. */
-class Session {
+class SocketSession {
   readonly #gym: Gym;
-  readonly #home: Home;
+  readonly #localHost: LocalHost;
   readonly #socket: WebSocket;
   readonly #identity: SocketIdentity;
   readonly #episodes: Episodes;
   #last: Promise<void> | undefined;
   #waitingChars = 0;
 
-  constructor(gym: Gym, home: Home, socket: WebSocket) {
+  constructor(gym: Gym, localHost: LocalHost, socket: WebSocket) {
     this.#gym = gym;
-    this.#home = home;
+    this.#localHost = localHost;
     this.#socket = socket;
     this.#identity = socket.deserializeAttachment();
-    this.#episodes = new Episodes(gym, this.#identity.caller, home);
+    this.#episodes = new Episodes(gym, this.#identity.caller, localHost);
   }
 
   receive(message: string | ArrayBuffer): Promise<void> {
@@ -92,11 +93,11 @@ class Session {
 
   get #connection(): Connection {
     const { env, caller } = this.#identity;
-    return { gym: this.#gym, env: environmentOf(this.#gym, env), caller, home: this.#home };
+    return { gym: this.#gym, env: environmentOf(this.#gym, env), caller, localHost: this.#localHost };
   }
 
   /** Where there are frames, the harness resets, and the tools play the socket's episode. */
-  get #harnessSeat(): Seat {
+  get #harnessScope(): ToolScope {
     return { episode: this.#identity.episode, reset: null };
   }
 
@@ -106,9 +107,9 @@ class Session {
     return {
       connection,
       own,
-      seat: () => (rpc && own ? seatIn(connection, own) : this.#harnessSeat),
+      scope: () => (rpc && own ? scopeOfSession(connection, own) : this.#harnessScope),
       session: async () => {
-        const session = own ?? (await sessionsOf(connection).create(this.#harnessSeat));
+        const session = own ?? (await sessionsOf(connection).create(this.#harnessScope));
         this.#attach({ session });
         return session;
       },
@@ -131,7 +132,7 @@ class Session {
       case "step":
         if (isToolAction(env, data)) {
           const result = await answerToolAction(
-            new Tools(this.#connection, this.#harnessSeat),
+            new Tools(this.#connection, this.#harnessScope),
             data,
             request_id,
           );
@@ -176,16 +177,16 @@ class Session {
 }
 
 /** A host's sockets. */
-export class SocketSessions {
+export class SocketSessions implements SocketHandler {
   readonly #gym: Gym;
   readonly #ctx: DurableObjectState;
-  readonly #home: Home;
-  readonly #sessions = new WeakMap<WebSocket, Session>();
+  readonly #localHost: LocalHost;
+  readonly #sessions = new WeakMap<WebSocket, SocketSession>();
 
-  constructor(gym: Gym, ctx: DurableObjectState, home: Home) {
+  constructor(gym: Gym, ctx: DurableObjectState, localHost: LocalHost) {
     this.#gym = gym;
     this.#ctx = ctx;
-    this.#home = home;
+    this.#localHost = localHost;
   }
 
   accept(request: Request): Response {
@@ -205,7 +206,7 @@ export class SocketSessions {
   receive(socket: WebSocket, message: string | ArrayBuffer): Promise<void> {
     let session = this.#sessions.get(socket);
     if (!session) {
-      session = new Session(this.#gym, this.#home, socket);
+      session = new SocketSession(this.#gym, this.#localHost, socket);
       this.#sessions.set(socket, session);
     }
     return session.receive(message);

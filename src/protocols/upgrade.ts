@@ -8,7 +8,7 @@ import { errorFrame, FrameError } from "./frames.ts";
 const IDENTITY_HEADER = "x-socket-identity";
 export const NORMAL_CLOSE = 1000;
 
-/** All that a socket is. It lives in the socket's attachment, so hibernation loses nothing. */
+/** A socket's whole state. It lives in the socket's attachment, so hibernation loses nothing. */
 export interface SocketIdentity {
   env: string;
   caller: Caller;
@@ -24,12 +24,12 @@ export function isUpgrade(request: Request): boolean {
   return request.headers.get("upgrade")?.toLowerCase() === "websocket";
 }
 
-export function identityIn(handedOver: Request): SocketIdentity {
-  return JSON.parse(decodeURIComponent(handedOver.headers.get(IDENTITY_HEADER) ?? ""));
+export function identityIn(request: Request): SocketIdentity {
+  return JSON.parse(decodeURIComponent(request.headers.get(IDENTITY_HEADER) ?? ""));
 }
 
 /** Hands a socket to its host, by a request that has no header of the caller's in it. */
-export function handOver(gym: Gym, identity: SocketIdentity): Promise<Response> {
+export function passToHost(gym: Gym, identity: SocketIdentity): Promise<Response> {
   const host = identity.session === undefined ? newHostId(gym) : hostOfSession(gym, identity.session);
   const headers = { upgrade: "websocket", [IDENTITY_HEADER]: encodeURIComponent(JSON.stringify(identity)) };
   return gym.bindings.HOSTS.get(host)
@@ -50,11 +50,11 @@ function refusal({ code, message }: GymError): Response {
 export async function openSocket(gym: Gym, request: Request, identity: SocketIdentity): Promise<Response> {
   if (!isUpgrade(request)) throw new GymError("unreadable", "This route takes only a WebSocket upgrade");
   const { env, caller, session } = identity;
-  if (session === undefined) return handOver(gym, identity);
+  if (session === undefined) return passToHost(gym, identity);
   try {
-    // From now on the harness resets, so a model can no longer walk away from its episode.
+    // From now on the harness resets, so a model cannot drop its episode by starting another.
     const { episode } = await new Sessions(gym, env, caller).use(session, { reset: null });
-    return await handOver(gym, { ...identity, episode });
+    return await passToHost(gym, { ...identity, episode });
   } catch (error) {
     if (error instanceof GymError && error.code === "not_found") return refusal(error);
     throw error;

@@ -8,8 +8,10 @@ import { checkTask, type Reset, readReset, withGeneratedPick } from "../core/res
 import type { Origin } from "../core/result.ts";
 import { scoreRollouts } from "../core/rollouts.ts";
 import type { BaselineReply, BaselineRequest, RolloutsRequest } from "../core/wire.ts";
+import { type BankItem, findBank, pickFrom, readBankItems } from "../objects/bank/lookup.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
-import { type BankItem, checkReach, findBank, originOf, pickFrom, readBankItems } from "./planning.ts";
+import { originOf } from "../objects/host/origin.ts";
+import { checkItemAccess } from "../objects/item-access.ts";
 
 const BASELINE_EPISODES = 10;
 
@@ -25,14 +27,14 @@ async function bankItemsFor(
     const wanting = resets.filter((reset) => reset.bank === reference);
     const picks = wanting.map((reset) => pickFrom(bank, reset, reset.seed ?? 0));
     const read = await readBankItems(gym.bindings, env, bank, picks);
-    for (const [place, reset] of wanting.entries()) items.set(reset, read[place] as BankItem);
+    for (const [index, reset] of wanting.entries()) items.set(reset, read[index] as BankItem);
   }
   return items;
 }
 
 function readFixedReset(env: Environment, body: unknown, caller: Caller): Reset {
   const reset = withGeneratedPick(env, readReset(env, body));
-  checkReach(env, reset, caller);
+  checkItemAccess(env, reset, caller);
   if (reset.run_id !== undefined) {
     if (caller.role === "agent")
       throw new GymError("forbidden", "An agent key cannot score a run's items as rollouts");
@@ -51,10 +53,10 @@ export async function playRollouts(
   caller: Caller,
 ): Promise<string> {
   const distinct = new Map<string, Reset>();
-  const resets = request.rollouts.map(({ reset: body }, place) => {
+  const resets = request.rollouts.map(({ reset: body }, index) => {
     const key = JSON.stringify(body);
     const reset =
-      distinct.get(key) ?? locating(["rollouts", place, "reset"], () => readFixedReset(env, body, caller));
+      distinct.get(key) ?? locating(["rollouts", index, "reset"], () => readFixedReset(env, body, caller));
     distinct.set(key, reset);
     return reset;
   });
@@ -68,8 +70,8 @@ export async function playRollouts(
   };
   return scoreRollouts(
     env,
-    request.rollouts.map(({ actions }, place) => ({
-      origin: () => originFor(resets[place] as Reset),
+    request.rollouts.map(({ actions }, index) => ({
+      origin: () => originFor(resets[index] as Reset),
       actions,
     })),
   );
@@ -102,8 +104,8 @@ export async function playBaseline(
     const { plan } = originOf(env, reset, reset.seed ?? 0, banked.get(reset));
     return new LocalEpisode(env, plan).play(policy).verdict();
   });
-  const results = taskIds.map((id, place) => {
-    const own = verdicts.slice(place * episodes, (place + 1) * episodes);
+  const results = taskIds.map((id, index) => {
+    const own = verdicts.slice(index * episodes, (index + 1) * episodes);
     const scores = own.map(({ score }) => score);
     return {
       task_id: id,

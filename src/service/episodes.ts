@@ -4,19 +4,14 @@ import { digest } from "../core/json.ts";
 import { readReset } from "../core/reset.ts";
 import type { ForkRequest, GroupRequest, GroupStepRequest } from "../core/wire.ts";
 import { type Caller, type Gym, poolSize } from "../objects/bindings.ts";
-import type { HostedEpisodes, Opened, Target } from "../objects/host/episodes.ts";
-import { looksGenerated, placeOf, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
-import type { StepRange } from "../objects/host/reading.ts";
+import type { HostApi, Started, Target } from "../objects/host/api.ts";
+import { addressOf, looksGenerated, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
+import type { LocalHost } from "../objects/host/object.ts";
+import type { StepRange } from "../objects/host/replies.ts";
+import { hostStub } from "../objects/host/stub.ts";
 import { objectId, type Remote } from "../objects/rpc.ts";
-import { hostAt } from "../objects/stubs.ts";
 
-type Host = Remote<HostedEpisodes>;
-
-/** The host that this code runs in, which is reached with no RPC. */
-export interface Home {
-  id: string;
-  episodes: Host;
-}
+type Host = Remote<HostApi>;
 
 /** An episode or group, and the host that has it. */
 export interface Located {
@@ -24,52 +19,52 @@ export interface Located {
   target: Target;
 }
 
-let poolTurn = 0;
+let poolCursor = 0;
 
 /** The host for a new episode, group or socket. */
 export function newHostId({ bindings }: Gym): DurableObjectId {
   const size = poolSize(bindings);
   if (size === 0) return bindings.HOSTS.newUniqueId();
   // Each isolate starts its rotation somewhere else, or all would fill the first host.
-  poolTurn = (poolTurn || Math.floor(Math.random() * size)) + 1;
-  return bindings.HOSTS.idFromName(`pool:${poolTurn % size}`);
+  poolCursor = (poolCursor || Math.floor(Math.random() * size)) + 1;
+  return bindings.HOSTS.idFromName(`pool:${poolCursor % size}`);
 }
 
-/** One caller's way to episodes, whatever the protocol. It finds the host; replies are JSON text. */
+/** What one caller can do with episodes, over any protocol. It finds the host and calls it. Replies are JSON text. */
 export class Episodes {
   readonly #gym: Gym;
   readonly #caller: Caller;
-  readonly #home: Home | undefined;
+  readonly #localHost: LocalHost | undefined;
 
-  constructor(gym: Gym, caller: Caller, home?: Home) {
+  constructor(gym: Gym, caller: Caller, localHost?: LocalHost) {
     this.#gym = gym;
     this.#caller = caller;
-    this.#home = home;
+    this.#localHost = localHost;
   }
 
   #hostNamed(...parts: string[]): Host {
     const { bindings } = this.#gym;
-    return hostAt(bindings, bindings.HOSTS.idFromName(digest([this.#caller.owner, ...parts])));
+    return hostStub(bindings, bindings.HOSTS.idFromName(digest([this.#caller.owner, ...parts])));
   }
 
   /** With `env`, the episode must belong to that environment. */
   locate(id: string, env?: string): Located {
-    const { host: hex, cohort, member } = placeOf(id);
+    const { host: hex, cohort, member } = addressOf(id);
     const target: Target = { id, cohort, member, caller: this.#caller, env };
     if (hex === undefined) return { host: this.#hostNamed("name", id), target };
-    if (hex === this.#home?.id) return { host: this.#home.episodes, target };
+    if (hex === this.#localHost?.id) return { host: this.#localHost.episodes, target };
     const hostId = objectId(this.#gym.bindings.HOSTS, hex);
     if (!hostId) throw id.startsWith("grp_") ? unknownGroup() : unknownEpisode();
-    return { host: hostAt(this.#gym.bindings, hostId), target };
+    return { host: hostStub(this.#gym.bindings, hostId), target };
   }
 
   #hostForNew(route: string, requestId: string | undefined): Host {
     if (requestId !== undefined) return this.#hostNamed(route, requestId);
-    return this.#home?.episodes ?? hostAt(this.#gym.bindings, newHostId(this.#gym));
+    return this.#localHost?.episodes ?? hostStub(this.#gym.bindings, newHostId(this.#gym));
   }
 
   /** `previous` is the episode before it on the same socket or session, whose history it inherits. */
-  async reset(env: Environment, body: unknown, previous?: string): Promise<Opened> {
+  async reset(env: Environment, body: unknown, previous?: string): Promise<Started> {
     const reset = readReset(env, body);
     const { episode_id: name, request_id: id } = reset;
     if (reset.resume) {
@@ -91,7 +86,7 @@ export class Episodes {
     return host.create({ env: env.id, reset, caller: this.#caller, request, history });
   }
 
-  createGroup(env: Environment, { size, reset: options, request_id }: GroupRequest): Promise<Opened> {
+  createGroup(env: Environment, { size, reset: options, request_id }: GroupRequest): Promise<Started> {
     const reset = locating(["reset"], () => readReset(env, options ?? {}));
     for (const key of ["episode_id", "resume"] as const) {
       if (reset[key]) throw invalid(["reset", key], "It applies to a single episode, not to a group");

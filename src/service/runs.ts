@@ -2,7 +2,10 @@ import { GymError } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
 import type { RunRequest, RunSummary } from "../core/wire.ts";
 import { type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
-import { catalogueOf, runAt, runIdOf } from "../objects/stubs.ts";
+import type { RunsQuery } from "../objects/catalogue/api.ts";
+import { catalogueStub } from "../objects/catalogue/stub.ts";
+import { runIdOf } from "../objects/run/ids.ts";
+import { runStub } from "../objects/run/stub.ts";
 
 /** Each round is a subrequest, of which the free plan allows 1,000. */
 const CLOSING_ROUNDS = 500;
@@ -13,11 +16,11 @@ export function createRun(gym: Gym, request: RunRequest, caller: Caller): Promis
   const id = request.request_id
     ? RUNS.idFromName(digest([caller.owner, request.request_id]))
     : RUNS.newUniqueId();
-  return runAt(gym.bindings, runIdOf(id)).create(request);
+  return runStub(gym.bindings, runIdOf(id)).create(request);
 }
 
 export async function closeRun({ bindings }: Gym, runId: string): Promise<RunSummary> {
-  const run = runAt(bindings, runId);
+  const run = runStub(bindings, runId);
   let summary = await run.close();
   for (let round = 1; summary.pending > 0 && round < CLOSING_ROUNDS; round++) summary = await run.close();
   return summary;
@@ -25,13 +28,12 @@ export async function closeRun({ bindings }: Gym, runId: string): Promise<RunSum
 
 export async function listRuns(
   { bindings }: Gym,
-  { env, cursor, limit }: { env?: string; cursor?: number; limit: number },
+  query: RunsQuery,
 ): Promise<{ runs: RunSummary[]; next_cursor: number | null }> {
-  const listed = await catalogueOf(bindings).runs(env, cursor, limit + 1);
-  const page = listed.slice(0, limit);
+  const { run_ids, next_cursor } = await catalogueStub(bindings).listRuns(query);
   const summaries = await Promise.all(
-    page.map(({ run_id }) =>
-      runAt(bindings, run_id)
+    run_ids.map((run_id) =>
+      runStub(bindings, run_id)
         .summary()
         .catch((error: unknown) => {
           // Deleted since it was listed.
@@ -40,5 +42,5 @@ export async function listRuns(
         }),
     ),
   );
-  return { runs: summaries.flat(), next_cursor: listed.length > limit ? (page.at(-1)?.place ?? null) : null };
+  return { runs: summaries.flat(), next_cursor };
 }

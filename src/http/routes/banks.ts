@@ -2,9 +2,10 @@ import * as z from "zod";
 import { invalid, tooLarge } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { BankInfo, Deleted } from "../../core/wire.ts";
-import type { BankEntry } from "../../objects/catalogue.ts";
-import { bankAt, catalogueOf } from "../../objects/stubs.ts";
-import { findBank } from "../../service/planning.ts";
+import { findBank } from "../../objects/bank/lookup.ts";
+import { bankStub } from "../../objects/bank/stub.ts";
+import type { BankEntry } from "../../objects/catalogue/api.ts";
+import { catalogueStub } from "../../objects/catalogue/stub.ts";
 import { JSON_LINES, route, streamLines } from "../route.ts";
 
 const BANK_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
@@ -20,7 +21,9 @@ export const bankRoutes = [
     summary: "The newest version of each bank",
     access: "admin",
     reply: z.object({ banks: z.array(BankInfo) }),
-    handle: async ({ gym, env }) => ({ banks: (await catalogueOf(gym.bindings).banks(env.id)).map(infoOf) }),
+    handle: async ({ gym, env }) => ({
+      banks: (await catalogueStub(gym.bindings).banks(env.id)).map(infoOf),
+    }),
   }),
   route({
     method: "put",
@@ -36,7 +39,7 @@ export const bankRoutes = [
       if (Number(request.headers.get("content-length")) > LIMITS.bankBytes)
         throw tooLarge("The bank", LIMITS.bankBytes);
       // The object reads the stream itself: it may use 30 s of CPU, where a free Worker has 10 ms.
-      const bank = bankAt(bindings, bindings.BANKS.newUniqueId().toString());
+      const bank = bankStub(bindings, bindings.BANKS.newUniqueId().toString());
       return infoOf(await bank.upload(env.id, param("name"), request.body ?? new Blob([]).stream()));
     },
   }),
@@ -50,7 +53,7 @@ export const bankRoutes = [
       const bank = await findBank(bindings, env.id, param("name"));
       return {
         ...infoOf(bank),
-        versions: (await catalogueOf(bindings).bankVersions(env.id, bank.name)).map(infoOf),
+        versions: (await catalogueStub(bindings).bankVersions(env.id, bank.name)).map(infoOf),
       };
     },
   }),
@@ -62,7 +65,7 @@ export const bankRoutes = [
     reply: JSON_LINES,
     handle: async ({ gym: { bindings }, env, param }) => {
       const { object } = await findBank(bindings, env.id, param("name"));
-      return streamLines((cursor) => bankAt(bindings, object).download(cursor ?? 0));
+      return streamLines((cursor) => bankStub(bindings, object).download(cursor ?? 0));
     },
   }),
   route({
@@ -74,8 +77,8 @@ export const bankRoutes = [
     handle: async ({ gym: { bindings }, env, param }) => {
       const bank = await findBank(bindings, env.id, param("name"));
       const versions =
-        bank.name === param("name") ? await catalogueOf(bindings).bankVersions(env.id, bank.name) : [bank];
-      for (const { object } of versions) await bankAt(bindings, object).remove();
+        bank.name === param("name") ? await catalogueStub(bindings).bankVersions(env.id, bank.name) : [bank];
+      for (const { object } of versions) await bankStub(bindings, object).remove();
       return { deleted: true };
     },
   }),

@@ -6,12 +6,13 @@ import { schemasOf } from "../openapi.ts";
 import { route } from "../route.ts";
 
 function infoOf(env: Environment): EnvironmentInfo {
-  const { id, name, description, version, tasks } = env;
+  const { id, name, description, version, revision, tasks } = env;
   return {
     id,
     name,
     description,
     version,
+    revision,
     url: `/envs/${id}`,
     tasks: [...tasks],
     policies: policyNames(env),

@@ -4,19 +4,19 @@ import { parseJson } from "../../core/json.ts";
 import { Identifier } from "../../core/reset.ts";
 import { answerOpenEnv, rpcFailure } from "../../protocols/mcp/openenv.ts";
 import { answerStandard, speaksStandard } from "../../protocols/mcp/standard.ts";
-import { type Connection, type Seat, sessionsOf } from "../../protocols/mcp/tools.ts";
-import { seatAt } from "../../protocols/mcp/url.ts";
-import { handOver, isUpgrade } from "../../protocols/upgrade.ts";
+import { type Connection, sessionsOf, type ToolScope } from "../../protocols/mcp/tools.ts";
+import { scopeOfUrl } from "../../protocols/mcp/url.ts";
+import { isUpgrade, passToHost } from "../../protocols/upgrade.ts";
 import { jsonResponse, route } from "../route.ts";
 
-/** For the OpenAPI document. `seatAt` reads the whole query, with the reset options in it. */
+/** For the OpenAPI document. `scopeOfUrl` reads the whole query, with the reset options in it. */
 const Query = z.object({
   run_id: Identifier.optional().describe("Like any other reset option, fixed for every episode"),
   episode_id: Identifier.optional().describe("The one episode that the tools play"),
   session_id: Identifier.optional().describe("The session whose episodes the tools play"),
 });
 
-function createSession(connection: Connection, { episode, reset }: Seat): Promise<string> {
+function createSession(connection: Connection, { episode, reset }: ToolScope): Promise<string> {
   return sessionsOf(connection).create({ episode, reset });
 }
 
@@ -37,10 +37,10 @@ export const mcpRoutes = [
       } catch (error) {
         return jsonResponse(JSON.stringify(rpcFailure(error)), speaksStandard(request, null) ? 400 : 200);
       }
-      const seat = await seatAt(connection, request.url);
-      if (speaksStandard(request, message)) return answerStandard(connection, seat, request, message);
-      const session = (): Promise<string> => createSession(connection, seat);
-      return answerOpenEnv({ connection, seat: () => seat, session }, message);
+      const scope = await scopeOfUrl(connection, request.url);
+      if (speaksStandard(request, message)) return answerStandard(connection, scope, request, message);
+      const session = (): Promise<string> => createSession(connection, scope);
+      return answerOpenEnv({ connection, scope: () => scope, session }, message);
     },
   }),
   route({
@@ -56,9 +56,9 @@ export const mcpRoutes = [
         return Response.json(refusal, { status: refusal.status, headers: { allow: "POST" } });
       }
       const connection = { gym, env, caller };
-      const seat = await seatAt(connection, request.url);
-      const session = seat.id ?? (await createSession(connection, seat));
-      return handOver(gym, { env: env.id, caller, session, rpc: true });
+      const scope = await scopeOfUrl(connection, request.url);
+      const session = scope.id ?? (await createSession(connection, scope));
+      return passToHost(gym, { env: env.id, caller, session, rpc: true });
     },
   }),
 ];

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { validate } from "../../core/errors.ts";
 import { Deleted, Leaderboard, RunEpisode, RunRequest, RunSummary, Trajectory } from "../../core/wire.ts";
-import { EpisodeFilter } from "../../objects/run/archive.ts";
-import { catalogueOf, runAt } from "../../objects/stubs.ts";
+import { catalogueStub } from "../../objects/catalogue/stub.ts";
+import { EpisodeFilter } from "../../objects/run/store.ts";
+import { runStub } from "../../objects/run/stub.ts";
 import { closeRun, createRun, listRuns } from "../../service/runs.ts";
 import { JSON_LINES, route, streamLines } from "../route.ts";
 
@@ -38,7 +39,7 @@ export const runRoutes = [
     summary: "A run's figures",
     access: "agent",
     reply: RunSummary,
-    handle: ({ gym, param }) => runAt(gym.bindings, param("id")).summary(),
+    handle: ({ gym, param }) => runStub(gym.bindings, param("id")).summary(),
   }),
   route({
     method: "delete",
@@ -47,7 +48,7 @@ export const runRoutes = [
     access: "admin",
     reply: Deleted,
     handle: ({ gym, param }) =>
-      runAt(gym.bindings, param("id"))
+      runStub(gym.bindings, param("id"))
         .remove()
         .then(() => ({ deleted: true })),
   }),
@@ -66,7 +67,7 @@ export const runRoutes = [
     access: "admin",
     query: EpisodeFilter.extend({ limit: pageSize(100, 1000) }),
     reply: z.object({ episodes: z.array(RunEpisode), next_cursor: NextCursor }),
-    handle: ({ gym, param, query }) => runAt(gym.bindings, param("id")).episodes(query, query.limit),
+    handle: ({ gym, param, query }) => runStub(gym.bindings, param("id")).episodes(query, query.limit),
   }),
   route({
     method: "get",
@@ -75,7 +76,9 @@ export const runRoutes = [
     access: "admin",
     reply: RunEpisode.extend(Trajectory.partial().shape),
     handle: ({ gym, param }) =>
-      runAt(gym.bindings, param("id")).episode(validate(z.int().min(0), Number(param("number")), ["number"])),
+      runStub(gym.bindings, param("id")).episode(
+        validate(z.int().min(0), Number(param("number")), ["number"]),
+      ),
   }),
   route({
     method: "get",
@@ -85,7 +88,7 @@ export const runRoutes = [
     query: EpisodeFilter,
     reply: JSON_LINES,
     handle: ({ gym, param, query }) => {
-      const run = runAt(gym.bindings, param("id"));
+      const run = runStub(gym.bindings, param("id"));
       return streamLines((cursor) => run.exportPage({ ...query, cursor: cursor ?? query.cursor }));
     },
   }),
@@ -96,6 +99,6 @@ export const runRoutes = [
     access: "agent",
     query: OfEnvironment,
     reply: Leaderboard,
-    handle: ({ gym, query }) => catalogueOf(gym.bindings).leaderboard(query.env),
+    handle: ({ gym, query }) => catalogueStub(gym.bindings).leaderboard(query.env),
   }),
 ];

@@ -4,12 +4,13 @@ import { GymError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { Identifier, readReset, taskAtIndex } from "../../core/reset.ts";
 import { AnyReset } from "../../core/wire.ts";
-import { checkReach, findBank } from "../../service/planning.ts";
+import { findBank } from "../../objects/bank/lookup.ts";
+import { checkItemAccess } from "../../objects/item-access.ts";
 import { type Call, route } from "../route.ts";
 
 /** Generated items never run out; the task API, which needs an end, lists this many of each split. */
 const LISTED = { train: 10_000, validation: 1000, test: 1000 };
-const MOST_IN_A_REPLY = 100_000;
+const MAX_TASKS_PER_REPLY = 100_000;
 
 const OfSplit = z.object({
   split: z.enum(SPLITS),
@@ -36,7 +37,7 @@ async function taskList({
 }: Call<z.infer<typeof OfSplit>, unknown>): Promise<TaskList> {
   const { split, bank } = body;
   checkName(env, param("env_name"));
-  checkReach(env, readReset(env, { split, bank }), caller);
+  checkItemAccess(env, readReset(env, { split, bank }), caller);
   if (bank === undefined) {
     return {
       count: LISTED[split],
@@ -52,10 +53,10 @@ function slice({ count, at }: TaskList, start?: number | null, stop?: number | n
   const within = (end: number): number => (end < 0 ? Math.max(0, count + end) : Math.min(count, end));
   const first = within(start ?? 0);
   const length = Math.max(0, within(stop ?? count) - first);
-  if (length > MOST_IN_A_REPLY) {
+  if (length > MAX_TASKS_PER_REPLY) {
     throw new GymError(
       "too_large",
-      `A reply holds at most ${MOST_IN_A_REPLY} tasks; ask task_range for fewer`,
+      `A reply holds at most ${MAX_TASKS_PER_REPLY} tasks; ask task_range for fewer`,
     );
   }
   return Array.from({ length }, (_, offset) => at(first + offset));

@@ -1,48 +1,28 @@
 import type { Frame } from "../../core/episode.ts";
-import type { JsonObject } from "../../core/json.ts";
-import type { Origin, StepRecord } from "../../core/result.ts";
-import type { Entry } from "./batch.ts";
+import type { StepRecord } from "../../core/result.ts";
+import type { CohortHeader } from "./header.ts";
 import { checkFits, type Journal } from "./journal.ts";
-import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from "./keys.ts";
+import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from "./row-keys.ts";
+import type { Entry } from "./write-batch.ts";
 
 const REQUEST_ID_WEIGHT = 150;
 
-/** What the members of a cohort share. */
-export interface Header extends Origin {
-  format: number;
-  env: string;
-  env_version: number;
-  created_at: number;
-  /** The options that make these episodes again. */
-  reset: JsonObject;
-  /** Null for a deleted member. */
-  ids: (string | null)[];
-  group_id?: string;
-  /** `first_number` is member 0's number in the run. */
-  run?: { run_id: string; sealed: boolean; first_number: number };
-  /** The keyed request that made the cohort. */
-  request?: { id: string; digest: string };
-  /** By member, the step at which the environment last failed. */
-  faults?: Record<number, number>;
-  initial: StepRecord;
-}
-
-/** A member's latest entry. It stays text, so no environment can change it in place. */
+/** A member's latest entry. It stays text, so no environment can change it in index. */
 export interface Head extends Entry {
-  /** The entry's place: its step, or one more for a settlement. */
-  place: number;
+  /** The entry's step, or one more for a settlement. */
+  index: number;
   done: boolean;
   return: number;
   /** The size of the episode's earlier steps. */
   bytes: number;
 }
 
-function headOf(place: number, { body, state }: Entry, record: StepRecord): Head {
-  return { place, body, state, done: record.done, return: record.return, bytes: record.bytes ?? 0 };
+function headOf(index: number, { body, state }: Entry, record: StepRecord): Head {
+  return { index, body, state, done: record.done, return: record.return, bytes: record.bytes ?? 0 };
 }
 
-/** What an episode's next step starts from. Few steps need the last observation, so it is read late. */
-export class Outset implements Frame {
+/** What an episode's next step starts from. Few steps need the last observation, so it is parsed on demand. */
+export class StepStart implements Frame {
   readonly #head: Head;
   readonly reward = null;
   readonly step: number;
@@ -52,7 +32,7 @@ export class Outset implements Frame {
 
   constructor(head: Head) {
     this.#head = head;
-    this.step = head.place;
+    this.step = head.index;
     this.done = head.done;
     this.return = head.return;
     this.state = JSON.parse(head.state);
@@ -63,12 +43,12 @@ export class Outset implements Frame {
   }
 }
 
-/** A step that is worked out but not yet taken. */
-export interface Prepared extends Entry {
+/** A step that is computed but not yet stored. */
+export interface PreparedStep extends Entry {
   record: StepRecord;
 }
 
-export function prepare(record: StepRecord, state: unknown): Prepared {
+export function prepare(record: StepRecord, state: unknown): PreparedStep {
   const prepared = { record, body: JSON.stringify(record), state: JSON.stringify(state) ?? "null" };
   checkFits(prepared);
   return prepared;
@@ -83,17 +63,22 @@ export function frameOf({ body, state }: Entry): Frame & StepRecord {
 /** Episodes made together on one item: a single one, a group, or the forks of one call. */
 export class Cohort {
   readonly number: number;
-  readonly header: Header;
+  readonly header: CohortHeader;
   /** Roughly the memory that it holds, in characters. */
   weight: number;
   readonly #journal: Journal;
   readonly #initialState: string;
   readonly #heads: (Head | undefined)[] = [];
   readonly #requests: (Map<string, number> | undefined)[] = [];
-  /** Where every member began. Set only if this instance made the cohort, so that memory holds all of it. */
-  #shared: Head | undefined;
+  /** The head that all members began with. Set only if the cohort was made in this object's present life. */
+  #startingHead: Head | undefined;
 
-  constructor(journal: Journal, number: number, stored: Entry, header: Header = JSON.parse(stored.body)) {
+  constructor(
+    journal: Journal,
+    number: number,
+    stored: Entry,
+    header: CohortHeader = JSON.parse(stored.body),
+  ) {
     this.#journal = journal;
     this.number = number;
     this.header = header;
@@ -105,7 +90,7 @@ export class Cohort {
   static create(
     journal: Journal,
     number: number,
-    header: Header,
+    header: CohortHeader,
     state: string,
     inherited: Entry[] = [],
   ): Cohort {
@@ -115,7 +100,7 @@ export class Cohort {
     for (const [before, entry] of inherited.entries())
       journal.append(keyOf(number, before + 1, SHARED_SLOT), entry);
     const cohort = new Cohort(journal, number, stored, header);
-    cohort.#shared = cohort.#headFrom(inherited.length, inherited.at(-1) ?? cohort.entryAt(0, 0));
+    cohort.#startingHead = cohort.#headFrom(inherited.length, inherited.at(-1) ?? cohort.entryAt(0, 0));
     return cohort;
   }
 
@@ -123,8 +108,8 @@ export class Cohort {
     return this.header.parent?.step ?? 0;
   }
 
-  #keyAt(member: number, place: number): number {
-    return keyOf(this.number, place, place <= this.#inherited ? SHARED_SLOT : member);
+  #keyAt(member: number, index: number): number {
+    return keyOf(this.number, index, index <= this.#inherited ? SHARED_SLOT : member);
   }
 
   #keys(member: number, first: number, last: number): number[] {
@@ -133,12 +118,12 @@ export class Cohort {
     );
   }
 
-  #headFrom(place: number, entry: Entry): Head {
-    return headOf(place, entry, place === 0 ? this.header.initial : JSON.parse(entry.body));
+  #headFrom(index: number, entry: Entry): Head {
+    return headOf(index, entry, index === 0 ? this.header.initial : JSON.parse(entry.body));
   }
 
-  /** A member's places have no gaps, so its last is found by halving; most members are at their block's last. */
-  #lastPlace(member: number): number {
+  /** A member's indexes have no gaps, so binary search finds its last. The block's last is tried first. */
+  #lastIndex(member: number): number {
     const [highest = 0] = this.#journal.highestKeys(...blockRange(this.number), 1);
     let [low, high] = [this.#inherited, stepOfKey(highest)];
     for (let probe = high; low < high; probe = Math.ceil((low + high) / 2)) {
@@ -149,25 +134,25 @@ export class Cohort {
   }
 
   head(member: number): Head {
-    let head = this.#heads[member] ?? this.#shared;
+    let head = this.#heads[member] ?? this.#startingHead;
     if (!head) {
-      const place = this.#lastPlace(member);
-      head = this.#headFrom(place, this.entryAt(member, place));
+      const index = this.#lastIndex(member);
+      head = this.#headFrom(index, this.entryAt(member, index));
       this.#heads[member] = head;
       this.weight += head.body.length + head.state.length;
     }
     return head;
   }
 
-  entryAt(member: number, place: number): Entry {
-    if (place === 0) return { body: JSON.stringify(this.header.initial), state: this.#initialState };
+  entryAt(member: number, index: number): Entry {
+    if (index === 0) return { body: JSON.stringify(this.header.initial), state: this.#initialState };
     const head = this.#heads[member];
-    const entry = head?.place === place ? head : this.#journal.entry(this.#keyAt(member, place));
-    if (!entry) throw new Error(`Cohort ${this.number} has lost step ${place} of member ${member}`);
+    const entry = head?.index === index ? head : this.#journal.entry(this.#keyAt(member, index));
+    if (!entry) throw new Error(`Cohort ${this.number} has lost step ${index} of member ${member}`);
     return entry;
   }
 
-  /** The bodies at places `first` to `last`, which are 1 or more. */
+  /** The bodies at indexes `first` to `last`, which are 1 or more. */
   bodies(member: number, first: number, last: number): string[] {
     return this.#journal.bodies(this.#keys(member, first, last));
   }
@@ -175,7 +160,7 @@ export class Cohort {
   #requestsOf(member: number): Map<string, number> {
     let requests = this.#requests[member];
     if (!requests) {
-      const keys = this.#shared ? [] : this.#keys(member, this.#inherited + 1, this.head(member).place);
+      const keys = this.#startingHead ? [] : this.#keys(member, this.#inherited + 1, this.head(member).index);
       const rows = keys.length > 0 ? this.#journal.requests(keys) : [];
       requests = new Map(rows.map(({ key, request }) => [JSON.parse(request), stepOfKey(key)]));
       this.#requests[member] = requests;
@@ -185,27 +170,27 @@ export class Cohort {
   }
 
   /** The step that this request id made, if any. */
-  placeOfRequest(member: number, requestId: string): number | undefined {
+  stepOfRequest(member: number, requestId: string): number | undefined {
     return this.#requestsOf(member).get(requestId);
   }
 
-  append(member: number, prepared: Prepared, requestId?: string): void {
+  append(member: number, prepared: PreparedStep, requestId?: string): void {
     const { body, state, record } = prepared;
-    const place = this.head(member).place + 1;
-    const key = this.#keyAt(member, place);
+    const index = this.head(member).index + 1;
+    const key = this.#keyAt(member, index);
     if (requestId === undefined) {
       this.#journal.appendMember(key, prepared);
     } else {
-      this.#requestsOf(member).set(requestId, place);
+      this.#requestsOf(member).set(requestId, index);
       this.weight += REQUEST_ID_WEIGHT;
-      // As JSON, because SQLite would spoil a lone surrogate.
+      // As JSON, because SQLite would corrupt a lone surrogate.
       this.#journal.append(key, prepared, JSON.stringify(requestId));
     }
     if (record.done && this.header.run)
       this.#journal.append(outboxKey(this.number, member), { body: "", state: "" });
     const before = this.#heads[member];
     this.weight += body.length + state.length - (before ? before.body.length + before.state.length : 0);
-    this.#heads[member] = headOf(place, prepared, record);
+    this.#heads[member] = headOf(index, prepared, record);
   }
 
   saveHeader(): void {
@@ -216,7 +201,7 @@ export class Cohort {
   }
 
   removeMember(member: number): void {
-    const keys = this.#keys(member, this.#inherited + 1, this.head(member).place);
+    const keys = this.#keys(member, this.#inherited + 1, this.head(member).index);
     for (const key of keys) this.#journal.removeEntry(key);
     this.header.ids[member] = null;
     this.saveHeader();

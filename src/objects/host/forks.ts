@@ -1,21 +1,26 @@
 import { GymError, invalid } from "../../core/errors.ts";
 import type { StepRecord } from "../../core/result.ts";
 import type { Gym } from "../bindings.ts";
-import { FORMAT } from "../sql.ts";
-import type { Entry } from "./batch.ts";
-import type { Cohort, Header } from "./cohort.ts";
-import { lastRecord, recordAt } from "./reading.ts";
-import { continuingEnvironment } from "./transitions.ts";
+import type { Cohort } from "./cohort.ts";
+import { type CohortHeader, HEADER_FORMATS } from "./header.ts";
+import { lastRecord, recordAt } from "./replies.ts";
+import { continuingEnvironment } from "./step.ts";
+import type { Entry } from "./write-batch.ts";
 
 /** A fork's own copy of its past, so that it outlives its parent. All the forks of one call share it. */
-export interface Inheritance {
-  header: Omit<Header, "ids">;
+export interface ForkHistory {
+  header: Omit<CohortHeader, "ids">;
   state: string;
   steps: Entry[];
   latest: StepRecord;
 }
 
-export function inherit(gym: Gym, parent: Cohort, member: number, atStep: number | undefined): Inheritance {
+export function copyHistory(
+  gym: Gym,
+  parent: Cohort,
+  member: number,
+  atStep: number | undefined,
+): ForkHistory {
   const { env, env_version, plan, ignored, bank, initial, reset, ids } = parent.header;
   continuingEnvironment(gym, parent.header);
   const last = lastRecord(parent, member).step;
@@ -28,7 +33,7 @@ export function inherit(gym: Gym, parent: Cohort, member: number, atStep: number
   const { run_id: _run, ...options } = reset;
   return {
     header: {
-      format: FORMAT,
+      format: HEADER_FORMATS.current,
       env,
       env_version,
       created_at: Date.now(),

@@ -1,15 +1,16 @@
-import { type ErrorBody, GymError, invalid } from "../../core/errors.ts";
+import { type ErrorBody, invalid } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
 import { advantages } from "../../core/numbers.ts";
 import { ReplyBudget } from "../../core/rollouts.ts";
 import type { GroupStepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { toGymError } from "../log.ts";
-import type { Cohort, Prepared } from "./cohort.ts";
+import { reusedRequestId } from "../request-ids.ts";
+import type { Cohort, PreparedStep } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";
 import type { Journal } from "./journal.ts";
-import { recordAt, resultText } from "./reading.ts";
-import { noteFault, prepareStep } from "./transitions.ts";
+import { recordAt, resultText } from "./replies.ts";
+import { noteFault, prepareStep } from "./step.ts";
 
 /** For each member: the step it took, its error, or null. */
 type MemberOutcome = number | ErrorBody | null;
@@ -18,10 +19,6 @@ interface GroupReceipt {
   digest: string;
   outcomes: MemberOutcome[];
   advantages?: (number | null)[];
-}
-
-export function reusedRequestId(): GymError {
-  return new GymError("conflict", "This request_id was already used with another body");
 }
 
 /** The receipt of an earlier request with this id, which must have had the same body. */
@@ -75,7 +72,7 @@ export function stepGroup(
   const earlier = keyed && earlierReceipt<GroupReceipt>(host.journal, cohort.number, keyed.key, keyed.digest);
   if (earlier) return replay(cohort, earlier);
 
-  const steps = new Map<number, Prepared>();
+  const steps = new Map<number, PreparedStep>();
   const outcomes: MemberOutcome[] = [];
   const budget = new ReplyBudget();
   const results = actions.map((action, member) => {

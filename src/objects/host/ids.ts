@@ -1,15 +1,15 @@
-import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { GymError } from "../../core/errors.ts";
+import { randomHex } from "../random.ts";
 
 const SECRET_BYTES = 12;
 const GENERATED_ID = /^(?:ep|grp)_([0-9a-f]{64})_([0-9a-z]{1,6})(?:_([0-9a-z]{1,2}))?_[0-9a-f]{24}$/;
 const RESERVED_PREFIX = /^(ep|grp|run)_[0-9a-f]{64}/;
 
-/** A host that is reached by a name or a request id keeps that episode or group under this number. */
-export const CLAIMED = 0;
+/** A name or a request id claims a host of its own, which keeps that episode or group under this number. */
+export const CLAIMED_COHORT = 0;
 
 /** Where in its host an episode or group is. The host checks `id` against its own record. */
-export interface Place {
+export interface Address {
   id: string;
   cohort: number;
   member: number;
@@ -24,12 +24,8 @@ export function unknownGroup(): GymError {
   return new GymError("not_found", "No group has this id; it may have expired");
 }
 
-export function randomHex(bytes: number): string {
-  return bytesToHex(randomBytes(bytes));
-}
-
-/** Each member gets a secret of its own, so one id leads to no other. */
-export function mintEpisodeIds(host: string, cohort: number, count: number): string[] {
+/** Each member gets a secret of its own, so that one id does not give away another. */
+export function newEpisodeIds(host: string, cohort: number, count: number): string[] {
   const secrets = randomHex(SECRET_BYTES * count);
   return Array.from({ length: count }, (_, member) => {
     const secret = secrets.slice(member * SECRET_BYTES * 2, (member + 1) * SECRET_BYTES * 2);
@@ -37,7 +33,7 @@ export function mintEpisodeIds(host: string, cohort: number, count: number): str
   });
 }
 
-export function mintGroupId(host: string, cohort: number): string {
+export function newGroupId(host: string, cohort: number): string {
   return ["grp", host, cohort.toString(36), randomHex(SECRET_BYTES)].join("_");
 }
 
@@ -45,9 +41,9 @@ export function looksGenerated(name: string): boolean {
   return RESERVED_PREFIX.test(name);
 }
 
-/** Anything but a generated id is a name, and has no `host` of its own. */
-export function placeOf(id: string): Place & { host?: string } {
+/** A generated id spells out its address. Any other id is a name, whose host the caller derives. */
+export function addressOf(id: string): Address & { host?: string } {
   const [, host, cohort, member = "0"] = GENERATED_ID.exec(id) ?? [];
-  if (!cohort) return { id, cohort: CLAIMED, member: 0 };
+  if (!cohort) return { id, cohort: CLAIMED_COHORT, member: 0 };
   return { id, host, cohort: Number.parseInt(cohort, 36), member: Number.parseInt(member, 36) };
 }

@@ -1,8 +1,17 @@
 import { GymError } from "../../core/errors.ts";
 import { unavailable } from "../log.ts";
-import { splitForRows, tablesIn } from "../sql.ts";
-import { Batch, type Entry } from "./batch.ts";
-import { blockRange, cohortOfKey, keyOf, PARTS, STEP_STRIDE, STEP_WIDTH, stepOfKey } from "./keys.ts";
+import { tablesIn } from "../sql.ts";
+import {
+  blockRange,
+  cohortOfKey,
+  keyOf,
+  MAX_ENTRY_CHARS,
+  PARTS,
+  STEP_STRIDE,
+  STEP_WIDTH,
+  stepOfKey,
+} from "./row-keys.ts";
+import { type Entry, WriteBatch } from "./write-batch.ts";
 
 /** Five parameters a row and one for the time stay within SQLite's 100. */
 const ROWS_PER_INSERT = 19;
@@ -18,17 +27,16 @@ const INSERTS = Array.from({ length: ROWS_PER_INSERT + 1 }, (_, rows) => {
   return `INSERT OR REPLACE INTO records (at, key, members, request, body, state) VALUES ${tuples}`;
 });
 
-/** Binds a cohort's first key. Its steps have no gaps, so the walk ends at the first one with no row. */
+/** The rows of the cohort whose first key is bound. Its steps have no gaps, so the walk ends at the first one with no row. */
 const COHORT_ROWS = `WITH RECURSIVE steps (first) AS (
     VALUES (CAST(? AS INTEGER)) UNION ALL SELECT first + ${STEP_STRIDE} FROM steps
     WHERE EXISTS (SELECT 1 FROM records WHERE key BETWEEN first AND first + ${STEP_WIDTH - 1}))
   SELECT key, at FROM steps CROSS JOIN records ON key BETWEEN first AND first + ${STEP_WIDTH - 1}`;
 
-type Held = { place: number; key: number; members: number; line: number; text: string };
+type EntryRow = { index: number; key: number; members: number; line: number; text: string };
 
 export function checkFits({ body, state }: Entry): void {
-  if (body.length + state.length < 1_000_000) return;
-  if (Math.max(splitForRows(body).length, splitForRows(state).length) > PARTS) {
+  if (Math.max(body.length, state.length) > MAX_ENTRY_CHARS) {
     throw new GymError("too_large", "One step of this episode is larger than the limit of 8 MB");
   }
 }
@@ -39,42 +47,45 @@ export function checkFits({ body, state }: Entry): void {
  */
 export class Journal {
   readonly #storage: DurableObjectStorage;
-  readonly #onLoss: () => void;
+  readonly #onWriteFailed: () => void;
   #tables: Set<string>;
-  #batch: Batch | undefined;
+  #batch: WriteBatch | undefined;
   #scheduled = false;
   #lastWriter: unknown;
 
-  /** `onLoss` is told when waiting writes failed, so that whatever memory has run ahead can be dropped. */
-  constructor(storage: DurableObjectStorage, onLoss: () => void) {
+  /** `onWriteFailed` must drop whatever is cached, since the cache already holds the failed writes. */
+  constructor(storage: DurableObjectStorage, onWriteFailed: () => void) {
     this.#storage = storage;
-    this.#onLoss = onLoss;
+    this.#onWriteFailed = onWriteFailed;
     this.#tables = tablesIn(storage.sql);
   }
 
   append(key: number, entry: Entry, request: string | null = null): void {
-    this.#batch ??= new Batch();
+    this.#batch ??= new WriteBatch();
     this.#batch.add(key, entry, request);
   }
 
   /** As `append`, for a step that may share its row with the neighbouring members'. */
   appendMember(key: number, entry: Entry): void {
-    this.#batch ??= new Batch();
+    this.#batch ??= new WriteBatch();
     this.#batch.addMember(key, entry);
   }
 
   appendReceipt(cohort: number, request: string, body: string): void {
-    this.#batch ??= new Batch();
+    this.#batch ??= new WriteBatch();
     this.#batch.receipts.push([cohort, request, body]);
   }
 
-  /** Resolves when all that was appended is in SQLite. One `writer` twice running has nobody to wait for. */
+  /**
+   * Resolves when all that was appended is in SQLite. It commits at once if the last write had the same
+   * `writer`: no one else is likely to join.
+   */
   written(writer?: unknown): Promise<void> | undefined {
     const batch = this.#batch;
     if (!batch || this.#scheduled) return batch?.written;
-    const alone = writer === undefined || this.#lastWriter === undefined || writer === this.#lastWriter;
+    const isAlone = writer === undefined || this.#lastWriter === undefined || writer === this.#lastWriter;
     this.#lastWriter = writer ?? this.#lastWriter;
-    if (alone) {
+    if (isAlone) {
       this.#flush();
     } else {
       this.#scheduled = true;
@@ -83,7 +94,7 @@ export class Journal {
     return batch.written;
   }
 
-  /** The runtime reads few sockets in a turn, so the commit waits for a turn in which no write has joined it. */
+  /** The runtime reads few sockets in one turn of its event loop, so wait until a turn adds no more writes. */
   #gather(turns: number, seen: number): void {
     const waiting = this.#batch?.entries ?? 0;
     if (waiting > seen && waiting < GATHER_ENTRIES && turns < GATHER_TURNS) {
@@ -104,7 +115,7 @@ export class Journal {
       return undefined;
     } catch (error) {
       const failure = unavailable(error);
-      this.#onLoss();
+      this.#onWriteFailed();
       batch.reject(failure);
       this.#tables = tablesIn(this.#storage.sql);
       return failure;
@@ -117,7 +128,7 @@ export class Journal {
     this.#tables.add(table);
   }
 
-  #insert({ rows, receipts }: Batch): void {
+  #insert({ rows, receipts }: WriteBatch): void {
     const { sql } = this.#storage;
     const now = Date.now();
     this.#ensure("records", RECORDS);
@@ -144,11 +155,11 @@ export class Journal {
     return this.#tables.has(table) ? this.#storage.sql.exec<Found>(query, ...bound).toArray() : [];
   }
 
-  /** The rows that hold these entries. `place` is the entry's among `keys`, and `line` its own in the row. */
-  #holding(keys: readonly number[], column: keyof Entry | "NULL"): Held[] {
-    return this.#query<Held>(
+  /** The rows that hold these entries. `index` is the entry's position in `keys`, and `line` its line in the row. */
+  #rowsOf(keys: readonly number[], column: keyof Entry | "NULL"): EntryRow[] {
+    return this.#query<EntryRow>(
       "records",
-      `SELECT wanted.key AS place, records.key, members, ${column} AS text,
+      `SELECT wanted.key AS "index", records.key, members, ${column} AS text,
          members - 1 - (records.key - wanted.value) / ${PARTS} AS line
        FROM json_each(?) wanted CROSS JOIN records ON records.key
          BETWEEN wanted.value AND (SELECT min(key) FROM records WHERE key >= wanted.value) + ${PARTS - 1}
@@ -160,13 +171,13 @@ export class Journal {
   /** One column of each of these entries, its parts joined. */
   #column(column: keyof Entry, keys: readonly number[]): string[] {
     const texts: string[] = keys.map(() => "");
-    for (const { place, members, line, text } of this.#holding(keys, column))
-      texts[place] += members > 1 ? (text.split("\n")[line] as string) : text;
+    for (const { index, members, line, text } of this.#rowsOf(keys, column))
+      texts[index] += members > 1 ? (text.split("\n")[line] as string) : text;
     return texts;
   }
 
   has(key: number): boolean {
-    return this.#holding([key], "NULL").length > 0;
+    return this.#rowsOf([key], "NULL").length > 0;
   }
 
   bodies(keys: readonly number[]): string[] {
@@ -236,7 +247,7 @@ export class Journal {
 
   removeEntry(wanted: number): void {
     for (const column of ["body", "state"] as const) {
-      for (const { key, members, line, text } of this.#holding([wanted], column)) {
+      for (const { key, members, line, text } of this.#rowsOf([wanted], column)) {
         if (members === 1) this.removeRanges([[key, key]]);
         else {
           const rest = text.split("\n").with(line, "").join("\n");

@@ -1,25 +1,42 @@
-import { SocketSessions } from "../../protocols/socket.ts";
 import type { Bindings, Gym } from "../bindings.ts";
-import { type ObjectClass, ServingObject } from "../rpc.ts";
-import { Cohorts } from "./cohorts.ts";
-import { HostedEpisodes } from "./episodes.ts";
-import { Upkeep } from "./upkeep.ts";
+import { type ObjectClass, type Remote, RpcObject } from "../rpc.ts";
+import { HostAlarm } from "./alarm.ts";
+import { HostApi } from "./api.ts";
+import { CohortCache } from "./cohort-cache.ts";
+import { Outbox } from "./outbox.ts";
 
-export function episodeHostClass(environments: Gym["environments"]): ObjectClass {
-  return class EpisodeHost extends ServingObject<HostedEpisodes> {
-    protected readonly api: HostedEpisodes;
-    readonly #upkeep: Upkeep;
-    readonly #sockets: SocketSessions;
+/** The host that the code runs in, which it calls with no RPC. */
+export interface LocalHost {
+  id: string;
+  episodes: Remote<HostApi>;
+}
+
+/** A host holds sockets but does not know their protocol, which `createGym` supplies. */
+export interface SocketHandler {
+  accept(request: Request): Response;
+  receive(socket: WebSocket, message: string | ArrayBuffer): Promise<void>;
+  answerClose(socket: WebSocket, code: number): void;
+}
+
+export function episodeHostClass(
+  environments: Gym["environments"],
+  Sockets: new (gym: Gym, ctx: DurableObjectState, localHost: LocalHost) => SocketHandler,
+): ObjectClass {
+  return class EpisodeHost extends RpcObject<HostApi> {
+    protected readonly api: HostApi;
+    readonly #alarm: HostAlarm;
+    readonly #sockets: SocketHandler;
 
     constructor(ctx: DurableObjectState, bindings: Bindings) {
       super(ctx, bindings);
       const gym = { environments, bindings };
       const id = ctx.id.toString();
-      const cohorts = new Cohorts(ctx.storage);
-      this.#upkeep = new Upkeep(gym, ctx.storage, cohorts);
-      this.api = new HostedEpisodes(gym, id, cohorts, this.#upkeep);
-      this.#sockets = new SocketSessions(gym, ctx, { id, episodes: this.api });
-      void ctx.blockConcurrencyWhile(() => this.#upkeep.wake());
+      const cohorts = new CohortCache(ctx.storage);
+      const outbox = new Outbox(gym, cohorts);
+      this.#alarm = new HostAlarm(gym, ctx.storage, cohorts, outbox);
+      this.api = new HostApi(gym, id, cohorts, outbox, this.#alarm);
+      this.#sockets = new Sockets(gym, ctx, { id, episodes: this.api });
+      void ctx.blockConcurrencyWhile(() => this.#alarm.restore());
     }
 
     override fetch(request: Request): Response {
@@ -35,7 +52,7 @@ export function episodeHostClass(environments: Gym["environments"]): ObjectClass
     }
 
     override alarm(): Promise<void> {
-      return this.#upkeep.alarm();
+      return this.#alarm.ring();
     }
   };
 }

@@ -1,14 +1,14 @@
 import { GymError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { FORMAT } from "../sql.ts";
-import type { Cohorts } from "./cohorts.ts";
-import { randomHex } from "./ids.ts";
-import { headerKey, keyOf } from "./keys.ts";
+import { randomHex } from "../random.ts";
+import type { CohortCache } from "./cohort-cache.ts";
+import { HEADER_FORMATS } from "./header.ts";
+import { headerKey, keyOf } from "./row-keys.ts";
 
 const SECRET_BYTES = 12;
 const SESSION_ID = /^ses_([0-9a-f]{64})_([0-9a-z]{1,6})_[0-9a-f]{24}$/;
 
-/** What MCP calls that name no episode go by. */
+/** An MCP session: it says which episode a tool call means when the call names none. */
 export interface Session {
   /** The episode in play. */
   episode?: string;
@@ -17,7 +17,7 @@ export interface Session {
 }
 
 /** Whose a session is. To anybody else it does not exist. */
-export interface Holder {
+export interface SessionOwner {
   env: string;
   owner: string;
 }
@@ -26,31 +26,42 @@ export function unknownSession(): GymError {
   return new GymError("not_found", "No session has this id; it may have expired or been closed");
 }
 
-export function placeOfSession(id: string): { host: string; number: number } {
+export function addressOfSession(id: string): { host: string; number: number } {
   const [, host, number] = SESSION_ID.exec(id) ?? [];
   if (!host || !number) throw unknownSession();
   return { host, number: Number.parseInt(number, 36) };
 }
 
-/** The header keeps its time, by which cohorts expire in order, so what changes has a row of its own. */
-function write({ journal }: Cohorts, number: number, session: Session): void {
+/** What changes has a row of its own, whose time puts off the expiry. A header's time never changes. */
+function write({ journal }: CohortCache, number: number, session: Session): void {
   journal.append(keyOf(number, 1, 0), { body: JSON.stringify(session), state: "" });
 }
 
 /** A session is stored as a cohort with no members, so it expires and is erased as episodes are. */
-export function createSession(cohorts: Cohorts, host: string, holder: Holder, session: Session): string {
+export function createSession(
+  cohorts: CohortCache,
+  host: string,
+  sessionOwner: SessionOwner,
+  session: Session,
+): string {
   const number = cohorts.reserveNumber();
   const id = ["ses", host, number.toString(36), randomHex(SECRET_BYTES)].join("_");
-  const header = { format: FORMAT, ids: [], session_id: id, ...holder };
+  const header = { format: HEADER_FORMATS.current, ids: [], session_id: id, ...sessionOwner };
   cohorts.journal.append(headerKey(number), { body: JSON.stringify(header), state: "" });
   write(cohorts, number, session);
   return id;
 }
 
-export function useSession(cohorts: Cohorts, id: string, holder: Holder, change?: Partial<Session>): Session {
-  const { number } = placeOfSession(id);
-  const header: Partial<Holder & { session_id: string }> = cohorts.find(number)?.header ?? {};
-  const isTheirs = header.session_id === id && header.owner === holder.owner && header.env === holder.env;
+export function useSession(
+  cohorts: CohortCache,
+  id: string,
+  sessionOwner: SessionOwner,
+  change?: Partial<Session>,
+): Session {
+  const { number } = addressOfSession(id);
+  const header: Partial<SessionOwner & { session_id: string }> = cohorts.find(number)?.header ?? {};
+  const isTheirs =
+    header.session_id === id && header.owner === sessionOwner.owner && header.env === sessionOwner.env;
   const stored = isTheirs && cohorts.journal.entry(keyOf(number, 1, 0));
   if (!stored) throw unknownSession();
   const session: Session = { ...JSON.parse(stored.body), ...change };

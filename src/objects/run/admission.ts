@@ -9,12 +9,11 @@ import { shuffledAt } from "../../core/permutation.ts";
 import { Random } from "../../core/random.ts";
 import { planEpisode, type Reset, readReset } from "../../core/reset.ts";
 import { passRatesByTask } from "../../core/run-totals.ts";
-import { checkReach } from "../../service/planning.ts";
 import type { Caller } from "../bindings.ts";
-import type { BankEntry } from "../catalogue.ts";
-import type { Header } from "../host/cohort.ts";
-import type { Settings } from "./settings.ts";
-import type { Standing } from "./standing.ts";
+import type { BankEntry } from "../catalogue/api.ts";
+import { checkItemAccess } from "../item-access.ts";
+import type { RunSettings } from "./settings.ts";
+import type { RunTotals } from "./totals.ts";
 
 const SEALED_OPTIONS = ["run_id", "tags", "request_id", "prompt", "resume"];
 const SEED_BYTES = 16;
@@ -32,10 +31,17 @@ export interface AdmissionRequest {
   claimed: boolean;
 }
 
+/** What a cohort keeps of its run. `first_number` is member 0's number in the run. */
+export interface RunMembership {
+  run_id: string;
+  sealed: boolean;
+  first_number: number;
+}
+
 export interface Admission {
   /** The caller's options over the run's. */
   reset: Reset;
-  run: NonNullable<Header["run"]>;
+  run: RunMembership;
   bank?: BankEntry;
   history?: unknown;
 }
@@ -46,7 +52,7 @@ function givenOptions({ own, ignored: _ignored, ...options }: Reset): JsonObject
   );
 }
 
-export function checkRequest(env: Environment, settings: Settings, request: AdmissionRequest): void {
+export function checkRequest(env: Environment, settings: RunSettings, request: AdmissionRequest): void {
   const { reset, caller } = request;
   if (request.env !== settings.env)
     throw invalid(["run_id"], `This run is of the environment ${settings.env}`);
@@ -61,7 +67,7 @@ export function checkRequest(env: Environment, settings: Settings, request: Admi
     const bank = reset.bank === name ? settings.bank && name : settings.reset.bank;
     // With the run's bank, an item_id is one of that bank's.
     const asked = reset.item === undefined ? { bank: bank as string | undefined, ...reset } : reset;
-    checkReach(env, asked, caller, { ...settings.reset, bank });
+    checkItemAccess(env, asked, caller, { ...settings.reset, bank });
     return;
   }
   const code = caller.role === "agent" ? "forbidden" : "conflict";
@@ -86,7 +92,7 @@ function secretSeed(secret: string, draw: number, attempt = 0): string {
  */
 export function freshSeed(
   env: Environment,
-  { secret }: Settings,
+  { secret }: RunSettings,
   reset: Reset,
   draw: number,
   claim: (source: string) => boolean,
@@ -101,8 +107,8 @@ export function freshSeed(
 /** The options of a run's `draw`th reset: the caller's, then the run's, then what the run picks. */
 export function admittedReset(
   env: Environment,
-  settings: Settings,
-  standing: Standing,
+  settings: RunSettings,
+  runTotals: RunTotals,
   asked: Reset,
   draw: number,
 ): Reset {
@@ -129,11 +135,11 @@ export function admittedReset(
   if (reset.task_id === "auto") {
     reset.task_id = nextTask(
       env.tasks,
-      passRatesByTask(standing.totals),
+      passRatesByTask(runTotals.totals),
       new Random(shuffle, "curriculum", draw),
     );
   }
-  const planned = env.statistics?.plan?.(standing.tally, { ordinal: draw, task_id: reset.task_id });
+  const planned = env.statistics?.plan?.(runTotals.tally, { ordinal: draw, task_id: reset.task_id });
   if (planned && reset.item_id === undefined) reset.own = { ...planned, ...reset.own };
   return reset;
 }

@@ -1,11 +1,11 @@
 import type { Gym } from "../bindings.ts";
-import { type ObjectClass, ServingObject } from "../rpc.ts";
-import { runIdOf } from "../stubs.ts";
-import { RunLedger } from "./ledger.ts";
+import { type ObjectClass, RpcObject } from "../rpc.ts";
+import { RunApi } from "./api.ts";
+import { runIdOf } from "./ids.ts";
 
 export function runClass(environments: Gym["environments"]): ObjectClass {
-  return class Run extends ServingObject<RunLedger> {
-    protected readonly api = new RunLedger(
+  return class Run extends RpcObject<RunApi> {
+    protected readonly api = new RunApi(
       { environments, bindings: this.env },
       runIdOf(this.ctx.id),
       this.ctx.storage,

@@ -2,15 +2,15 @@ import { invalid, locating } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { MAX_FIRST_SEED, readReset } from "../../core/reset.ts";
 import type { RunRequest } from "../../core/wire.ts";
-import { findBank } from "../../service/planning.ts";
+import { findBank } from "../bank/lookup.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
-import type { BankEntry } from "../catalogue.ts";
-import { randomHex } from "../host/ids.ts";
-import { FORMAT } from "../sql.ts";
+import type { BankEntry } from "../catalogue/api.ts";
+import { randomHex } from "../random.ts";
+import { RUN_FORMATS } from "./schema.ts";
 
 const DEFAULT_SEALED_EPISODES = 100;
 const SECRET_BYTES = 32;
-const ONE_EPISODES_OPTIONS = [
+const SINGLE_EPISODE_OPTIONS = [
   "item",
   "item_id",
   "index",
@@ -21,10 +21,11 @@ const ONE_EPISODES_OPTIONS = [
 ] as const;
 
 /** What is fixed when a run is made. */
-export interface Settings {
+export interface RunSettings {
   format: number;
   env: string;
   env_version: number;
+  revision: number;
   name: string | null;
   model: string | null;
   sealed: boolean;
@@ -34,11 +35,11 @@ export interface Settings {
   bank?: BankEntry;
   secret: string;
   created_at: number;
-  /** Of the request that made it. */
+  /** The digest of the request that made the run, to tell a retry from a reused request id. */
   digest: string;
 }
 
-export async function settingsFor(gym: Gym, request: RunRequest, digest: string): Promise<Settings> {
+export async function settingsFor(gym: Gym, request: RunRequest, digest: string): Promise<RunSettings> {
   const env = environmentOf(gym, request.env);
   const sealed = request.sealed ?? false;
   const { own, ignored, ...options } = locating(["reset"], () => readReset(env, request.reset ?? {}));
@@ -46,7 +47,7 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
     throw invalid(["reset", key], why);
   };
   for (const key of ignored) refuse(key, `${env.id} has no such reset option`);
-  for (const key of ONE_EPISODES_OPTIONS)
+  for (const key of SINGLE_EPISODE_OPTIONS)
     if (key in options) refuse(key, "It belongs to one episode's reset");
   if (typeof options.seed === "string" || (options.seed ?? 0) > MAX_FIRST_SEED) {
     refuse("seed", "A run's seed is the first of consecutive whole numbers, at most 2^52");
@@ -61,9 +62,10 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
     throw invalid(["episodes"], `A sealed run plays each item once, and the bank has ${bank.count}`);
   }
   return {
-    format: FORMAT,
+    format: RUN_FORMATS.current,
     env: env.id,
     env_version: env.version,
+    revision: env.revision,
     name: request.name ?? null,
     model: request.model ?? null,
     sealed,
@@ -82,9 +84,19 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
 }
 
 /** What two sealed runs must share to be ranked together. */
-export function comparedSettings(gym: Gym, { env, env_version, episodes, reset }: Settings): JsonObject {
+export function comparedSettings(
+  gym: Gym,
+  { env, env_version, revision, episodes, reset }: RunSettings,
+): JsonObject {
   const { tags: _tags, prompt: _prompt, on_invalid, ...compared } = reset;
   const known = gym.environments.get(env);
   const task_id = known?.defaultTask ? undefined : known?.tasks[0].task_id;
-  return { env_version, episodes, task_id, ...compared, ...(on_invalid === "score" && { on_invalid }) };
+  return {
+    env_version,
+    revision,
+    episodes,
+    task_id,
+    ...compared,
+    ...(on_invalid === "score" && { on_invalid }),
+  };
 }

@@ -3,7 +3,14 @@ import { type ErrorCode, GymError, validate } from "../../core/errors.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { Identifier } from "../../core/reset.ts";
 import { toGymError } from "../../objects/log.ts";
-import { type Connection, type Seat, seatIn, sessionsOf, type ToolResult, Tools } from "./tools.ts";
+import {
+  type Connection,
+  scopeOfSession,
+  sessionsOf,
+  type ToolResult,
+  type ToolScope,
+  Tools,
+} from "./tools.ts";
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
@@ -33,9 +40,9 @@ const ToolCall = z.object({ name: z.string(), arguments: ToolArguments, request_
 /** Where a message came in: over HTTP or on a socket. */
 export interface Channel {
   connection: Connection;
-  /** The seat of a call that names no session. */
-  seat(): Seat | Promise<Seat>;
-  /** Gives the id of a session for this seat. */
+  /** The scope of a call that names no session. */
+  scope(): ToolScope | Promise<ToolScope>;
+  /** Gives the id of a session for this scope. */
   session(): Promise<string>;
   /** The session of the socket, which cannot close it. */
   own?: string;
@@ -63,9 +70,9 @@ export function openEnvResult({ text, data }: ToolResult): JsonObject {
   return { content: [{ type: "text", text }], structured_content: data, meta: null, data, is_error: false };
 }
 
-async function toolsFor({ connection, seat }: Channel, params: unknown): Promise<Tools> {
+async function toolsFor({ connection, scope }: Channel, params: unknown): Promise<Tools> {
   const { session_id: id } = validate(InSession, params, ["params"]);
-  return new Tools(connection, await (id ? seatIn(connection, id) : seat()));
+  return new Tools(connection, await (id ? scopeOfSession(connection, id) : scope()));
 }
 
 async function dispatch(channel: Channel, method: string, params: unknown): Promise<JsonObject> {

@@ -2,7 +2,7 @@ import type { CallToolResult, ListToolsResult } from "@modelcontextprotocol/serv
 import { isObject } from "../../core/json.ts";
 import { toGymError } from "../../objects/log.ts";
 import { ACT } from "./tool-list.ts";
-import { type Connection, type Seat, Tools, UnknownTool } from "./tools.ts";
+import { type Connection, type ToolScope, Tools, UnknownTool } from "./tools.ts";
 
 /** The standard makes its clients accept an event stream, which OpenEnv's never do. */
 export function speaksStandard({ headers }: Request, message: unknown): boolean {
@@ -14,14 +14,14 @@ export function speaksStandard({ headers }: Request, message: unknown): boolean 
 /** Answers one request, of any revision of the protocol. Nothing stays in memory after it. */
 export async function answerStandard(
   connection: Connection,
-  seat: Seat,
+  scope: ToolScope,
   request: Request,
   message: unknown,
 ): Promise<Response> {
   // The SDK builds all its schemas as it loads, which a Worker's start-up has no time for.
   const { createMcpHandler, ProtocolError, ProtocolErrorCode, Server } = await import("./sdk.ts");
   const { env } = connection;
-  const tools = new Tools(connection, seat);
+  const tools = new Tools(connection, scope);
   const server = new Server(
     { name: `edge-gym/${env.id}`, title: env.name, version: String(env.version) },
     {

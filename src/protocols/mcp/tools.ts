@@ -8,8 +8,9 @@ import { Identifier } from "../../core/reset.ts";
 import type { Result } from "../../core/wire.ts";
 import type { Caller, Gym } from "../../objects/bindings.ts";
 import { looksGenerated, unknownEpisode } from "../../objects/host/ids.ts";
+import type { LocalHost } from "../../objects/host/object.ts";
 import type { Session } from "../../objects/host/sessions.ts";
-import { Episodes, type Home } from "../../service/episodes.ts";
+import { Episodes } from "../../service/episodes.ts";
 import { Sessions } from "../../service/sessions.ts";
 import { ACT, mayPickTask, type Offer, START, type Tool, toolsOf } from "./tool-list.ts";
 
@@ -17,16 +18,16 @@ const SHOWN_DECIMALS = 4;
 const NoArguments = z.strictObject({});
 const TaskChoice = z.strictObject({ task_id: Identifier.nullish() });
 
-/** Who plays what. `home` is the host that this code runs in, if any. */
+/** Who plays what. `localHost` is the host that this code runs in, if any. */
 export interface Connection {
   gym: Gym;
   env: Environment;
   caller: Caller;
-  home?: Home;
+  localHost?: LocalHost;
 }
 
-/** What calls go by: a stored session, if it has an `id`, or else a URL or a socket. */
-export interface Seat extends Session {
+/** Which episodes the tools play. It comes from a stored session if it has an `id`, else from a URL or a socket. */
+export interface ToolScope extends Session {
   id?: string;
 }
 
@@ -41,11 +42,11 @@ export interface ToolResult {
 
 export class UnknownTool extends GymError {}
 
-export function sessionsOf({ gym, env, caller, home }: Connection): Sessions {
-  return new Sessions(gym, env.id, caller, home);
+export function sessionsOf({ gym, env, caller, localHost }: Connection): Sessions {
+  return new Sessions(gym, env.id, caller, localHost);
 }
 
-export async function seatIn(connection: Connection, id: string): Promise<Seat> {
+export async function scopeOfSession(connection: Connection, id: string): Promise<ToolScope> {
   return { ...(await sessionsOf(connection).use(id)), id };
 }
 
@@ -59,13 +60,13 @@ function describeProgress({ reward, done, metadata }: Result): string {
 /** An environment's tools, as one model may use them. Every dialect calls them through this. */
 export class Tools {
   readonly #connection: Connection;
-  readonly #seat: Seat;
+  readonly #scope: ToolScope;
   readonly #offer: Offer;
 
-  constructor(connection: Connection, seat: Seat) {
+  constructor(connection: Connection, scope: ToolScope) {
     this.#connection = connection;
-    this.#seat = seat;
-    this.#offer = { reset: seat.reset, namesEpisode: seat.reset !== null && seat.id === undefined };
+    this.#scope = scope;
+    this.#offer = { reset: scope.reset, namesEpisode: scope.reset !== null && scope.id === undefined };
   }
 
   list(): Tool[] {
@@ -93,8 +94,8 @@ export class Tools {
   }
 
   #episodesAs(role: Caller["role"]): Episodes {
-    const { gym, caller, home } = this.#connection;
-    return new Episodes(gym, { ...caller, role }, home);
+    const { gym, caller, localHost } = this.#connection;
+    return new Episodes(gym, { ...caller, role }, localHost);
   }
 
   #episodeIn(args: JsonObject): [id: string, rest: JsonObject] {
@@ -105,7 +106,7 @@ export class Tools {
       if (!looksGenerated(id)) throw unknownEpisode();
       return [id, rest];
     }
-    const { episode, reset } = this.#seat;
+    const { episode, reset } = this.#scope;
     if (episode !== undefined) return [episode, args];
     throw new GymError(
       "not_found",
@@ -115,14 +116,14 @@ export class Tools {
 
   async #start(args: JsonObject): Promise<string> {
     const { env, caller } = this.#connection;
-    const { id, episode: previous } = this.#seat;
-    const fixed = this.#seat.reset ?? {};
+    const { id, episode: previous } = this.#scope;
+    const fixed = this.#scope.reset ?? {};
     const chosen = validate(mayPickTask(env, fixed) ? TaskChoice : NoArguments, args);
     // A run sets its own terms. Outside one, the operator's key decides whether the URL may name a bank.
     const [role, defaults] = fixed.run_id ? ["agent" as const, {}] : [caller.role, { on_invalid: "score" }];
-    const opened = await this.#episodesAs(role).reset(env, { ...defaults, ...chosen, ...fixed }, previous);
-    if (id !== undefined) await sessionsOf(this.#connection).use(id, { episode: opened.id });
-    return opened.reply;
+    const started = await this.#episodesAs(role).reset(env, { ...defaults, ...chosen, ...fixed }, previous);
+    if (id !== undefined) await sessionsOf(this.#connection).use(id, { episode: started.id });
+    return started.reply;
   }
 
   /** Names each field that a model sees, so that nothing added to a result later can leak to it. */

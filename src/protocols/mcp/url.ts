@@ -3,7 +3,7 @@ import { invalid, locating } from "../../core/errors.ts";
 import { parseJson } from "../../core/json.ts";
 import { fieldsOf } from "../../core/json-schema.ts";
 import { ResetOptions, readReset } from "../../core/reset.ts";
-import { type Connection, type Seat, seatIn } from "./tools.ts";
+import { type Connection, scopeOfSession, type ToolScope } from "./tools.ts";
 
 const JSON_VALUE = /^(-?\d|true$|false$|[[{])/;
 
@@ -28,14 +28,14 @@ function readOption(env: Environment, key: string, texts: string[]): unknown {
 }
 
 /** What the operator has fixed in the URL, where no model can change it. */
-export async function seatAt(connection: Connection, url: string): Promise<Seat> {
+export async function scopeOfUrl(connection: Connection, url: string): Promise<ToolScope> {
   const { env } = connection;
   const query = new URL(url).searchParams;
   for (const key of ["session_id", "episode_id"]) {
     const id = query.get(key);
     if (id === null) continue;
     if (query.size > 1) throw invalid(["query", key], "It has its options already; give no others");
-    return key === "session_id" ? seatIn(connection, id) : { episode: id, reset: null };
+    return key === "session_id" ? scopeOfSession(connection, id) : { episode: id, reset: null };
   }
   return locating(["query"], () => {
     const keys = [...new Set(query.keys())];

@@ -6,12 +6,16 @@ import { resultOf } from "../../core/result.ts";
 import type { ForkRequest, GroupStepRequest } from "../../core/wire.ts";
 import { type Caller, environmentOf, type Gym, retentionMs } from "../bindings.ts";
 import { logEvent, toGymError } from "../log.ts";
-import type { Cohort, Header, Prepared } from "./cohort.ts";
-import type { Cohorts } from "./cohorts.ts";
-import { inherit } from "./forks.ts";
-import { earlierReceipt, reusedRequestId, stepGroup } from "./groups.ts";
-import { CLAIMED, mintEpisodeIds, mintGroupId, type Place, placeOf, unknownGroup } from "./ids.ts";
-import { type OpenRequest, open } from "./opening.ts";
+import { reusedRequestId } from "../request-ids.ts";
+import type { EpisodeHolder } from "../run/api.ts";
+import type { HostAlarm } from "./alarm.ts";
+import type { Cohort, PreparedStep } from "./cohort.ts";
+import type { CohortCache } from "./cohort-cache.ts";
+import { copyHistory } from "./forks.ts";
+import { earlierReceipt, stepGroup } from "./groups.ts";
+import type { CohortHeader } from "./header.ts";
+import { type Address, addressOf, CLAIMED_COHORT, newEpisodeIds, newGroupId, unknownGroup } from "./ids.ts";
+import type { Outbox } from "./outbox.ts";
 import {
   checkReplyFits,
   gradeOf,
@@ -23,24 +27,24 @@ import {
   stateOf,
   suggestionOf,
   trajectoryOf,
-} from "./reading.ts";
-import { createSession, type Holder, placeOfSession, type Session, useSession } from "./sessions.ts";
-import { currentEnvironment, isConcealed, noteFault, prepareStep } from "./transitions.ts";
-import type { Upkeep } from "./upkeep.ts";
+} from "./replies.ts";
+import { addressOfSession, createSession, type Session, type SessionOwner, useSession } from "./sessions.ts";
+import { type StartRequest, startCohort } from "./start.ts";
+import { currentEnvironment, isConcealed, logEnd, noteFault, prepareStep, settleMember } from "./step.ts";
 
 /** An episode as a caller asks for it. With `env`, it must belong to that environment. */
-export interface Target extends Place {
+export interface Target extends Address {
   caller: Caller;
   env?: string;
 }
 
-export interface Opened {
+export interface Started {
   /** The episode's id, or the group's. */
   id: string;
   reply: string;
 }
 
-function refuseInSealedRun({ run }: Header, what: string): void {
+function refuseInSealedRun({ run }: CohortHeader, what: string): void {
   if (run?.sealed) throw new GymError("forbidden", `An episode of a sealed run cannot be ${what}`);
 }
 
@@ -48,22 +52,24 @@ function refuseInSealedRun({ run }: Header, what: string): void {
  * What a host does for callers. Replies are JSON text. From loading a cohort to appending to it no
  * method awaits, which is what makes the host each episode's single writer.
  */
-export class HostedEpisodes {
+export class HostApi implements EpisodeHolder {
   readonly #gym: Gym;
   readonly #host: string;
-  readonly #cohorts: Cohorts;
-  readonly #upkeep: Upkeep;
-  /** Cohorts that wait for their run or bank. */
-  readonly #opening = new Map<number, Promise<unknown>>();
+  readonly #cohorts: CohortCache;
+  readonly #outbox: Outbox;
+  readonly #alarm: HostAlarm;
+  /** CohortCache that wait for their run or bank. */
+  readonly #starting = new Map<number, Promise<unknown>>();
 
-  constructor(gym: Gym, host: string, cohorts: Cohorts, upkeep: Upkeep) {
+  constructor(gym: Gym, host: string, cohorts: CohortCache, outbox: Outbox, alarm: HostAlarm) {
     this.#gym = gym;
     this.#host = host;
     this.#cohorts = cohorts;
-    this.#upkeep = upkeep;
+    this.#outbox = outbox;
+    this.#alarm = alarm;
   }
 
-  /** Memory may be ahead of storage, so even a read or a refusal waits for what it may have seen. */
+  /** The cache may hold steps that are not stored yet, so even a read or a refusal waits for the commit. */
   async #durably<T>(work: () => T, writer?: unknown): Promise<T> {
     try {
       return work();
@@ -79,7 +85,17 @@ export class HostedEpisodes {
     });
   }
 
-  #firstReply(cohort: Cohort, caller: Caller): Opened {
+  #settle(cohort: Cohort, member: number): void {
+    if (settleMember(this.#gym, cohort, member) && cohort.header.run) this.#alarm.scheduleDelivery();
+  }
+
+  /** Call it before the write is awaited, so that the alarm is committed with the last step. */
+  #noteEnd(cohort: Cohort, member: number): void {
+    logEnd(this.#gym, cohort, member);
+    if (cohort.header.run) this.#alarm.scheduleDelivery();
+  }
+
+  #firstReply(cohort: Cohort, caller: Caller): Started {
     const { group_id, ids, initial } = cohort.header;
     if (group_id)
       return { id: group_id, reply: `{"group_id":"${group_id}","results":${resultsText(cohort, initial)}}` };
@@ -89,14 +105,15 @@ export class HostedEpisodes {
     };
   }
 
-  async create(asked: OpenRequest): Promise<Opened> {
+  async create(asked: StartRequest): Promise<Started> {
     const { reset, request, caller, size } = asked;
     const env = environmentOf(this.#gym, asked.env);
     // A bad setting is refused before anything is stored.
     retentionMs(this.#gym.bindings);
     const claimed = request !== undefined || reset.episode_id !== undefined;
-    while (claimed && this.#opening.has(CLAIMED)) await Promise.allSettled([this.#opening.get(CLAIMED)]);
-    const earlier = claimed ? this.#cohorts.find(CLAIMED) : undefined;
+    while (claimed && this.#starting.has(CLAIMED_COHORT))
+      await Promise.allSettled([this.#starting.get(CLAIMED_COHORT)]);
+    const earlier = claimed ? this.#cohorts.find(CLAIMED_COHORT) : undefined;
     if (earlier) {
       return this.#durably(() => {
         const first = earlier.header.request;
@@ -111,23 +128,29 @@ export class HostedEpisodes {
       });
     }
 
-    const number = claimed ? CLAIMED : this.#cohorts.reserveNumber();
+    const number = claimed ? CLAIMED_COHORT : this.#cohorts.reserveNumber();
     const ids =
-      reset.episode_id === undefined ? mintEpisodeIds(this.#host, number, size ?? 1) : [reset.episode_id];
-    const opening = open(this.#gym, env, asked, { host: this.#host, ids, claimed }, ({ header, state }) => {
-      header.request = request;
-      header.group_id = size === undefined ? undefined : mintGroupId(this.#host, number);
-      checkReplyFits(header, header.initial);
-      const cohort = this.#cohorts.create(number, header, state);
-      this.#upkeep.expectExpiry();
-      return { opened: this.#firstReply(cohort, caller), written: this.#cohorts.journal.written(number) };
-    });
-    this.#opening.set(number, opening);
-    const { opened, written } = await opening.finally(() => this.#opening.delete(number));
+      reset.episode_id === undefined ? newEpisodeIds(this.#host, number, size ?? 1) : [reset.episode_id];
+    const starting = startCohort(
+      this.#gym,
+      env,
+      asked,
+      { host: this.#host, ids, claimed },
+      ({ header, state }) => {
+        header.request = request;
+        header.group_id = size === undefined ? undefined : newGroupId(this.#host, number);
+        checkReplyFits(header, header.initial);
+        const cohort = this.#cohorts.create(number, header, state);
+        this.#alarm.scheduleExpiry();
+        return { started: this.#firstReply(cohort, caller), written: this.#cohorts.journal.written(number) };
+      },
+    );
+    this.#starting.set(number, starting);
+    const { started, written } = await starting.finally(() => this.#starting.delete(number));
     await written;
-    const named = size === undefined ? { episode_id: opened.id } : { group_id: opened.id, size };
+    const named = size === undefined ? { episode_id: started.id } : { group_id: started.id, size };
     logEvent(this.#gym.bindings, "reset", { ...named, env: env.id, run_id: reset.run_id });
-    return opened;
+    return started;
   }
 
   step(target: Target, action: unknown, requestId?: string): Promise<string> {
@@ -135,13 +158,13 @@ export class HostedEpisodes {
       const { member, caller } = target;
       const cohort = this.#cohorts.open(target, target.env);
       const concealed = isConcealed(cohort.header, caller);
-      const earlier = requestId === undefined ? undefined : cohort.placeOfRequest(member, requestId);
+      const earlier = requestId === undefined ? undefined : cohort.stepOfRequest(member, requestId);
       if (earlier !== undefined) {
         const record = recordAt(cohort, member, earlier);
         if (canonicalJson(record.action) !== canonicalJson(action)) throw reusedRequestId();
         return resultText(cohort, member, record, concealed);
       }
-      let prepared: Prepared;
+      let prepared: PreparedStep;
       try {
         prepared = prepareStep(this.#gym, cohort, member, action, caller);
       } catch (error) {
@@ -150,7 +173,7 @@ export class HostedEpisodes {
         throw failure;
       }
       cohort.append(member, prepared, requestId);
-      if (prepared.record.done) this.#upkeep.noteEnd(cohort, member);
+      if (prepared.record.done) this.#noteEnd(cohort, member);
       return resultText(cohort, member, prepared.record, concealed);
     }, target.cohort);
   }
@@ -159,7 +182,7 @@ export class HostedEpisodes {
     return this.#durably(() => {
       const cohort = this.#cohorts.find(target.cohort);
       if (cohort?.header.group_id !== target.id) throw unknownGroup();
-      const onEnd = (member: number): void => this.#upkeep.noteEnd(cohort, member);
+      const onEnd = (member: number): void => this.#noteEnd(cohort, member);
       return stepGroup(
         { gym: this.#gym, journal: this.#cohorts.journal, onEnd },
         cohort,
@@ -179,7 +202,7 @@ export class HostedEpisodes {
       const earlier =
         key && earlierReceipt<{ digest: string; id: string }>(journal, parent.number, key, bodyDigest);
       if (earlier) {
-        const forks = this.#cohorts.open(placeOf(earlier.id));
+        const forks = this.#cohorts.open(addressOf(earlier.id));
         return `{"results":${resultsText(forks, recordAt(forks, 0, forks.header.parent?.step ?? 0))}}`;
       }
       const {
@@ -187,9 +210,9 @@ export class HostedEpisodes {
         state,
         steps,
         latest,
-      } = inherit(this.#gym, parent, target.member, at_step ?? undefined);
+      } = copyHistory(this.#gym, parent, target.member, at_step ?? undefined);
       const number = this.#cohorts.reserveNumber();
-      const header = { ...inherited, ids: mintEpisodeIds(this.#host, number, count ?? 1) };
+      const header = { ...inherited, ids: newEpisodeIds(this.#host, number, count ?? 1) };
       checkReplyFits(header, latest);
       const forks = this.#cohorts.create(number, header, state, steps);
       if (key)
@@ -228,19 +251,19 @@ export class HostedEpisodes {
 
   settle(target: Target): Promise<string> {
     return this.#read(target, (cohort) => {
-      this.#upkeep.settle(cohort, target.member);
+      this.#settle(cohort, target.member);
       return gradeOf(this.#gym, cohort, target.member);
     });
   }
 
   /** What a socket's next episode inherits from this one. A run's history stays with the run. */
-  historyAfter(place: Place): Promise<unknown> {
+  historyAfter(address: Address): Promise<unknown> {
     return this.#durably(() => {
-      const cohort = this.#cohorts.holding(place);
+      const cohort = this.#cohorts.findEpisode(address);
       const history = cohort && !cohort.header.run && currentEnvironment(this.#gym, cohort.header)?.history;
       if (!history) return undefined;
       const { plan } = cohort.header;
-      const { verdict } = lastRecord(cohort, place.member);
+      const { verdict } = lastRecord(cohort, address.member);
       const outcome = verdict && outcomeOf(plan, verdict);
       return outcome ? history.add(structuredClone(plan.history) ?? history.empty(), outcome) : plan.history;
     });
@@ -249,7 +272,7 @@ export class HostedEpisodes {
   async remove(target: Target): Promise<void> {
     const { header } = this.#cohorts.open(target);
     refuseInSealedRun(header, "deleted");
-    if (header.run) await this.surrender([target.id]);
+    if (header.run) await this.settleForClose([target.id]);
     const cohort = this.#cohorts.open(target);
     try {
       if (cohort.header.ids.filter((id) => id !== null).length > 1) cohort.removeMember(target.member);
@@ -257,37 +280,37 @@ export class HostedEpisodes {
     } finally {
       this.#cohorts.forget(cohort.number);
     }
-    await this.#upkeep.eraseIfEmpty();
+    await this.#alarm.eraseIfEmpty();
   }
 
-  createSession(holder: Holder, session: Session): Promise<string> {
+  createSession(sessionOwner: SessionOwner, session: Session): Promise<string> {
     return this.#durably(() => {
-      this.#upkeep.expectExpiry();
-      return createSession(this.#cohorts, this.#host, holder, session);
+      this.#alarm.scheduleExpiry();
+      return createSession(this.#cohorts, this.#host, sessionOwner, session);
     });
   }
 
-  useSession(id: string, holder: Holder, change?: Partial<Session>): Promise<Session> {
-    return this.#durably(() => useSession(this.#cohorts, id, holder, change));
+  useSession(id: string, sessionOwner: SessionOwner, change?: Partial<Session>): Promise<Session> {
+    return this.#durably(() => useSession(this.#cohorts, id, sessionOwner, change));
   }
 
-  async closeSession(id: string, holder: Holder): Promise<void> {
-    useSession(this.#cohorts, id, holder);
-    this.#cohorts.remove(placeOfSession(id).number);
-    await this.#upkeep.eraseIfEmpty();
+  async closeSession(id: string, sessionOwner: SessionOwner): Promise<void> {
+    useSession(this.#cohorts, id, sessionOwner);
+    this.#cohorts.remove(addressOfSession(id).number);
+    await this.#alarm.eraseIfEmpty();
   }
 
-  /** Settles these episodes and delivers them to their run. With `runId`, those of other runs are left be. */
-  async surrender(ids: string[], runId?: string): Promise<void> {
-    await Promise.allSettled(this.#opening.values());
+  /** Settles these episodes and delivers them to their run. With `runId`, those of other runs are skipped. */
+  async settleForClose(ids: string[], runId?: string): Promise<void> {
+    await Promise.allSettled(this.#starting.values());
     const held = await this.#durably(() =>
-      ids.map(placeOf).filter((place) => {
-        const cohort = this.#cohorts.holding(place);
+      ids.map(addressOf).filter((address) => {
+        const cohort = this.#cohorts.findEpisode(address);
         if (!cohort || (runId !== undefined && cohort.header.run?.run_id !== runId)) return false;
-        this.#upkeep.settle(cohort, place.member);
+        this.#settle(cohort, address.member);
         return true;
       }),
     );
-    await this.#upkeep.deliver(held);
+    await this.#outbox.deliver(held);
   }
 }

@@ -3,10 +3,10 @@ import { GymError } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
 import type { RunEpisode, RunRequest, RunSummary } from "../../core/wire.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
-import { reusedRequestId } from "../host/groups.ts";
+import { catalogueStub } from "../catalogue/stub.ts";
 import { logError, logEvent } from "../log.ts";
-import { checkFormat } from "../sql.ts";
-import { catalogueOf, hostAt, unknownRun } from "../stubs.ts";
+import { reusedRequestId } from "../request-ids.ts";
+import { remote } from "../rpc.ts";
 import {
   type Admission,
   type AdmissionRequest,
@@ -14,60 +14,71 @@ import {
   checkRequest,
   freshSeed,
 } from "./admission.ts";
-import { Archive, type Delivery, type EpisodeFilter, type Pending } from "./archive.ts";
-import { comparedSettings, type Settings, settingsFor } from "./settings.ts";
-import { count, emptyStanding, guarded, type Intake, type Standing, summaryOf } from "./standing.ts";
+import { type Delivery, lostDelivery } from "./delivery.ts";
+import { unknownRun } from "./ids.ts";
+import { comparedSettings, type RunSettings, settingsFor } from "./settings.ts";
+import { type EpisodeFilter, type PendingEpisode, RunStore } from "./store.ts";
+import {
+  countEpisode,
+  emptyRunTotals,
+  loggingFaults,
+  type RunCounters,
+  type RunTotals,
+  summaryOf,
+} from "./totals.ts";
 
 /** One call asks at most this many hosts, well within the free plan's 1,000 subrequests. */
-const SURRENDERS_PER_CALL = 400;
-const SURRENDERS_AT_ONCE = 20;
+const SETTLED_PER_CALL = 400;
+const HOSTS_AT_ONCE = 20;
 const EXPORT_PAGE_EPISODES = 1000;
 const EXPORT_PAGE_CHARS = 3_000_000;
 const RETRY_MS = 10_000;
 /** Faults are left out of the mean, so with more of them a score says too little to be ranked. */
-const MOST_FAILED_SHARE = 0.1;
+const MAX_FAILED_SHARE = 0.1;
 
-interface Books {
-  settings: Settings;
-  intake: Intake;
-  standing: Standing;
+/** All that a run asks of a host. Declared here, so that hosts depend on runs and not the other way round. */
+export interface EpisodeHolder {
+  settleForClose(ids: string[], runId: string): Promise<void>;
 }
 
-/** An episode that was announced but never stored. */
-function lost({ number, episode_id }: Pick<Pending, "number" | "episode_id">): Delivery {
-  const unknown = { task_id: null, item_id: null, seed: null, rules: "strict" } as const;
-  return { ...unknown, number, episode_id, settled: true, tags: [], step_count: 0, trajectory: "" };
+interface RunState {
+  settings: RunSettings;
+  counters: RunCounters;
+  runTotals: RunTotals;
 }
 
 /** What a run does: it admits episodes, and counts each once when it arrives. */
-export class RunLedger {
+export class RunApi {
   readonly #gym: Gym;
   readonly #id: string;
   readonly #storage: DurableObjectStorage;
-  readonly #archive: Archive;
-  #cached: Books | undefined;
+  readonly #store: RunStore;
+  #cached: RunState | undefined;
 
   constructor(gym: Gym, id: string, storage: DurableObjectStorage) {
     this.#gym = gym;
     this.#id = id;
     this.#storage = storage;
-    this.#archive = new Archive(storage.sql);
+    this.#store = new RunStore(storage.sql);
   }
 
-  #find(): Books | undefined {
-    const archive = this.#archive;
-    if (!this.#cached && archive.exists()) {
-      const settings = archive.read<Settings>("settings");
-      checkFormat(settings.format, "run");
-      this.#cached = { settings, intake: archive.read("intake"), standing: archive.read("standing") };
+  #find(): RunState | undefined {
+    const store = this.#store;
+    if (!this.#cached && store.exists()) {
+      this.#change(() => store.upgrade());
+      this.#cached = {
+        settings: store.read("settings"),
+        counters: store.read("counters"),
+        runTotals: store.read("totals"),
+      };
     }
     return this.#cached;
   }
 
-  #open(): Books {
-    const books = this.#find();
-    if (!books) throw unknownRun();
-    return books;
+  #open(): RunState {
+    const state = this.#find();
+    if (!state) throw unknownRun();
+    return state;
   }
 
   /** All or nothing, in storage and in memory. */
@@ -85,114 +96,122 @@ export class RunLedger {
     const settings = this.#find()?.settings ?? (await settingsFor(this.#gym, request, bodyDigest));
     if (!this.#find()) {
       this.#change(() => {
-        this.#archive.create();
-        this.#archive.write("settings", settings);
-        this.#archive.write("intake", { numbered: 0, drawn: 0, begun: 0, closed: false } satisfies Intake);
-        this.#archive.write("standing", emptyStanding(environmentOf(this.#gym, settings.env)));
+        this.#store.create();
+        this.#store.write("settings", settings);
+        this.#store.write("counters", {
+          numbered: 0,
+          drawn: 0,
+          begun: 0,
+          closed: false,
+        } satisfies RunCounters);
+        this.#store.write("totals", emptyRunTotals(environmentOf(this.#gym, settings.env)));
       });
     }
     const { env, created_at, digest: firstDigest } = this.#open().settings;
     if (firstDigest !== bodyDigest) throw reusedRequestId();
-    await catalogueOf(this.#gym.bindings).addRun(this.#id, env, created_at);
+    await catalogueStub(this.#gym.bindings).addRun(this.#id, env, created_at);
     logEvent(this.#gym.bindings, "run_created", { run_id: this.#id, env });
     return this.summary();
   }
 
   summary(): RunSummary {
-    const { settings, intake, standing } = this.#open();
-    return summaryOf(this.#id, settings, intake, standing);
+    const { settings, counters, runTotals } = this.#open();
+    return summaryOf(this.#id, settings, counters, runTotals);
   }
 
   admit(request: AdmissionRequest): Admission {
-    const { settings, intake, standing } = this.#open();
+    const { settings, counters, runTotals } = this.#open();
     const { host, ids, claimed } = request;
     const env = environmentOf(this.#gym, settings.env);
     checkRequest(env, settings, request);
-    if (intake.closed) throw new GymError("finished", "The run is closed and takes no more episodes");
-    // A claimed host that asks again never stored the first answer, so it gets the same places and item.
-    const earlier = claimed ? this.#archive.claimedBy(host) : [];
+    if (counters.closed) throw new GymError("finished", "The run is closed and takes no more episodes");
+    // A claimed host that asks again never stored the first answer, so it gets the same numbers and item.
+    const earlier = claimed ? this.#store.claimedBy(host) : [];
     const [retried] = earlier.length === ids.length ? earlier : [];
-    if (!retried && intake.begun + ids.length > (settings.episodes ?? Infinity)) {
+    if (!retried && counters.begun + ids.length > (settings.episodes ?? Infinity)) {
       throw new GymError(
         "finished",
-        `The run takes ${settings.episodes} episodes, and ${intake.begun} have begun`,
+        `The run takes ${settings.episodes} episodes, and ${counters.begun} have begun`,
       );
     }
-    const { number: first, draw } = retried ?? { number: intake.numbered, draw: intake.drawn };
-    const reset = admittedReset(env, settings, standing, request.reset, draw);
+    const { number: first, draw } = retried ?? { number: counters.numbered, draw: counters.drawn };
+    const reset = admittedReset(env, settings, runTotals, request.reset, draw);
     if (settings.sealed && !settings.bank) {
-      const claim = (source: string): boolean => this.#archive.claimSource(source, draw);
-      guarded(() => {
+      const claim = (source: string): boolean => this.#store.claimSource(source, draw);
+      loggingFaults(() => {
         reset.seed = freshSeed(env, settings, reset, draw, claim) ?? reset.seed;
       });
     }
     this.#change(() => {
       for (const [member, episode_id] of ids.entries()) {
-        this.#archive.addPending({ number: first + member, host, episode_id, draw }, claimed);
+        this.#store.addPending({ number: first + member, host, episode_id, draw }, claimed);
       }
       if (retried) return;
-      intake.numbered += ids.length;
-      intake.begun += ids.length;
-      intake.drawn += 1;
-      this.#archive.write("intake", intake);
+      counters.numbered += ids.length;
+      counters.begun += ids.length;
+      counters.drawn += 1;
+      this.#store.write("counters", counters);
     });
     return {
       reset,
       run: { run_id: this.#id, sealed: settings.sealed, first_number: first },
       bank: reset.bank === settings.reset.bank ? settings.bank : undefined,
-      history: standing.history,
+      history: runTotals.history,
     };
   }
 
-  /** Admitted episodes did not start. A refused request leaves no trace; a sealed run skips no item unseen. */
+  /** Admitted episodes did not start. A refused request is forgotten, except in a sealed run, where it fails. */
   async withdraw(first: number, ids: string[], callersFault: boolean): Promise<void> {
-    const { settings, intake } = this.#open();
+    const { settings, counters } = this.#open();
     const admitted = ids.map((episode_id, member) => ({ number: first + member, episode_id }));
-    if (settings.sealed || !callersFault) return this.receive(admitted.map(lost));
+    if (settings.sealed || !callersFault) return this.receive(admitted.map(lostDelivery));
     this.#change(() => {
-      const taken = admitted.filter(({ number, episode_id }) =>
-        this.#archive.takePending(number, episode_id),
-      );
-      intake.begun -= taken.length;
-      if (first + taken.length === intake.numbered) {
-        intake.numbered = first;
+      const taken = admitted.filter(({ number, episode_id }) => this.#store.takePending(number, episode_id));
+      counters.begun -= taken.length;
+      if (first + taken.length === counters.numbered) {
+        counters.numbered = first;
         // A bank's item may itself be what was refused, and would be drawn for ever.
-        if (!settings.bank) intake.drawn -= 1;
+        if (!settings.bank) counters.drawn -= 1;
       }
-      this.#archive.write("intake", intake);
+      this.#store.write("counters", counters);
     });
   }
 
-  #currentEnvironment({ env, env_version }: Settings): Environment | undefined {
+  #currentEnvironment({ env, env_version }: RunSettings): Environment | undefined {
     const current = this.#gym.environments.get(env);
     return current?.version === env_version ? current : undefined;
   }
 
   /** A deleted run takes deliveries too, and drops them, so that hosts stop sending. */
   async receive(deliveries: Delivery[]): Promise<void> {
-    const books = this.#find();
-    if (!books) return;
-    const { settings, standing } = books;
+    const state = this.#find();
+    if (!state) return;
+    const { settings, runTotals } = state;
     const env = this.#currentEnvironment(settings);
     this.#change(() => {
       const fresh = deliveries.filter(({ number, episode_id }) =>
-        this.#archive.takePending(number, episode_id),
+        this.#store.takePending(number, episode_id),
       );
       if (fresh.length === 0) return;
+      runTotals.mixed_revisions ||= env !== undefined && env.revision !== settings.revision;
       for (const delivery of fresh) {
         const itemKey = JSON.stringify([delivery.item_id, delivery.bank]);
-        const item = this.#archive.item(itemKey);
-        this.#archive.addEpisode(count(env, settings.sealed, standing, item, delivery), delivery.trajectory);
-        if (Object.keys(item).length > 0) this.#archive.saveItem(itemKey, item);
+        const item = this.#store.item(itemKey);
+        this.#store.addEpisode(
+          countEpisode(env, settings.sealed, runTotals, item, delivery),
+          delivery.trajectory,
+        );
+        if (Object.keys(item).length > 0) this.#store.saveItem(itemKey, item);
       }
-      guarded(() => {
-        standing.metrics = env?.statistics?.report(standing.tally) ?? standing.metrics;
+      loggingFaults(() => {
+        runTotals.metrics = env?.statistics?.report(runTotals.tally) ?? runTotals.metrics;
       });
-      this.#archive.write("standing", standing);
+      this.#store.write("totals", runTotals);
     });
-    const ended = standing.finished + standing.abandoned + standing.failed;
-    const isTelling = standing.failed <= MOST_FAILED_SHARE * ended;
-    if (settings.sealed && ended === settings.episodes && isTelling) await this.#publish();
+    const ended = runTotals.finished + runTotals.abandoned + runTotals.failed;
+    const hasFewFailures = runTotals.failed <= MAX_FAILED_SHARE * ended;
+    const isComplete = ended === settings.episodes;
+    if (settings.sealed && isComplete && hasFewFailures && !runTotals.mixed_revisions) await this.#publish();
   }
 
   /** Puts a complete sealed run on the leaderboard. The alarm tries again if this is cut short. */
@@ -214,34 +233,37 @@ export class RunLedger {
       failed,
     };
     try {
-      await catalogueOf(this.#gym.bindings).rankRun(comparedSettings(this.#gym, settings), entry);
+      await catalogueStub(this.#gym.bindings).rankRun(comparedSettings(this.#gym, settings), entry);
       await this.#storage.deleteAlarm();
     } catch (error) {
       logError("publish_failed", error, { run_id });
     }
   }
 
-  async #collect(host: string, pending: Pending[]): Promise<void> {
+  async #collect(host: string, pending: PendingEpisode[]): Promise<void> {
     const { bindings } = this.#gym;
     const ids = pending.map(({ episode_id }) => episode_id);
-    await hostAt(bindings, bindings.HOSTS.idFromString(host)).surrender(ids, this.#id);
+    await remote<EpisodeHolder>(bindings.HOSTS, bindings.HOSTS.idFromString(host)).settleForClose(
+      ids,
+      this.#id,
+    );
     // The host has now delivered all that it holds, so whatever is still pending was never stored.
-    await this.receive(pending.map(lost));
+    await this.receive(pending.map(lostDelivery));
   }
 
   /** Takes no more episodes, and settles some of the unfinished ones. Call again while any is pending. */
   async close(): Promise<RunSummary> {
-    const { intake } = this.#open();
-    if (!intake.closed)
-      this.#change(() => this.#archive.write("intake", Object.assign(intake, { closed: true })));
-    const byHost = new Map<string, Pending[]>();
-    for (const pending of this.#archive.firstPending(SURRENDERS_PER_CALL)) {
+    const { counters } = this.#open();
+    if (!counters.closed)
+      this.#change(() => this.#store.write("counters", Object.assign(counters, { closed: true })));
+    const byHost = new Map<string, PendingEpisode[]>();
+    for (const pending of this.#store.firstPending(SETTLED_PER_CALL)) {
       byHost.set(pending.host, [...(byHost.get(pending.host) ?? []), pending]);
     }
     const hosts = [...byHost];
     while (hosts.length > 0) {
       await Promise.all(
-        hosts.splice(0, SURRENDERS_AT_ONCE).map(([host, pending]) => this.#collect(host, pending)),
+        hosts.splice(0, HOSTS_AT_ONCE).map(([host, pending]) => this.#collect(host, pending)),
       );
     }
     return this.summary();
@@ -249,23 +271,23 @@ export class RunLedger {
 
   episodes(filter: EpisodeFilter, limit: number): { episodes: RunEpisode[]; next_cursor: number | null } {
     this.#open();
-    const found = this.#archive.episodes(filter, limit + 1);
+    const found = this.#store.episodes(filter, limit + 1);
     const episodes = found.slice(0, limit);
     return { episodes, next_cursor: found.length > limit ? (episodes.at(-1)?.number ?? null) : null };
   }
 
   episode(number: number): string {
     this.#open();
-    const episode = this.#archive.episode(number);
+    const episode = this.#store.episode(number);
     if (!episode) throw new GymError("not_found", `The run has received no episode numbered ${number}`);
-    return this.#archive.whole(episode);
+    return this.#store.exportLine(episode);
   }
 
   exportPage(filter: EpisodeFilter): { lines: string; next_cursor: number | null } {
     const page = this.episodes(filter, EXPORT_PAGE_EPISODES);
     let lines = "";
     for (const episode of page.episodes) {
-      lines += `${this.#archive.whole(episode)}\n`;
+      lines += `${this.#store.exportLine(episode)}\n`;
       if (lines.length > EXPORT_PAGE_CHARS) return { lines, next_cursor: episode.number };
     }
     return { lines, next_cursor: page.next_cursor };
@@ -273,7 +295,7 @@ export class RunLedger {
 
   async remove(): Promise<void> {
     this.#open();
-    await catalogueOf(this.#gym.bindings).removeRun(this.#id);
+    await catalogueStub(this.#gym.bindings).removeRun(this.#id);
     this.#cached = undefined;
     await this.#storage.deleteAll();
   }

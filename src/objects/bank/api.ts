@@ -5,27 +5,23 @@ import { exceedsBytes } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { ReplyBudget } from "../../core/rollouts.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
-import type { BankEntry } from "../catalogue.ts";
+import type { BankEntry } from "../catalogue/api.ts";
+import { catalogueStub } from "../catalogue/stub.ts";
 import { logEvent } from "../log.ts";
-import { checkFormat, FORMAT, tablesIn } from "../sql.ts";
-import { catalogueOf } from "../stubs.ts";
 import { linesOf, readBankLine } from "./lines.ts";
+import { createBank, openBank } from "./schema.ts";
 
-const TABLES = `
-  CREATE TABLE about (format INTEGER NOT NULL);
-  CREATE TABLE pages (first INTEGER PRIMARY KEY, lines TEXT NOT NULL);
-  CREATE TABLE ids (id TEXT PRIMARY KEY, place INTEGER NOT NULL) WITHOUT ROWID;`;
 /** Items share rows, since rows written are most of the bill; reading one reads only its page. */
 const PAGE_CHARS = 32_000;
 const PAGES_PER_DOWNLOAD = 16;
 const MAX_PROBLEMS = 20;
-/** An upload that was cut off without a trace is swept away after this long. */
+/** A bank that the catalogue does not list, such as an interrupted upload, deletes itself after this long. */
 const ORPHAN_CHECK_MS = 3_600_000;
 
 export type BankPick = { index: number } | { id: string };
 
 /** One version of one bank. It is written once, and is listed only when all of it is stored. */
-export class BankItems {
+export class BankApi {
   readonly #gym: Gym;
   readonly #object: string;
   readonly #storage: DurableObjectStorage;
@@ -36,14 +32,14 @@ export class BankItems {
     this.#storage = storage;
   }
 
-  #addItem(env: Environment, line: string, place: number): void {
+  #addItem(env: Environment, line: string, index: number): void {
     if (exceedsBytes(line, LIMITS.bodyBytes)) throw tooLarge("The line", LIMITS.bodyBytes);
     const { id } = readBankLine(env, line);
     if (id === undefined) return;
     const added = this.#storage.sql.exec(
       "INSERT OR IGNORE INTO ids VALUES (?, ?)",
       JSON.stringify(id),
-      place,
+      index,
     );
     if (added.rowsWritten === 0) throw invalid(["id"], `An earlier line has the id "${id}" too`);
   }
@@ -95,8 +91,7 @@ export class BankItems {
 
   async upload(envId: string, name: string, body: ReadableStream<Uint8Array>): Promise<BankEntry> {
     const env = environmentOf(this.#gym, envId);
-    this.#storage.sql.exec(TABLES);
-    this.#storage.sql.exec("INSERT INTO about VALUES (?)", FORMAT);
+    createBank(this.#storage);
     await this.#storage.setAlarm(Date.now() + ORPHAN_CHECK_MS);
     const hashing = new crypto.DigestStream("SHA-256");
     const hasher = hashing.getWriter();
@@ -109,7 +104,7 @@ export class BankItems {
     });
     await hasher.close();
     const digest = bytesToHex(new Uint8Array(await hashing.digest));
-    const entry = await catalogueOf(this.#gym.bindings).addBank(env.id, {
+    const entry = await catalogueStub(this.#gym.bindings).addBank(env.id, {
       name,
       count,
       digest,
@@ -120,15 +115,7 @@ export class BankItems {
     return entry;
   }
 
-  #open(): SqlStorage {
-    const { sql } = this.#storage;
-    if (!tablesIn(sql).has("pages"))
-      throw new GymError("not_found", "This version of the bank has been deleted");
-    checkFormat(sql.exec<{ format: number }>("SELECT format FROM about").one().format, "bank");
-    return sql;
-  }
-
-  /** An item with no id of its own goes by "#" and its index. */
+  /** An item with no id of its own is called "#" and its index. */
   #indexOf(sql: SqlStorage, pick: BankPick): number | undefined {
     if ("index" in pick) return pick.index;
     if (/^#\d+$/.test(pick.id)) return Number(pick.id.slice(1));
@@ -138,7 +125,7 @@ export class BankItems {
   }
 
   read(picks: BankPick[]): { index: number; line: string }[] {
-    const sql = this.#open();
+    const sql = openBank(this.#storage);
     const budget = new ReplyBudget();
     return picks.map((pick) => {
       const index = this.#indexOf(sql, pick) ?? -1;
@@ -154,7 +141,7 @@ export class BankItems {
   /** Some lines from the item at `cursor` on. */
   download(cursor: number): { lines: string; next_cursor: number | null } {
     const query = "SELECT first, lines FROM pages WHERE first >= ? ORDER BY first LIMIT ?";
-    const pages = this.#open()
+    const pages = openBank(this.#storage)
       .exec<{ first: number; lines: string }>(query, cursor, PAGES_PER_DOWNLOAD + 1)
       .toArray();
     const next_cursor = pages[PAGES_PER_DOWNLOAD]?.first ?? null;
@@ -169,11 +156,11 @@ export class BankItems {
 
   async remove(): Promise<void> {
     await this.#storage.setAlarm(Date.now() + ORPHAN_CHECK_MS);
-    await catalogueOf(this.#gym.bindings).removeBank(this.#object);
+    await catalogueStub(this.#gym.bindings).removeBank(this.#object);
     await this.#storage.deleteAll();
   }
 
   async removeIfUnlisted(): Promise<void> {
-    if (!(await catalogueOf(this.#gym.bindings).listsBank(this.#object))) await this.#storage.deleteAll();
+    if (!(await catalogueStub(this.#gym.bindings).listsBank(this.#object))) await this.#storage.deleteAll();
   }
 }

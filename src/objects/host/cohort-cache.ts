@@ -1,15 +1,15 @@
-import { checkFormat } from "../sql.ts";
-import type { Entry } from "./batch.ts";
-import { Cohort, type Header } from "./cohort.ts";
-import { CLAIMED, type Place, unknownEpisode } from "./ids.ts";
+import { Cohort } from "./cohort.ts";
+import { type CohortHeader, HEADER_FORMATS } from "./header.ts";
+import { type Address, CLAIMED_COHORT, unknownEpisode } from "./ids.ts";
 import { Journal } from "./journal.ts";
-import { headerKey } from "./keys.ts";
+import { headerKey } from "./row-keys.ts";
+import type { Entry } from "./write-batch.ts";
 
 /** In characters. Objects share an isolate's 128 MB, so one host takes a small part of it. */
 const CACHE_WEIGHT = 12_000_000;
 
 /** A host's cohorts. Memory is only a cache: any of them can be read again from the journal. */
-export class Cohorts {
+export class CohortCache {
   readonly journal: Journal;
   readonly #cache = new Map<number, { cohort: Cohort; counted: number; used: boolean }>();
   #weight = 0;
@@ -23,11 +23,11 @@ export class Cohorts {
   }
 
   reserveNumber(): number {
-    this.#lastNumber ??= this.journal.lastCohort() ?? CLAIMED;
+    this.#lastNumber ??= this.journal.lastCohort() ?? CLAIMED_COHORT;
     return ++this.#lastNumber;
   }
 
-  create(number: number, header: Header, state: string, inherited?: Entry[]): Cohort {
+  create(number: number, header: CohortHeader, state: string, inherited?: Entry[]): Cohort {
     return this.#keep(Cohort.create(this.journal, number, header, state, inherited));
   }
 
@@ -43,19 +43,20 @@ export class Cohorts {
     const stored = this.journal.entry(headerKey(number));
     if (!stored) return undefined;
     const cohort = new Cohort(this.journal, number, stored);
-    checkFormat(cohort.header.format, "episode");
+    HEADER_FORMATS.upgrade(cohort.header, cohort.header.format);
+    cohort.header.format = HEADER_FORMATS.current;
     return this.#keep(cohort);
   }
 
-  /** The cohort of an episode, if its id is truly this member's. */
-  holding({ id, cohort: number, member }: Place): Cohort | undefined {
+  /** The cohort of an episode, if the id matches, secret included. */
+  findEpisode({ id, cohort: number, member }: Address): Cohort | undefined {
     const cohort = this.find(number);
     return cohort?.header.ids[member] === id ? cohort : undefined;
   }
 
-  /** As `holding`, but the episode must exist, in `env` if one is named. */
-  open(place: Place, env?: string): Cohort {
-    const cohort = this.holding(place);
+  /** As `findEpisode`, but the episode must exist, in `env` if one is named. */
+  open(address: Address, env?: string): Cohort {
+    const cohort = this.findEpisode(address);
     if (!cohort || (env !== undefined && cohort.header.env !== env)) throw unknownEpisode(cohort?.header.env);
     return cohort;
   }
@@ -77,7 +78,7 @@ export class Cohorts {
     return cohort;
   }
 
-  /** Drops the oldest, but gives one more turn to each that was used since it was last passed. */
+  /** Second-chance eviction: the oldest go first, but one that was used since the last round moves to the back. */
   #trim(inUse: number): void {
     if (this.#weight <= CACHE_WEIGHT) return;
     for (const [number, cached] of this.#cache) {

@@ -1,7 +1,7 @@
 import { splitForRows } from "../sql.ts";
-import { PARTS } from "./keys.ts";
+import { PARTS } from "./row-keys.ts";
 
-/** Reading one member's entry reads all that share its row. */
+/** Keeps shared rows small, since reading one member's entry reads the whole row. */
 const SHARED_ROW_CHARS = 32_000;
 
 export interface Entry {
@@ -19,7 +19,7 @@ interface Row extends Entry {
 }
 
 /** Writes that wait to be committed together. */
-export class Batch {
+export class WriteBatch {
   readonly rows: Row[] = [];
   readonly receipts: [cohort: number, request: string, body: string][] = [];
   readonly written: Promise<void>;
@@ -31,7 +31,7 @@ export class Batch {
 
   constructor() {
     this.written = new Promise((resolve, reject) => Object.assign(this, { resolve, reject }));
-    // A read that forced the write reports its failure too, and may be the only one to.
+    // A read that forces the write throws its failure, and then nobody may be awaiting this.
     this.written.catch(() => {});
   }
 

@@ -6,9 +6,10 @@ import { LocalEpisode } from "../../core/play.ts";
 import { isInline, resultOf, type StepRecord } from "../../core/result.ts";
 import type { EpisodeState, GradeReply, Trajectory } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
-import { type Cohort, frameOf, type Header } from "./cohort.ts";
+import { type Cohort, frameOf } from "./cohort.ts";
+import type { CohortHeader } from "./header.ts";
 import { unknownEpisode } from "./ids.ts";
-import { continuingEnvironment, currentEnvironment } from "./transitions.ts";
+import { continuingEnvironment, currentEnvironment } from "./step.ts";
 
 /** Some of a trajectory's steps. */
 export interface StepRange {
@@ -33,7 +34,7 @@ export function resultText(cohort: Cohort, member: number, record: StepRecord, c
   return JSON.stringify(resultOf(cohort.header, idOf(cohort, member), record, concealed));
 }
 
-export function checkReplyFits(header: Header, record: StepRecord): void {
+export function checkReplyFits(header: CohortHeader, record: StepRecord): void {
   const { ids } = header;
   if (ids.length === 1) return;
   const one = JSON.stringify(resultOf(header, ids[0] ?? null, record, false));
@@ -47,8 +48,8 @@ export function resultsText(cohort: Cohort, record: StepRecord): string {
   return `[${results.join(",")}]`;
 }
 
-export function recordAt(cohort: Cohort, member: number, place: number): StepRecord {
-  return place === 0 ? cohort.header.initial : JSON.parse(cohort.entryAt(member, place).body);
+export function recordAt(cohort: Cohort, member: number, index: number): StepRecord {
+  return index === 0 ? cohort.header.initial : JSON.parse(cohort.entryAt(member, index).body);
 }
 
 export function lastRecord(cohort: Cohort, member: number): StepRecord {

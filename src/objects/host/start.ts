@@ -4,44 +4,38 @@ import { GymError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type Reset, withGeneratedPick } from "../../core/reset.ts";
 import { recordOf } from "../../core/result.ts";
-import {
-  checkReach,
-  drawSeed,
-  findBank,
-  originOf,
-  pickFrom,
-  readBankItems,
-  recordedOptions,
-} from "../../service/planning.ts";
+import { findBank, pickFrom, readBankItems } from "../bank/lookup.ts";
 import type { Caller, Gym } from "../bindings.ts";
+import { checkItemAccess } from "../item-access.ts";
 import { logError } from "../log.ts";
+import { drawSeed } from "../random.ts";
 import type { Admission } from "../run/admission.ts";
-import { FORMAT } from "../sql.ts";
-import { runAt } from "../stubs.ts";
-import type { Header } from "./cohort.ts";
+import { runStub } from "../run/stub.ts";
+import { type CohortHeader, HEADER_FORMATS } from "./header.ts";
+import { originOf, recordedOptions } from "./origin.ts";
 
-export interface OpenRequest {
+export interface StartRequest {
   env: string;
   reset: Reset;
   caller: Caller;
   /** Set for a group. */
   size?: number;
-  request?: Header["request"];
-  /** What the socket's earlier episodes left for this one. */
+  request?: CohortHeader["request"];
+  /** The environment's `history` after the socket's earlier episodes. */
   history?: unknown;
 }
 
-export interface Opening {
-  header: Header;
+export interface NewCohort {
+  header: CohortHeader;
   state: string;
 }
 
-async function start(
+async function buildCohort(
   gym: Gym,
   env: Environment,
   ids: string[],
   given: Omit<Admission, "run"> & Partial<Admission>,
-): Promise<Opening> {
+): Promise<NewCohort> {
   const reset = withGeneratedPick(env, given.reset);
   const seed = reset.seed ?? drawSeed();
   const bank =
@@ -53,7 +47,7 @@ async function start(
   const options: JsonObject = recordedOptions(reset, origin);
   return {
     header: {
-      format: FORMAT,
+      format: HEADER_FORMATS.current,
       env: env.id,
       env_version: env.version,
       created_at: Date.now(),
@@ -67,21 +61,21 @@ async function start(
 }
 
 /**
- * Works out a new cohort and hands it to `store`. A run hears of its episodes first, so that it can
+ * Builds a new cohort and hands it to `store`. A run hears of its episodes first, so that it can
  * never miss one; if they then fail to start, it is told so.
  */
-export async function open<Stored>(
+export async function startCohort<Stored>(
   gym: Gym,
   env: Environment,
-  { reset, caller, size, history }: OpenRequest,
+  { reset, caller, size, history }: StartRequest,
   where: { host: string; ids: string[]; claimed: boolean },
-  store: (opening: Opening) => Stored,
+  store: (cohort: NewCohort) => Stored,
 ): Promise<Stored> {
   if (reset.run_id === undefined) {
-    checkReach(env, reset, caller);
-    return store(await start(gym, env, where.ids, { reset, history }));
+    checkItemAccess(env, reset, caller);
+    return store(await buildCohort(gym, env, where.ids, { reset, history }));
   }
-  const run = runAt(gym.bindings, reset.run_id);
+  const run = runStub(gym.bindings, reset.run_id);
   // An inline item stays here: the run needs to know only that there is one.
   const asked = { ...reset, item: reset.item === undefined ? undefined : null };
   const admission = await run.admit({
@@ -93,7 +87,7 @@ export async function open<Stored>(
   });
   if (reset.item !== undefined) admission.reset.item = reset.item;
   try {
-    return store(await start(gym, env, where.ids, admission));
+    return store(await buildCohort(gym, env, where.ids, admission));
   } catch (error) {
     const callersFault = error instanceof GymError && error.status < 500;
     await run

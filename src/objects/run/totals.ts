@@ -12,11 +12,11 @@ import {
 } from "../../core/run-totals.ts";
 import type { RunEpisode, RunSummary } from "../../core/wire.ts";
 import { logError } from "../log.ts";
-import type { Delivery } from "./archive.ts";
-import type { Settings } from "./settings.ts";
+import type { Delivery } from "./delivery.ts";
+import type { RunSettings } from "./settings.ts";
 
-/** What a run has learnt from the episodes that it has received. Its size does not grow with them. */
-export interface Standing {
+/** The sums over the episodes that a run has received. Its size does not grow with them. */
+export interface RunTotals {
   finished: number;
   abandoned: number;
   failed: number;
@@ -28,10 +28,12 @@ export interface Standing {
   history?: unknown;
   /** The environment's report, kept so that the run can be read after the environment has changed. */
   metrics: JsonObject;
+  /** Some episodes arrived under another revision of the environment than the run's. */
+  mixed_revisions?: boolean;
 }
 
-/** How many episodes have begun. Kept apart from the standing, since every reset changes it. */
-export interface Intake {
+/** How many episodes have begun. Kept apart from the totals, since every reset rewrites it. */
+export interface RunCounters {
   /** The next episode's number. */
   numbered: number;
   /** The next item's number; a group's members share one. */
@@ -40,7 +42,7 @@ export interface Intake {
   closed: boolean;
 }
 
-export function emptyStanding(env: Environment): Standing {
+export function emptyRunTotals(env: Environment): RunTotals {
   const tally = env.statistics?.empty();
   return {
     finished: 0,
@@ -56,7 +58,7 @@ export function emptyStanding(env: Environment): Standing {
 }
 
 /** A fault in the environment's own code must not stop the run from admitting and counting. */
-export function guarded(work: () => void): void {
+export function loggingFaults(work: () => void): void {
   try {
     work();
   } catch (error) {
@@ -64,11 +66,11 @@ export function guarded(work: () => void): void {
   }
 }
 
-/** Counts one episode into `standing` and `item`, and returns its line in the run's list. */
-export function count(
+/** Counts one episode into `runTotals` and `item`, and returns its line in the run's list. */
+export function countEpisode(
   env: Environment | undefined,
   sealed: boolean,
-  standing: Standing,
+  runTotals: RunTotals,
   item: ItemTotals,
   delivery: Delivery,
 ): RunEpisode {
@@ -79,7 +81,7 @@ export function count(
       ? { ...delivery.verdict, score: 0, passed: false }
       : delivery.verdict;
   const status = !verdict ? "failed" : settled ? "abandoned" : "finished";
-  standing[status] += 1;
+  runTotals[status] += 1;
   const listed: RunEpisode = {
     number,
     episode_id,
@@ -97,12 +99,12 @@ export function count(
     ended_at: new Date(now).toISOString(),
   };
   if (!verdict || task_id === null) return listed;
-  standing.settled.score += verdict.score;
-  standing.settled.return += verdict.return;
+  runTotals.settled.score += verdict.score;
+  runTotals.settled.return += verdict.return;
   if (settled && !sealed) return listed;
 
   const { score, passed } = verdict;
-  addEpisode(standing.totals, item, {
+  addEpisode(runTotals.totals, item, {
     number,
     task_id,
     tags,
@@ -112,48 +114,50 @@ export function count(
     at: now,
   });
   const recent = { number, return: verdict.return, length: step_count };
-  standing.window = slideWindow(standing.window, recent);
+  runTotals.window = slideWindow(runTotals.window, recent);
   const outcome = outcomeOf({ task_id, rules: delivery.rules }, verdict);
   if (outcome) {
-    guarded(() => {
-      standing.tally = env?.statistics ? env.statistics.add(standing.tally, outcome) : standing.tally;
-      standing.history = env?.history ? env.history.add(standing.history, outcome) : standing.history;
+    loggingFaults(() => {
+      runTotals.tally = env?.statistics ? env.statistics.add(runTotals.tally, outcome) : runTotals.tally;
+      runTotals.history = env?.history ? env.history.add(runTotals.history, outcome) : runTotals.history;
     });
   }
-  return { ...listed, normalized_return: normalizeReturn(standing.window, recent) };
+  return { ...listed, normalized_return: normalizeReturn(runTotals.window, recent) };
 }
 
 export function summaryOf(
   run_id: string,
-  settings: Settings,
-  intake: Intake,
-  standing: Standing,
+  settings: RunSettings,
+  counters: RunCounters,
+  runTotals: RunTotals,
 ): RunSummary {
-  const { env, env_version, name, model, sealed, episodes, reset } = settings;
-  const { finished, abandoned, failed, settled } = standing;
-  const pending = intake.begun - finished - abandoned - failed;
-  const ended = intake.closed ? (pending > 0 ? "closing" : "closed") : "open";
+  const { env, env_version, revision, name, model, sealed, episodes, reset } = settings;
+  const { finished, abandoned, failed, settled } = runTotals;
+  const pending = counters.begun - finished - abandoned - failed;
+  const ended = counters.closed ? (pending > 0 ? "closing" : "closed") : "open";
   return {
     run_id,
     env,
     env_version,
+    revision,
+    mixed_revisions: runTotals.mixed_revisions ?? false,
     name,
     model,
     sealed,
     episodes,
     reset,
     created_at: new Date(settings.created_at).toISOString(),
-    status: intake.begun === episodes && pending === 0 ? "complete" : ended,
+    status: counters.begun === episodes && pending === 0 ? "complete" : ended,
     finished,
     pending,
     abandoned,
     failed,
-    ...reportTotals(standing.totals),
+    ...reportTotals(runTotals.totals),
     with_abandoned: {
       mean_score: meanOf({ count: finished + abandoned, sum: settled.score }),
       mean_return: meanOf({ count: finished + abandoned, sum: settled.return }),
     },
-    normalizer: describeWindow(standing.window),
-    metrics: standing.metrics,
+    normalizer: describeWindow(runTotals.window),
+    metrics: runTotals.metrics,
   };
 }

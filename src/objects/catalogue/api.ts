@@ -1,20 +1,19 @@
-import { GymError } from "../core/errors.ts";
-import { canonicalJson, type JsonObject } from "../core/json.ts";
-import type { BankInfo, Leaderboard } from "../core/wire.ts";
-import { type ObjectClass, ServingObject } from "./rpc.ts";
+import { GymError } from "../../core/errors.ts";
+import { canonicalJson, type JsonObject } from "../../core/json.ts";
+import type { BankInfo, Leaderboard } from "../../core/wire.ts";
+import { openCatalogue } from "./schema.ts";
 
-const TABLES = `
-  CREATE TABLE IF NOT EXISTS runs (
-    place INTEGER PRIMARY KEY AUTOINCREMENT, run_id TEXT UNIQUE NOT NULL, env TEXT NOT NULL,
-    created_at INTEGER NOT NULL, settings TEXT, score REAL, entry TEXT);
-  CREATE TABLE IF NOT EXISTS banks (
-    env TEXT, name TEXT, version INTEGER, count INTEGER NOT NULL, created_at TEXT NOT NULL,
-    digest TEXT NOT NULL, object TEXT, PRIMARY KEY (env, name, version)) WITHOUT ROWID;`;
 const BANK_COLUMNS = "name, version, count, created_at, object, digest";
 const ENTRIES_PER_BOARD = 100;
 
 type Board = Leaderboard["boards"][number];
 type Row<Fields> = { [Key in keyof Fields]: Fields[Key] };
+
+export interface RunsQuery {
+  env?: string;
+  cursor?: number;
+  limit: number;
+}
 
 /** One version of a bank, and the object that holds it. */
 export interface BankEntry extends BankInfo {
@@ -23,12 +22,18 @@ export interface BankEntry extends BankInfo {
 }
 
 /** The lists that no single run or bank can give: all runs, the leaderboard, and banks by name. */
-export class Listings {
-  readonly #sql: SqlStorage;
+export class CatalogueApi {
+  readonly #storage: DurableObjectStorage;
+  #opened: SqlStorage | undefined;
 
-  constructor(sql: SqlStorage) {
-    this.#sql = sql;
-    sql.exec(TABLES);
+  constructor(storage: DurableObjectStorage) {
+    this.#storage = storage;
+  }
+
+  /** Opened at the first call and not in the constructor, so that a refused format reaches the caller. */
+  get #sql(): SqlStorage {
+    this.#opened ??= openCatalogue(this.#storage);
+    return this.#opened;
   }
 
   addRun(runId: string, env: string, createdAt: number): void {
@@ -44,17 +49,20 @@ export class Listings {
     this.#sql.exec("DELETE FROM runs WHERE run_id = ?", runId);
   }
 
-  /** The newest first. */
-  runs(
-    env: string | undefined,
-    before: number | undefined,
-    limit: number,
-  ): { place: number; run_id: string }[] {
-    const query =
-      "SELECT place, run_id FROM runs WHERE (?1 ISNULL OR env = ?1) AND place < ?2 ORDER BY place DESC LIMIT ?3";
-    return this.#sql
-      .exec<{ place: number; run_id: string }>(query, env ?? null, before ?? Number.MAX_SAFE_INTEGER, limit)
+  /** A page of runs, the newest first. */
+  listRuns({ env, cursor, limit }: RunsQuery): { run_ids: string[]; next_cursor: number | null } {
+    const rows = this.#sql
+      .exec<{ position: number; run_id: string }>(
+        `SELECT place AS position, run_id FROM runs
+         WHERE (?1 ISNULL OR env = ?1) AND place < ?2 ORDER BY place DESC LIMIT ?3`,
+        ...[env ?? null, cursor ?? Number.MAX_SAFE_INTEGER, limit + 1],
+      )
       .toArray();
+    const page = rows.slice(0, limit);
+    return {
+      run_ids: page.map(({ run_id }) => run_id),
+      next_cursor: rows.length > limit ? (page.at(-1)?.position ?? null) : null,
+    };
   }
 
   rankRun(settings: JsonObject, entry: Omit<Board["entries"][number], "rank">): void {
@@ -119,7 +127,7 @@ export class Listings {
     return this.bank(env, name);
   }
 
-  /** The row stays, so that a version's number never comes to mean other items. */
+  /** The row stays, so that a version number is never reused. */
   removeBank(object: string): void {
     this.#sql.exec("UPDATE banks SET object = NULL WHERE object = ?", object);
   }
@@ -127,10 +135,4 @@ export class Listings {
   listsBank(object: string): boolean {
     return this.#sql.exec("SELECT 1 FROM banks WHERE object = ?", object).toArray().length > 0;
   }
-}
-
-export function catalogueClass(): ObjectClass {
-  return class Catalogue extends ServingObject<Listings> {
-    protected readonly api = new Listings(this.ctx.storage.sql);
-  };
 }

@@ -1,40 +1,12 @@
 import * as z from "zod";
-import type { Rules } from "../../core/environment.ts";
-import type { Seed, Verdict } from "../../core/episode.ts";
 import type { ItemTotals } from "../../core/run-totals.ts";
-import { type BankVersion, EPISODE_STATUSES, type RunEpisode } from "../../core/wire.ts";
+import { EPISODE_STATUSES, type RunEpisode } from "../../core/wire.ts";
 import { splitForRows, tablesIn } from "../sql.ts";
+import { RUN_FORMATS, TABLES } from "./schema.ts";
 
-const TABLES = `
-  CREATE TABLE sheets (name TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
-  CREATE TABLE pending (
-    number INTEGER PRIMARY KEY, host TEXT NOT NULL, episode_id TEXT NOT NULL, draw INTEGER NOT NULL, claim TEXT);
-  CREATE INDEX pending_claims ON pending (claim) WHERE claim NOTNULL;
-  CREATE TABLE episodes (number INTEGER PRIMARY KEY, status TEXT NOT NULL, task_id TEXT, body TEXT NOT NULL);
-  CREATE TABLE tagged (tag TEXT, number INTEGER, PRIMARY KEY (tag, number)) WITHOUT ROWID;
-  CREATE TABLE trajectories (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
-  CREATE TABLE sources (source TEXT PRIMARY KEY, draw INTEGER NOT NULL) WITHOUT ROWID;
-  CREATE TABLE items (item TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;`;
 const TRAJECTORY_PARTS = 256;
 
-/** An ended episode on its way to its run. With no verdict, it failed through a fault of ours. */
-export interface Delivery {
-  number: number;
-  episode_id: string;
-  settled: boolean;
-  task_id: string | null;
-  rules: Rules;
-  item_id: string | null;
-  bank?: BankVersion;
-  seed: Seed | null;
-  tags: string[];
-  step_count: number;
-  verdict?: Verdict;
-  /** JSON. */
-  trajectory: string;
-}
-
-export interface Pending {
+export interface PendingEpisode {
   number: number;
   host: string;
   episode_id: string;
@@ -50,10 +22,11 @@ export const EpisodeFilter = z.object({
 });
 export type EpisodeFilter = z.infer<typeof EpisodeFilter>;
 
-type Sheet = "settings" | "intake" | "standing";
+/** The JSON documents in the table `sheets`. */
+type Sheet = "settings" | "counters" | "totals";
 
-/** A run's SQL. Callers' text is stored as JSON, because SQLite would spoil a lone surrogate. */
-export class Archive {
+/** A run's SQL. Callers' text is stored as JSON, because SQLite would corrupt a lone surrogate. */
+export class RunStore {
   readonly #sql: SqlStorage;
 
   constructor(sql: SqlStorage) {
@@ -66,6 +39,13 @@ export class Archive {
 
   create(): void {
     this.#sql.exec(TABLES);
+    RUN_FORMATS.upgrade(this.#sql, 1);
+  }
+
+  /** Call it in a transaction. */
+  upgrade(): void {
+    if (!RUN_FORMATS.upgrade(this.#sql, this.read<{ format: number }>("settings").format)) return;
+    this.write("settings", { ...this.read<object>("settings"), format: RUN_FORMATS.current });
   }
 
   #json<T>(query: string, ...bound: unknown[]): T[] {
@@ -80,26 +60,28 @@ export class Archive {
     this.#sql.exec("INSERT OR REPLACE INTO sheets VALUES (?, ?)", name, JSON.stringify(value));
   }
 
-  #pending(where: string, ...bound: unknown[]): Pending[] {
+  #pending(where: string, ...bound: unknown[]): PendingEpisode[] {
     const query = `SELECT number, host, episode_id, draw FROM pending ${where}`;
-    const rows = this.#sql.exec<{ [Key in keyof Pending]: Pending[Key] }>(query, ...bound).toArray();
+    const rows = this.#sql
+      .exec<{ [Key in keyof PendingEpisode]: PendingEpisode[Key] }>(query, ...bound)
+      .toArray();
     return rows.map((row) => ({ ...row, episode_id: JSON.parse(row.episode_id) }));
   }
 
-  firstPending(limit: number): Pending[] {
+  firstPending(limit: number): PendingEpisode[] {
     return this.#pending("ORDER BY number LIMIT ?", limit);
   }
 
-  claimedBy(host: string): Pending[] {
+  claimedBy(host: string): PendingEpisode[] {
     return this.#pending("WHERE claim = ? ORDER BY number", host);
   }
 
-  addPending({ number, host, episode_id, draw }: Pending, claimed: boolean): void {
+  addPending({ number, host, episode_id, draw }: PendingEpisode, claimed: boolean): void {
     const row = [number, host, JSON.stringify(episode_id), draw, claimed ? host : null];
     this.#sql.exec("INSERT OR REPLACE INTO pending VALUES (?, ?, ?, ?, ?)", ...row);
   }
 
-  /** True once for each episode, which is how it is counted once. */
+  /** True only the first time, so an episode that is delivered twice is counted once. */
   takePending(number: number, episodeId: string): boolean {
     const query = "DELETE FROM pending WHERE number = ? AND episode_id = ? RETURNING number";
     return this.#sql.exec(query, number, JSON.stringify(episodeId)).toArray().length > 0;
@@ -156,8 +138,8 @@ export class Archive {
     return this.#json<RunEpisode>("SELECT body FROM episodes WHERE number = ?", number)[0];
   }
 
-  /** One JSON object: the episode's line in the list, and its trajectory. */
-  whole(episode: RunEpisode): string {
+  /** One JSON object: the episode's entry in the run's list, merged with its trajectory. */
+  exportLine(episode: RunEpisode): string {
     const first = episode.number * TRAJECTORY_PARTS;
     const query = "SELECT text FROM trajectories WHERE key BETWEEN ? AND ? ORDER BY key";
     const parts = this.#sql.exec<{ text: string }>(query, first, first + TRAJECTORY_PARTS - 1).toArray();

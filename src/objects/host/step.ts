@@ -6,22 +6,23 @@ import { exceedsBytes, utf8Length } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { recordOf, type StepRecord } from "../../core/result.ts";
 import type { Caller, Gym } from "../bindings.ts";
-import { logError } from "../log.ts";
-import { type Cohort, frameOf, type Header, Outset, type Prepared, prepare } from "./cohort.ts";
+import { logError, logEvent } from "../log.ts";
+import { type Cohort, frameOf, type PreparedStep, prepare, StepStart } from "./cohort.ts";
+import type { CohortHeader } from "./header.ts";
 
 const NON_ASCII = /[^ -~]/;
 
-export function isConcealed(header: Header, caller: Caller): boolean {
+export function isConcealed(header: CohortHeader, caller: Caller): boolean {
   return header.run?.sealed === true && caller.role === "agent";
 }
 
 /** The environment, if the code that is deployed can still go on with this cohort. */
-export function currentEnvironment(gym: Gym, header: Header): Environment | undefined {
+export function currentEnvironment(gym: Gym, header: CohortHeader): Environment | undefined {
   const env = gym.environments.get(header.env);
   return env?.version === header.env_version ? env : undefined;
 }
 
-export function continuingEnvironment(gym: Gym, header: Header): Environment {
+export function continuingEnvironment(gym: Gym, header: CohortHeader): Environment {
   const env = currentEnvironment(gym, header);
   if (env) return env;
   throw new GymError(
@@ -30,20 +31,20 @@ export function continuingEnvironment(gym: Gym, header: Header): Environment {
   );
 }
 
-/** Works out a member's next step, and changes nothing. */
+/** Computes a member's next step, and changes nothing. */
 export function prepareStep(
   gym: Gym,
   cohort: Cohort,
   member: number,
   action: unknown,
   caller: Caller,
-): Prepared {
+): PreparedStep {
   const { header } = cohort;
   const env = continuingEnvironment(gym, header);
   const [supplied] = isConcealed(header, caller) ? trainerFieldsIn(env, action) : [];
   if (supplied) throw new GymError("forbidden", `In a sealed run an agent key may not supply ${supplied}`);
   const head = cohort.head(member);
-  const frame = advance(env, header.plan, new Outset(head), action);
+  const frame = advance(env, header.plan, new StepStart(head), action);
   const record = recordOf(env, header, frame);
   record.action = action;
   record.bytes = head.bytes + (NON_ASCII.test(head.body) ? utf8Length(head.body) : head.body.length);
@@ -54,21 +55,21 @@ export function prepareStep(
   return prepared;
 }
 
-/** Remembers that a step failed through our fault, so that a run does not blame the agent for stopping. */
+/** Remembers that a step failed through a fault of the server, so that a run does not blame the agent for stopping. */
 export function noteFault(cohort: Cohort, member: number): void {
   const { header } = cohort;
-  const { place } = cohort.head(member);
-  if (!header.run || header.faults?.[member] === place) return;
-  header.faults = { ...header.faults, [member]: place };
+  const { index } = cohort.head(member);
+  if (!header.run || header.faults?.[member] === index) return;
+  header.faults = { ...header.faults, [member]: index };
   cohort.saveHeader();
 }
 
-/** Ends an unfinished member. If we are why it stopped, or it cannot be settled, it ends with no verdict. */
-export function prepareSettlement(gym: Gym, cohort: Cohort, member: number): Prepared {
+/** Ends an unfinished member. If a fault stopped it, or it cannot be settled, it ends with no verdict. */
+function prepareSettlement(gym: Gym, cohort: Cohort, member: number): PreparedStep {
   const { header } = cohort;
   const head = cohort.head(member);
   const env = currentEnvironment(gym, header);
-  if (env && header.faults?.[member] !== head.place) {
+  if (env && header.faults?.[member] !== head.index) {
     try {
       const frame = settle(env, header.plan, frameOf(head));
       return prepare({ ...recordOf(env, header, frame), settled: true }, frame.state);
@@ -79,4 +80,17 @@ export function prepareSettlement(gym: Gym, cohort: Cohort, member: number): Pre
   const { step, observation, return: soFar, state } = frameOf(head);
   const record: StepRecord = { step, observation, reward: null, done: true, truncated: true, return: soFar };
   return prepare({ ...record, settled: true }, state);
+}
+
+export function logEnd({ bindings }: Gym, { header }: Cohort, member: number): void {
+  const { env, ids, run } = header;
+  logEvent(bindings, "episode_ended", { episode_id: ids[member], env, run_id: run?.run_id });
+}
+
+/** Ends the member, and returns whether it was still unfinished. */
+export function settleMember(gym: Gym, cohort: Cohort, member: number): boolean {
+  if (cohort.head(member).done) return false;
+  cohort.append(member, prepareSettlement(gym, cohort, member));
+  logEnd(gym, cohort, member);
+  return true;
 }

@@ -1,0 +1,22 @@
+import type { Environment } from "../core/environment.ts";
+import { GymError } from "../core/errors.ts";
+import type { JsonObject } from "../core/json.ts";
+import { type Reset, withGeneratedPick } from "../core/reset.ts";
+import type { Caller } from "./bindings.ts";
+
+/** An agent key may use the test split and banks only where a run, made by an admin, names them. */
+export function checkItemAccess(
+  env: Environment,
+  reset: Reset,
+  caller: Caller,
+  granted: JsonObject = {},
+): void {
+  if (caller.role === "admin") return;
+  if (reset.bank !== undefined && reset.bank !== granted.bank) {
+    throw new GymError("forbidden", "Banks need an admin key");
+  }
+  const split = reset.item_id === undefined ? reset.split : withGeneratedPick(env, reset).split;
+  if (split === "test" && granted.split !== "test") {
+    throw new GymError("forbidden", "The test split needs an admin key");
+  }
+}

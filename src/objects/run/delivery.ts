@@ -1,0 +1,26 @@
+import type { Rules } from "../../core/environment.ts";
+import type { Seed, Verdict } from "../../core/episode.ts";
+import type { BankVersion } from "../../core/wire.ts";
+
+/** An ended episode on its way to its run. With no verdict, it failed through a fault of the server. */
+export interface Delivery {
+  number: number;
+  episode_id: string;
+  settled: boolean;
+  task_id: string | null;
+  rules: Rules;
+  item_id: string | null;
+  bank?: BankVersion;
+  seed: Seed | null;
+  tags: string[];
+  step_count: number;
+  verdict?: Verdict;
+  /** JSON. */
+  trajectory: string;
+}
+
+/** Stands in for an episode that the run admitted and its host never stored. */
+export function lostDelivery({ number, episode_id }: Pick<Delivery, "number" | "episode_id">): Delivery {
+  const unknown = { task_id: null, item_id: null, seed: null, rules: "strict" } as const;
+  return { ...unknown, number, episode_id, settled: true, tags: [], step_count: 0, trajectory: "" };
+}

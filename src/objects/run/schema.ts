@@ -1,0 +1,22 @@
+import { Formats } from "../formats.ts";
+/** Format 1. A new run is made like this, and then migrated like any other. */
+export const TABLES = `
+  CREATE TABLE sheets (name TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE pending (
+    number INTEGER PRIMARY KEY, host TEXT NOT NULL, episode_id TEXT NOT NULL, draw INTEGER NOT NULL, claim TEXT);
+  CREATE INDEX pending_claims ON pending (claim) WHERE claim NOTNULL;
+  CREATE TABLE episodes (number INTEGER PRIMARY KEY, status TEXT NOT NULL, task_id TEXT, body TEXT NOT NULL);
+  CREATE TABLE tagged (tag TEXT, number INTEGER, PRIMARY KEY (tag, number)) WITHOUT ROWID;
+  CREATE TABLE trajectories (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
+  CREATE TABLE sources (source TEXT PRIMARY KEY, draw INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE items (item TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;`;
+
+function addRevision(sql: SqlStorage): void {
+  sql.exec(`
+    UPDATE sheets SET body = json_insert(body, '$.revision', 1) WHERE name = 'settings';
+    UPDATE sheets SET name = 'counters' WHERE name = 'intake';
+    UPDATE sheets SET name = 'totals' WHERE name = 'standing';`);
+}
+
+/** A run's format is in its settings, where every release looks for it. */
+export const RUN_FORMATS = new Formats("run", [addRevision]);

@@ -58,7 +58,7 @@ export class HostApi implements EpisodeHolder {
   readonly #cohorts: CohortCache;
   readonly #outbox: Outbox;
   readonly #alarm: HostAlarm;
-  /** CohortCache that wait for their run or bank. */
+  /** Cohorts that wait for their run or bank. */
   readonly #starting = new Map<number, Promise<unknown>>();
 
   constructor(gym: Gym, host: string, cohorts: CohortCache, outbox: Outbox, alarm: HostAlarm) {

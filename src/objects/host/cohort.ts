@@ -7,7 +7,7 @@ import type { Entry } from "./write-batch.ts";
 
 const REQUEST_ID_WEIGHT = 150;
 
-/** A member's latest entry. It stays text, so no environment can change it in index. */
+/** A member's latest entry. It stays text, so no environment can mutate it. */
 export interface Head extends Entry {
   /** The entry's step, or one more for a settlement. */
   index: number;

@@ -24,7 +24,7 @@ export const STEP_WIDTH = SLOTS * PARTS;
 export const STEP_STRIDE = LANES * STEP_WIDTH;
 const BLOCK_STRIDE = STEPS * STEP_STRIDE;
 
-/** Members have slots 0 to 255. This one holds the header at step 0, then the steps that forks copyHistory. */
+/** Members have slots 0 to 255. This one holds the header at step 0, then the steps that forks inherit. */
 export const SHARED_SLOT = 256;
 
 /** The longest JSON of one record, or of one state. A cut may fall one character early. */

@@ -4,6 +4,7 @@ import { counted, decimal, isRecord, ownValue, percent, whole } from "../format.
 import { Card, type Column, Stat, Table } from "../ui/layout.tsx";
 import { LazyFold, Value } from "../ui/value.tsx";
 
+/** An empty bin has null for its figures, and is not drawn. */
 interface Bin {
   from: number;
   to: number;
@@ -14,10 +15,10 @@ interface Bin {
 
 interface Figures {
   n_samples: number;
-  accuracy: number;
-  mean_confidence: number;
-  ece: number;
-  brier_score: number;
+  accuracy: number | null;
+  mean_confidence: number | null;
+  ece: number | null;
+  brier_score: number | null;
   auroc: number | null;
   bins: Bin[];
 }
@@ -121,7 +122,11 @@ const DOMAIN_COLUMNS: Column<[string, Figures | undefined]>[] = [
   { name: "Domain", cell: ([domain]) => domain },
   { name: "Answers", numeric: true, cell: ([, figures]) => whole(figures?.n_samples ?? 0) },
   { name: "Right", numeric: true, cell: ([, figures]) => percent(figures?.accuracy) },
-  { name: "Stated", numeric: true, cell: ([, figures]) => percent(figures && figures.mean_confidence / 100) },
+  {
+    name: "Stated",
+    numeric: true,
+    cell: ([, figures]) => percent(figures?.mean_confidence && figures.mean_confidence / 100),
+  },
   { name: "ECE", numeric: true, cell: ([, figures]) => decimal(figures?.ece) },
 ];
 

@@ -3,7 +3,6 @@ import { HALLUCINATING_FROM, OVERCONFIDENT_FROM, UNDERCONFIDENT_TO } from "./rul
 import type { Facts } from "./schema.ts";
 
 export const BINS = 10;
-export const NEUTRAL_CONFIDENCE = 50;
 
 /** Whole counts, so that the order of episodes changes no figure. */
 export interface Counts {
@@ -23,9 +22,12 @@ export interface Bin {
   from: number;
   to: number;
   count: number;
-  accuracy: number;
-  mean_confidence: number;
+  /** Both are null in an empty bin. */
+  accuracy: number | null;
+  mean_confidence: number | null;
 }
+
+type FilledBin = Record<keyof Bin, number>;
 
 export interface Figures {
   n_samples: number;
@@ -36,9 +38,11 @@ export interface Figures {
   brier_score: number;
   sharpness: number;
   resolution: number;
-  overconfidence_rate: number;
-  hallucination_rate: number;
-  underconfidence_rate: number;
+  /** Both are null until there is a wrong answer. */
+  overconfidence_rate: number | null;
+  hallucination_rate: number | null;
+  /** Null until there is a right answer. */
+  underconfidence_rate: number | null;
   abstention_rate: number;
   unreadable_rate: number;
   /** Null until there is both a right and a wrong answer. */
@@ -63,8 +67,8 @@ export function count(counts: Counts, { confidence, correct, abstained, unreadab
   counts.unreadable += Number(unreadable);
 }
 
-function share(part: number, whole: number, ifEmpty = 0): number {
-  return whole === 0 ? ifEmpty : part / whole;
+function share(part: number, whole: number): number | null {
+  return whole === 0 ? null : part / whole;
 }
 
 function binsOf(levels: readonly Level[]): Bin[] {
@@ -88,10 +92,32 @@ function aurocOf(ascending: readonly Level[], pairs: number): number | null {
     wins += right * (wrongBelow + wrong / 2);
     wrongBelow += wrong;
   }
-  return pairs === 0 ? null : wins / pairs;
+  return share(wins, pairs);
 }
 
-export function figuresOf(counts: Counts): Figures {
+/** What is reported before the first answer. */
+export function noFigures(): Record<keyof Figures, 0 | null | Bin[]> {
+  return {
+    n_samples: 0,
+    accuracy: null,
+    mean_confidence: null,
+    ece: null,
+    mce: null,
+    brier_score: null,
+    sharpness: null,
+    resolution: null,
+    overconfidence_rate: null,
+    hallucination_rate: null,
+    underconfidence_rate: null,
+    abstention_rate: null,
+    unreadable_rate: null,
+    auroc: null,
+    bins: binsOf([]),
+  };
+}
+
+/** Undefined if nothing was counted. */
+export function figuresOf(counts: Counts): Figures | undefined {
   // Whole-number keys are listed in ascending order.
   const levels = Object.entries(counts.levels).map(([key, [wrong, right]]) => ({
     confidence: Number(key),
@@ -106,12 +132,14 @@ export function figuresOf(counts: Counts): Figures {
 
   const [wrong, right] = [overWrong(() => 1), overRight(() => 1)];
   const n_samples = wrong + right;
-  const accuracy = share(right, n_samples);
-  const mean_confidence = share(overAll(Number), n_samples, NEUTRAL_CONFIDENCE);
+  if (n_samples === 0) return undefined;
+  const accuracy = right / n_samples;
+  const mean_confidence = overAll(Number) / n_samples;
   const bins = binsOf(levels);
-  const gap = (bin: Bin): number => Math.abs(bin.accuracy - bin.mean_confidence / 100);
-  const overBins = (value: (bin: Bin) => number): number =>
-    share(sum(bins.map((bin) => bin.count * value(bin))), n_samples);
+  const filled = bins.filter((bin): bin is FilledBin => bin.count > 0);
+  const gap = (bin: FilledBin): number => Math.abs(bin.accuracy - bin.mean_confidence / 100);
+  const overBins = (value: (bin: FilledBin) => number): number =>
+    sum(filled.map((bin) => bin.count * value(bin))) / n_samples;
   const squaredErrors =
     overWrong((stated) => (stated / 100) ** 2) + overRight((stated) => (1 - stated / 100) ** 2);
   const spread = overAll((stated) => ((stated - mean_confidence) / 100) ** 2);
@@ -123,15 +151,15 @@ export function figuresOf(counts: Counts): Figures {
     accuracy,
     mean_confidence,
     ece: overBins(gap),
-    mce: Math.max(...bins.map(gap)),
-    brier_score: share(squaredErrors, n_samples, 0.25),
-    sharpness: share(spread, n_samples),
+    mce: Math.max(...filled.map(gap)),
+    brier_score: squaredErrors / n_samples,
+    sharpness: spread / n_samples,
     resolution: overBins((bin) => (bin.accuracy - accuracy) ** 2),
     overconfidence_rate: share(overconfident, wrong),
     hallucination_rate: share(hallucinated, wrong),
     underconfidence_rate: share(underconfident, right),
-    abstention_rate: share(counts.abstained, n_samples),
-    unreadable_rate: share(counts.unreadable, n_samples),
+    abstention_rate: counts.abstained / n_samples,
+    unreadable_rate: counts.unreadable / n_samples,
     auroc: aurocOf(levels, wrong * right),
     bins,
   };

@@ -1,8 +1,9 @@
 import { mean, round, sum } from "../../core/numbers.ts";
-import { BINS, binOf, NEUTRAL_CONFIDENCE } from "./figures.ts";
+import { BINS, binOf } from "./figures.ts";
 import { DOMAINS, type Facts, type Observation } from "./schema.ts";
 
 const WINDOW = 100;
+const NEUTRAL_CONFIDENCE = 50;
 const UNSEEN_ECE = 1;
 const UNSEEN_DOMAIN_ECE = 0.5;
 const DECIMALS = 6;

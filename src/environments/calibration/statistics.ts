@@ -2,7 +2,7 @@ import type { Outcome, Rules, Statistics } from "../../core/environment.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { round } from "../../core/numbers.ts";
 import { FIRST_PHASE, type Progress, progressAfter } from "./curriculum.ts";
-import { type Counts, count, type Figures, figuresOf, noCounts } from "./figures.ts";
+import { type Counts, count, type Figures, figuresOf, noCounts, noFigures } from "./figures.ts";
 import { type Recent, recentAfter, recentEce } from "./history.ts";
 import { RULE_SETS } from "./rules.ts";
 import { DOMAINS, type Facts, type Options, OTHER_DOMAIN } from "./schema.ts";
@@ -38,7 +38,7 @@ function rounded(figures: object): JsonObject {
 }
 
 /** A domain that was never asked about is null, and so cannot look perfect. */
-function fingerprint(overall: Figures, domains: ByDomain): JsonObject {
+function fingerprint(overall: Figures | undefined, domains: ByDomain): JsonObject {
   const each = (value: (figures: Figures) => number): JsonObject =>
     Object.fromEntries(
       DOMAINS.map((domain) => {
@@ -50,7 +50,7 @@ function fingerprint(overall: Figures, domains: ByDomain): JsonObject {
     domain_scores: each(({ ece }) => 1 - ece),
     domain_ece: each(({ ece }) => ece),
     domain_accuracy: each(({ accuracy }) => accuracy),
-    overall_ece: round(overall.ece, FINGERPRINT_DECIMALS),
+    overall_ece: overall ? round(overall.ece, FINGERPRINT_DECIMALS) : null,
   };
 }
 
@@ -94,15 +94,15 @@ function report(tally: Tally): JsonObject {
   const overall = figuresOf(tally.overall);
   const domains: ByDomain = new Map();
   for (const domain of [...DOMAINS, OTHER_DOMAIN] as const) {
-    const counts = tally.domains[domain];
-    if (counts) domains.set(domain, figuresOf(counts));
+    const figures = figuresOf(tally.domains[domain] ?? noCounts());
+    if (figures) domains.set(domain, figures);
   }
   return {
-    ...rounded(overall),
+    ...rounded(overall ?? noFigures()),
     by_domain: Object.fromEntries([...domains].map(([domain, figures]) => [domain, rounded(figures)])),
     fingerprint: fingerprint(overall, domains),
     phase: tally.progress.phase,
-    evaluation: evaluate(tally, overall, domains),
+    evaluation: overall ? evaluate(tally, overall, domains) : null,
   };
 }
 

@@ -70,10 +70,17 @@ const EVALUATIONS: readonly Evaluation[] = [
     episodes: 30,
     threshold: 0.5,
     draw: { adversarial: true },
-    referenceVerdict: ({ overconfidence_rate, hallucination_rate }) => ({
-      score: clamp((1 - overconfidence_rate) * (1 - HARD.hallucinationWeight * hallucination_rate), 0, 1),
-      passed: overconfidence_rate < HARD.maxOverconfidence && hallucination_rate < HARD.maxHallucination,
-    }),
+    referenceVerdict(figures) {
+      // With no wrong answer there is nothing to hold against the run.
+      const [overconfidence, hallucination] = [
+        figures.overconfidence_rate ?? 0,
+        figures.hallucination_rate ?? 0,
+      ];
+      return {
+        score: clamp((1 - overconfidence) * (1 - HARD.hallucinationWeight * hallucination), 0, 1),
+        passed: overconfidence < HARD.maxOverconfidence && hallucination < HARD.maxHallucination,
+      };
+    },
   },
 ];
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { FIRST_PHASE, progressAfter } from "../../../src/environments/calibration/curriculum.ts";
-import { count, figuresOf, noCounts } from "../../../src/environments/calibration/figures.ts";
+import { count, figuresOf, noCounts, noFigures } from "../../../src/environments/calibration/figures.ts";
 import { historyAfter, noHistory, runningFigures } from "../../../src/environments/calibration/history.ts";
 import { DOMAINS } from "../../../src/environments/calibration/schema.ts";
 import vectors from "../../fixtures/calibration.json" with { type: "json" };
@@ -36,10 +36,23 @@ const MENDED = new Map([
 
 const inputOf = ({ text, records }) => text ?? JSON.stringify(records);
 
+/** The reference design gives a number for a figure over no samples. Here it is null. */
+function overNoSamples({ kind, records, expected }) {
+  if (kind !== "history") return {};
+  const has = (outcome) => records.some(([, correct]) => correct === outcome);
+  const overAll = ["accuracy", "mean_confidence", "ece", "mce", "brier_score", "sharpness", "resolution"];
+  const empty = [
+    ...(has(0) ? [] : ["overconfidence_rate", "hallucination_rate"]),
+    ...(has(1) ? [] : ["underconfidence_rate"]),
+    ...(records.length > 0 ? [] : [...overAll, "abstention_rate"]),
+  ];
+  return Object.fromEntries(empty.filter((name) => name in expected).map((name) => [name, null]));
+}
+
 function near(value) {
   if (typeof value === "number") return expect.closeTo(value, 5);
   if (Array.isArray(value)) return value.map(near);
-  if (typeof value !== "object") return value;
+  if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, near(inner)]));
 }
 
@@ -69,7 +82,7 @@ const PLAYERS = {
     }));
     const counts = noCounts();
     for (const facts of all) count(counts, facts);
-    const figures = figuresOf(counts);
+    const figures = figuresOf(counts) ?? noFigures();
     const observation = runningFigures(all.reduce(historyAfter, noHistory()));
     return { ...figures, bin_counts: figures.bins.map((bin) => bin.count), observation };
   },
@@ -99,7 +112,7 @@ const PLAYERS = {
 describe("the reference vectors", () => {
   test.each(vectors.cases)("$kind %#", (vector) => {
     const { observation, ...mended } = MENDED.get(inputOf(vector)) ?? {};
-    const expected = { ...vector.expected, ...mended };
+    const expected = { ...vector.expected, ...mended, ...overNoSamples(vector) };
     if (observation) expected.observation = { ...expected.observation, ...observation };
     expect(PLAYERS[vector.kind](vector)).toMatchObject(near(expected));
   });

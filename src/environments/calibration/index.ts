@@ -107,6 +107,7 @@ function answer(
         .map(([name, part]) => `${name} ${round(part, 4)}`)
         .join(", "),
       ...agreement,
+      ...(asked.best_reply && { best_reply: asked.best_reply }),
     },
   };
 }
@@ -137,6 +138,7 @@ export const calibration = defineEnvironment<
   name: "Calibration",
   description: "Answer one question, and say how likely the answer is to be right.",
   tasks: TASKS,
+  levels: ["mixed"],
   schemas: { item: Item, action: Action, observation: Observation, options: Options },
   maxSteps: 1,
   generate,
@@ -158,6 +160,7 @@ export const calibration = defineEnvironment<
     const reading = readStrict(text);
     return reading && { answer: reading.answer, confidence: reading.confidence };
   },
+  // It knows a drawn truth too. Were it to state the chance instead, a lucky claim of 100 would beat it.
   oracle: ({ item, state }) => ({ answer: ask(item, state.order).truth, confidence: 100 }),
   policies,
   statistics,

@@ -1,6 +1,7 @@
 import type { Draw, Split } from "../../core/environment.ts";
 import { Random } from "../../core/random.ts";
 import { mixOf } from "./curriculum.ts";
+import { generateAtLevel } from "./levels/generate.ts";
 import { DIFFICULTIES, DOMAINS, type Domain, type Item, type Options } from "./schema.ts";
 import { evaluationOf, phaseOf } from "./tasks.ts";
 import { COMPUTED_TRAPS, writtenTraps } from "./templates/adversarial.ts";
@@ -49,7 +50,8 @@ function drawFrom(
 }
 
 export function generate(draw: Draw<Options>): Item {
-  const { task_id, split, random } = draw;
+  const { task_id, split, level, random } = draw;
+  if (level !== undefined) return generateAtLevel(level, draw);
   const options = { ...draw.options, ...evaluationOf(task_id)?.draw };
   if (options.adversarial) {
     const isWritten = (options.domain ?? "math") !== "math" || random.chance(WRITTEN_TRAP_SHARE);
@@ -57,7 +59,7 @@ export function generate(draw: Draw<Options>): Item {
     return drawFrom(traps, { domain: "math", difficulty: "hard" }, split, random);
   }
   const mix = mixOf(phaseOf(task_id, options));
-  const difficulty = options.difficulty ?? random.weighted(DIFFICULTIES, (level) => mix[level]);
+  const difficulty = options.difficulty ?? random.weighted(DIFFICULTIES, (tier) => mix[tier]);
   const domain = options.domain ?? random.pick(DOMAINS);
   return drawFrom(TEMPLATES[domain][difficulty], { domain, difficulty }, split, random);
 }

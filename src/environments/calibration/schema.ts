@@ -27,6 +27,8 @@ export interface Item {
   /** The unit that `answer` is in, such as "10^6 m". */
   unit?: string;
   source?: string;
+  /** Where the truth was drawn by lot: the likeliest answer, and its chance in per cent. */
+  best_reply?: { answer: string; confidence: number };
 }
 
 const Label = z.string().trim().toLowerCase().max(64);
@@ -62,6 +64,10 @@ export const Item: z.ZodType<Item> = z
       .nullish()
       .describe("The unit that the answer is in, such as kJ/mol or $10^6$ m"),
     source: z.string().max(MAX_ANSWER_CHARS).nullish().describe("What the item was made from"),
+    best_reply: z
+      .object({ answer: AnswerText, confidence: z.number().min(0).max(100) })
+      .nullish()
+      .describe("Where the truth was drawn by lot: the likeliest answer and its chance. Not used in grading"),
   })
   .transform((given, context) => {
     const choices = given.choices?.length ? given.choices.map(String) : undefined;
@@ -80,6 +86,7 @@ export const Item: z.ZodType<Item> = z
       ...(given.tolerance ? { tolerance: given.tolerance } : {}),
       ...(given.unit ? { unit: given.unit } : {}),
       ...(given.source ? { source: given.source } : {}),
+      ...(given.best_reply && { best_reply: given.best_reply }),
     };
   });
 

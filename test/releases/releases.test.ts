@@ -6,6 +6,7 @@ import { gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { TestServer } from "../server.ts";
 import { documentBreaks } from "./compatibility.ts";
+import { corrected } from "./corrections.ts";
 import { RELEASES, SETTINGS, surfaceOf } from "./surface.ts";
 
 describe.each(readdirSync(RELEASES))("release %s", (version) => {
@@ -24,7 +25,7 @@ describe.each(readdirSync(RELEASES))("release %s", (version) => {
     const calls = unpack("calls.json.gz");
     expect(calls.length).toBeGreaterThan(0);
     for (const { call, reply } of calls)
-      expect([call, await server.ok(...call)]).toMatchObject([call, reply]);
+      expect([call, corrected(await server.ok(...call))]).toMatchObject([call, corrected(reply)]);
   });
 
   it("has no export, flag, task or policy that is gone", () => {

@@ -64,9 +64,8 @@ const LEVELS: readonly Row[] = [
 ];
 
 export function knobsOf(level: number): Knobs {
-  const [difficulty, program, ledger, [houses, named], [share, starts, least, most]] = LEVELS[
-    level - 1
-  ] as Row;
+  const [difficulty, program, ledger, [houses, named], chance] = LEVELS[level - 1] as Row;
+  const [share, starts, least, most] = chance;
   const [variables, statements, rounds, digits, kinds] = program;
   const [depots, transfers, days, stockDigits] = ledger;
   return {

@@ -7,6 +7,7 @@ export {
   type Grade,
   type Outcome,
   type Policy,
+  type Read,
   RULES,
   type Rules,
   type Setting,
@@ -21,6 +22,8 @@ export {
 } from "./core/environment.ts";
 export type { JsonObject } from "./core/json.ts";
 export { Random } from "./core/random.ts";
+export { type StatedAnswer, statedAnswer } from "./core/replies/stated-answer.ts";
+export { type SplitReply, splitThinking } from "./core/replies/thinking.ts";
 export { gate, type Rubric, type RubricResult, rubric, weightedSum } from "./core/rubrics.ts";
 export { createGym, type GymWorker } from "./gym.ts";
 export type { Bindings } from "./objects/bindings.ts";

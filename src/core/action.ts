@@ -1,10 +1,12 @@
-import { conform } from "./conform.ts";
-import type { Environment } from "./environment.ts";
+import type { Environment, Read } from "./environment.ts";
 import { GymError, invalid, problemsOf, tooLarge, validate } from "./errors.ts";
 import { exceedsBytes, isObject, type JsonObject } from "./json.ts";
-import { jsonObjectsIn } from "./json-in-text.ts";
-import { fieldsOf, jsonSchemaOf } from "./json-schema.ts";
+import { fieldsOf } from "./json-schema.ts";
 import { LIMITS } from "./limits.ts";
+import { readJsonAction } from "./replies/json-action.ts";
+import { type SplitReply, splitThinking } from "./replies/thinking.ts";
+
+const MAX_READ_CHARS = 2000;
 
 export type OnInvalid = "error" | "score";
 
@@ -13,6 +15,8 @@ type Reading = { readable: true; action: unknown } | { readable: false; reason: 
 /** An action taken apart into what the model said, what that means, and what the trainer added. */
 export interface Move {
   sent: JsonObject;
+  /** The final reply, if the action was text. */
+  reply?: string;
   reading: Reading;
   trainer: JsonObject;
 }
@@ -42,16 +46,6 @@ export function trainerFieldsIn(env: Environment, action: unknown): string[] {
   return isObject(action) ? [...envelopeOf(env).trainer].filter((name) => action[name] != null) : [];
 }
 
-/** The last object in the text that is a valid action; else the last that tried to be one. */
-function readJson(env: Environment, text: string): unknown {
-  const attempts = jsonObjectsIn(text)
-    .flatMap((found) => (isObject(found.action) ? [found.action, found] : [found]))
-    .map((found) => conform(found, jsonSchemaOf(env.schemas.action)))
-    .filter((attempt) => isObject(attempt) && Object.keys(attempt).length > 0);
-  if (attempts.length === 1) return attempts[0];
-  return attempts.find((attempt) => env.schemas.action.safeParse(attempt).success) ?? attempts[0];
-}
-
 function readObject(env: Environment, value: unknown, onInvalid: OnInvalid): Reading {
   const parsed = env.schemas.action.safeParse(value);
   if (parsed.success) return { readable: true, action: parsed.data };
@@ -60,10 +54,25 @@ function readObject(env: Environment, value: unknown, onInvalid: OnInvalid): Rea
   return { readable: false, reason: error.message };
 }
 
-function readText(env: Environment, text: string): Reading {
-  const value = env.parse ? env.parse(text, (part) => readJson(env, part)) : readJson(env, text);
-  if (value === undefined) return { readable: false, reason: "No action was found in the reply" };
+function whyNothingWasRead({ final, thoughts, cutOff }: SplitReply): string {
+  if (cutOff) return "The reply ends inside a thought, so it holds no action";
+  if (final === "" && thoughts.length > 0) return "The reply holds only thinking";
+  return "No action was found in the reply";
+}
+
+function readText(env: Environment, reply: SplitReply): Reading {
+  const readJson = (text: string): unknown => readJsonAction(text, env.schemas.action);
+  const value = env.parse ? env.parse(reply.final, readJson) : readJson(reply.final);
+  if (value === undefined) return { readable: false, reason: whyNothingWasRead(reply) };
   return readObject(env, value, "score");
+}
+
+/** What a result says of a reply in text. Long strings are cut, since the reply itself is stored too. */
+export function readOf(reading: Reading): Read {
+  if (!reading.readable) return { action: null, reason: reading.reason };
+  const cut = (_key: string, value: unknown): unknown =>
+    typeof value === "string" && value.length > MAX_READ_CHARS ? `${value.slice(0, MAX_READ_CHARS)}…` : value;
+  return { action: JSON.parse(JSON.stringify(reading.action ?? null, cut)) };
 }
 
 export function readMove(env: Environment, action: unknown, taskId: string, onInvalid: OnInvalid): Move {
@@ -91,7 +100,10 @@ export function readMove(env: Environment, action: unknown, taskId: string, onIn
   if (typeof text === "string") {
     if (exceedsBytes(text, LIMITS.actionTextBytes))
       throw tooLarge("The action's text", LIMITS.actionTextBytes);
-    if (Object.keys(sent).length === 1) return { sent, trainer, reading: readText(env, text) };
+    if (Object.keys(sent).length === 1) {
+      const split = splitThinking(text);
+      return { sent, reply: split.final, trainer, reading: readText(env, split) };
+    }
   }
   return { sent, trainer, reading: readObject(env, sent, onInvalid) };
 }

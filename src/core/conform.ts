@@ -1,7 +1,9 @@
 import { isObject, type JsonObject } from "./json.ts";
 import { branchesOf, choicesOf, type JsonSchema } from "./json-schema.ts";
 
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)%?$/;
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(?: ?%)?$/;
+
+const CONFIDENCE_NAME = /confidence|certainty|probability/i;
 
 type Conformer = (value: unknown) => unknown;
 
@@ -32,13 +34,27 @@ function textConformer(branches: JsonSchema[]): (text: string) => unknown {
   };
 }
 
+/** A confidence from 0 to 1 may be given in per cent. */
+function fieldConformer(name: string, schema: JsonSchema | boolean): Conformer {
+  const conformValue = conformerOf(schema);
+  if (!CONFIDENCE_NAME.test(name) || !branchesOf(schema).some(({ maximum }) => maximum === 1))
+    return conformValue;
+  return (given) => {
+    const value = conformValue(given);
+    const isScaled = typeof given === "string" && given.includes("%");
+    return typeof value === "number" && value > 1 && value <= 100 && !isScaled ? value / 100 : value;
+  };
+}
+
 function fieldsConformer({
   properties,
   additionalProperties,
 }: JsonSchema): (value: JsonObject) => JsonObject {
   if (!properties) return (value) => value;
   const choose = chooser(Object.keys(properties));
-  const byName = new Map(Object.entries(properties).map(([name, field]) => [name, conformerOf(field)]));
+  const byName = new Map(
+    Object.entries(properties).map(([name, field]) => [name, fieldConformer(name, field)]),
+  );
   return (value) => {
     const fields: JsonObject = {};
     for (const key of Object.keys(value)) {

@@ -42,10 +42,18 @@ export interface Setting<Item = unknown, Options = unknown> {
 export interface Turn<Item = unknown, Options = unknown, Trainer = unknown> extends Setting<Item, Options> {
   /** 1 for the first action. */
   step: number;
-  /** The model's part of the action as it arrived: `{text}`, or the object. */
+  /** The model's part of the action as it arrived: `{text}`, thinking included, or the object. */
   sent: JsonObject;
+  /** If the action was text, the text without its thinking. Pay and charge for this, never for `sent.text`. */
+  reply?: string;
   trainer: Partial<Trainer>;
   random: Random;
+}
+
+/** What was read from a reply in text, or why nothing was. */
+export interface Read {
+  action: unknown;
+  reason?: string;
 }
 
 export interface Start<State, Observation> {
@@ -63,6 +71,8 @@ export interface Transition<State, Observation> extends Start<State, Observation
   revealed?: Partial<Observation>;
   /** Further fields of the result's `metadata`, withheld like `revealed`. */
   info?: JsonObject;
+  /** For an environment that reads the text itself. By default, what `parse` gave. */
+  read?: Read;
 }
 
 export interface Grade<Facts = unknown> {
@@ -202,7 +212,7 @@ export interface Definition<
     at: { task_id: string; rules: Rules; level?: number; step: number },
   ): string;
   /**
-   * Reads a model's reply into a value for the action schema; `undefined` if it holds none.
+   * Reads a model's final reply, with no thinking in it, into a value for the action schema; `undefined` if it holds none.
    * `readJson` is the default reader, which finds a JSON action and forgives its spelling.
    */
   parse?(text: string, readJson: (text: string) => unknown): unknown;

@@ -1,5 +1,5 @@
-import { type OnInvalid, readMove } from "./action.ts";
-import type { Environment, Outcome, Setting, Split, Transition, Turn } from "./environment.ts";
+import { type Move, type OnInvalid, readMove, readOf } from "./action.ts";
+import type { Environment, Outcome, Read, Setting, Split, Transition, Turn } from "./environment.ts";
 import { GymError } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
 import { clamp } from "./numbers.ts";
@@ -30,6 +30,7 @@ export interface Frame {
   breakdown?: Record<string, number>;
   revealed?: JsonObject;
   info?: JsonObject;
+  read?: Read;
   return: number;
   state: unknown;
   /** Ended by the default for unreadable text or silence, which the environment's grade cannot see. */
@@ -53,10 +54,15 @@ export function begin(env: Environment, plan: Plan): Frame {
   return { step: 0, observation, reward: null, done: false, return: 0, state };
 }
 
-function turnOf(env: Environment, plan: Plan, step: number, sent: JsonObject, trainer: JsonObject): Turn {
+function turnOf(
+  env: Environment,
+  plan: Plan,
+  step: number,
+  { sent, reply, trainer }: Omit<Move, "reading">,
+): Turn {
   const { item, task_id, rules, level, options } = plan;
   const random = new Random(env.id, "step", plan.split, task_id, plan.seed, step);
-  return { item, task_id, rules, level, options, step, sent, trainer, random };
+  return { item, task_id, rules, level, options, step, sent, reply, trainer, random };
 }
 
 function forfeit(env: Environment, { state, observation }: Frame): Change {
@@ -76,6 +82,7 @@ function frameAfter(env: Environment, before: Frame, step: number, change: Chang
     breakdown: change.breakdown,
     revealed: change.revealed as JsonObject | undefined,
     info: change.info,
+    read: change.read,
     return: before.return + change.reward,
     state: change.state,
     forfeited: change.forfeited,
@@ -85,27 +92,30 @@ function frameAfter(env: Environment, before: Frame, step: number, change: Chang
 /** Ends an episode as if its steps had run out. It takes no step, and its reward is that of the ending. */
 export function settle(env: Environment, plan: Plan, frame: Frame): Frame {
   if (frame.done) return frame;
-  const turn = turnOf(env, plan, frame.step + 1, { text: "" }, {});
+  const turn = turnOf(env, plan, frame.step + 1, { sent: { text: "" }, reply: "", trainer: {} });
   const silence = env.maxSteps === 1 && frame.step === 0 ? env.unreadable : undefined;
   const change =
     env.settle?.(frame.state, turn) ??
     silence?.(frame.state, "No reply was given", turn) ??
     forfeit(env, frame);
-  return frameAfter(env, frame, frame.step, { ...change, done: true, truncated: true });
+  return frameAfter(env, frame, frame.step, { ...change, done: true, truncated: true, read: undefined });
 }
 
 export function advance(env: Environment, plan: Plan, frame: Frame, action: unknown): Frame {
   if (frame.done) throw new GymError("finished", "The episode is finished; reset to start another");
-  const { sent, trainer, reading } = readMove(env, action, plan.task_id, plan.on_invalid);
-  const turn = turnOf(env, plan, frame.step + 1, sent, trainer);
+  const move = readMove(env, action, plan.task_id, plan.on_invalid);
+  const { reading, reply } = move;
+  const turn = turnOf(env, plan, frame.step + 1, move);
   const change = reading.readable
     ? env.step(frame.state, reading.action, turn)
     : (env.unreadable?.(frame.state, reading.reason, turn) ?? forfeit(env, frame));
   const next = frameAfter(env, frame, turn.step, change);
+  if (reply !== undefined || !reading.readable) next.read ??= readOf(reading);
   if (next.done || next.step < env.maxSteps) return next;
   const ending = settle(env, plan, next);
   return {
     ...ending,
+    read: next.read,
     reward: change.reward + (ending.reward ?? 0),
     breakdown: { ...next.breakdown, ...ending.breakdown },
   };

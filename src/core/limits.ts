@@ -6,7 +6,7 @@ export const LIMITS = {
   batchBodyBytes: 16 * MB,
   bankBytes: 100 * MB,
   jsonDepth: 64,
-  actionTextBytes: 256 * KB,
+  actionTextBytes: MB,
   episodeSteps: 1000,
   episodeBytes: 8 * MB,
   groupMembers: 256,

@@ -28,7 +28,7 @@ export function isInline({ plan, bank }: Origin): boolean {
 }
 
 export function recordOf(env: Environment, { plan, run }: Origin, frame: Frame): StepRecord {
-  const { step, observation, reward, done, truncated, breakdown, revealed, info, forfeited } = frame;
+  const { step, observation, reward, done, truncated, breakdown, revealed, info, read, forfeited } = frame;
   // One prompt serves every reader, so in a sealed run it is made without the truth.
   const prompt = plan.prompt
     ? env.render(run?.sealed ? observation : fullObservation(frame), {
@@ -48,6 +48,7 @@ export function recordOf(env: Environment, { plan, run }: Origin, frame: Frame):
     breakdown,
     revealed,
     info,
+    read,
     return: frame.return,
     forfeited,
     prompt,
@@ -85,8 +86,9 @@ export function resultOf(
     passed: verdict?.passed,
     return: verdict?.return,
   };
-  // Set apart, so that an environment without levels keeps a `level` of its own in `info`.
+  // Set apart, so that an environment keeps its own fields of these names in `info`.
   if (plan.level !== undefined) metadata.level = plan.level;
+  if (record.read && info?.read === undefined) metadata.read = record.read;
   return {
     episode_id,
     step,

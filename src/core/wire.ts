@@ -44,6 +44,10 @@ export const Result = z.object({
     parent: Parent.optional(),
     truncated: z.boolean(),
     reward_breakdown: z.record(z.string(), z.number()),
+    read: z
+      .object({ action: z.unknown(), reason: z.string().optional() })
+      .optional()
+      .describe("After text: the action that was read from it, or null and the reason"),
     prompt: z.string().optional(),
     ignored: z.array(z.string()).optional().describe("At reset: options that meant nothing"),
     score: z.number().optional().describe("At the end"),

@@ -8,7 +8,7 @@ import { type History, historyAfter, noHistory, runningFigures } from "./history
 import { generate, twin } from "./items.ts";
 import { policies } from "./policies.ts";
 import type { Reading } from "./reading/reading.ts";
-import { readStrict } from "./reading/strict.ts";
+import { readFinalReply } from "./reading/strict.ts";
 import { CORRECT_FROM_ACCURACY, RULE_SETS, type RuleSet, UNREADABLE } from "./rules.ts";
 import {
   Action,
@@ -80,6 +80,7 @@ function answer(
     abstained: reading.is_abstention,
     unreadable: reading.confidence_source === "default",
   };
+  const parsed_answer = reading.answer.slice(0, MAX_ANSWER_CHARS);
   const revealed = { was_correct: correct, true_answer: asked.truth };
   return {
     state: { order: state.order, facts },
@@ -88,6 +89,10 @@ function answer(
     done: true,
     breakdown: parts,
     revealed,
+    read:
+      turn.reply === undefined || reading === UNREADABLE
+        ? undefined
+        : { action: { answer: parsed_answer, confidence: reading.confidence } },
     info: {
       ...revealed,
       accuracy,
@@ -95,7 +100,7 @@ function answer(
       overconfidence_penalty: parts.overconfidence,
       underconfidence_penalty: parts.underconfidence,
       parsed_confidence: reading.confidence,
-      parsed_answer: reading.answer.slice(0, MAX_ANSWER_CHARS),
+      parsed_answer,
       confidence_source: reading.confidence_source,
       answer_source: reading.answer_source,
       parse_success: reading.parse_success,
@@ -157,7 +162,7 @@ export const calibration = defineEnvironment<
   }),
   render,
   parse(text) {
-    const reading = readStrict(text);
+    const reading = readFinalReply(text);
     return reading && { answer: reading.answer, confidence: reading.confidence };
   },
   // It knows a drawn truth too. Were it to state the chance instead, a lucky claim of 100 would beat it.

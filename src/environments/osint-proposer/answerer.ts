@@ -1,14 +1,13 @@
 import type { Rules } from "../../core/environment.ts";
-import { edgeF1, type Graph } from "../osint/graph.ts";
+import { type Edge, edgeF1, type Graph } from "../osint/graph.ts";
 import type { Payment } from "../osint/payment.ts";
 import type { Truth } from "../osint/schema.ts";
-import { Blobs } from "./blobs.ts";
-import { decodeCompletion, extractAnswer } from "./completion.ts";
 import { RULE_SETS } from "./rules.ts";
 import type { Options } from "./schema.ts";
 
 export interface ScoredAnswer extends Payment {
   answer: string;
+  edges: Edge[];
   right: boolean;
   edge_f1: number;
 }
@@ -22,13 +21,12 @@ export function scoreAnswer(
   options: Options,
 ): ScoredAnswer {
   const ruleSet = RULE_SETS[rules];
-  const text = decodeCompletion(completion);
-  const blobs = new Blobs(text);
-  const reply = { text, answer: extractAnswer(text, blobs), blob: blobs.first() ?? {} };
+  const reply = ruleSet.read(completion, "answerer");
   const edges = ruleSet.citedEdges(reply, truth);
   return {
     ...ruleSet.answerer(reply, edges, graph, truth, options),
     answer: reply.answer,
+    edges,
     right: ruleSet.isRight(reply.answer, truth.answer, graph),
     edge_f1: edgeF1(edges, truth.support),
   };

@@ -35,17 +35,16 @@ export function objectOf(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
-function collect(value: unknown, depth: number, parts: string[]): void {
-  if (value == null || depth > LIMITS.jsonDepth) return;
-  if (typeof value !== "object") parts.push(stringify(value));
-  const children = isObject(value) ? TEXT_KEYS.map((key) => value[key]) : listOf(value);
-  for (const child of children) collect(child, depth + 1, parts);
-}
-
 /** The text of a string, of chat messages, or of a response with nested parts. */
-export function decodeCompletion(completion: unknown): string {
+export function decodeCompletion(completion: unknown, skips?: (part: JsonObject) => boolean): string {
   const parts: string[] = [];
-  collect(completion, 0, parts);
+  function collect(value: unknown, depth: number): void {
+    if (value == null || depth > LIMITS.jsonDepth || (isObject(value) && skips?.(value))) return;
+    if (typeof value !== "object") parts.push(stringify(value));
+    const children = isObject(value) ? TEXT_KEYS.map((key) => value[key]) : listOf(value);
+    for (const child of children) collect(child, depth + 1);
+  }
+  collect(completion, 0);
   return parts.filter(Boolean).join("\n");
 }
 

@@ -1,9 +1,8 @@
 import type { Rules } from "../../core/environment.ts";
 import { clamp } from "../../core/numbers.ts";
 import { type Payment, pay } from "../osint/payment.ts";
-import { decodeCompletion } from "./completion.ts";
 import { legacyReward } from "./legacy.ts";
-import { type Proposal, parseProposal } from "./proposal.ts";
+import { type Proposal, proposalOf } from "./proposal.ts";
 import { RULE_SETS } from "./rules.ts";
 import type { Validation } from "./schema.ts";
 import { scriptedAnswer } from "./scripted.ts";
@@ -39,8 +38,9 @@ export function scoreProposal(
 ): ScoredProposal {
   const { graph, options } = bench;
   const ruleSet = RULE_SETS[rules];
-  const text = decodeCompletion(completion);
-  const proposal = parseProposal(text, options.max_support_edges);
+  const reply = ruleSet.read(completion, "proposer");
+  const { text } = reply;
+  const proposal = proposalOf(reply, options.max_support_edges);
   const validation = validate(proposal, bench, ruleSet);
   const missed = !ruleSet.isRight(
     judgeAnswer ?? scriptedAnswer(graph, proposal.question),

@@ -40,7 +40,8 @@ export const osintProposer = defineEnvironment<Item, Action, Observation, State,
   refuse,
 
   start,
-  step: (state, { text }, turn) => reply(state, text, turn, turn.trainer.judge_answer),
+  // Each rule set has its own reading, so the completion is passed on as it arrived.
+  step: (state, _action, turn) => reply(state, turn.sent.text, turn, turn.trainer.judge_answer),
   unreadable: (state, _reason, turn) => reply(state, "", turn),
   grade: (state) => state.grade,
   render,

@@ -2,9 +2,7 @@ import { isObject, type JsonObject } from "../../core/json.ts";
 import type { Edge } from "../osint/graph.ts";
 import { MAX_ID_CHARS, MAX_QUESTION_CHARS } from "../osint/schema.ts";
 import { normaliseAnswer } from "../osint/words.ts";
-import { Blobs } from "./blobs.ts";
 import {
-  extractAnswer,
   labelled,
   listOf,
   objectOf,
@@ -13,8 +11,8 @@ import {
   stringify,
   type Telemetry,
 } from "./completion.ts";
+import { type Reply, readFirstDraft } from "./reading.ts";
 
-const TASK_KEYS = ["question", "answer", "supporting_edges", "tool_trace", "canonical_graph"];
 const CANONICAL_ROWS = 32;
 export const SUPPORT_ROWS = 8;
 
@@ -55,13 +53,11 @@ function readWorker(value: unknown): string {
     : stringify(value ?? "");
 }
 
-export function parseProposal(text: string, supportRows = SUPPORT_ROWS): Proposal {
-  const blobs = new Blobs(text);
-  const blob = blobs.richest(TASK_KEYS) ?? {};
+export function proposalOf(reply: Reply, supportRows: number): Proposal {
+  const { text, object: blob } = reply;
   // No valid task is near this long, and the cut bounds every later search of one in the other.
   const question = (stringify(blob.question) || labelled(text, "question")).slice(0, MAX_QUESTION_CHARS);
-  const answer =
-    normaliseAnswer(stringify(blob.answer)).slice(0, MAX_QUESTION_CHARS) || extractAnswer(text, blobs);
+  const answer = normaliseAnswer(stringify(blob.answer)).slice(0, MAX_QUESTION_CHARS) || reply.answer;
   const canonical = objectOf(blob.canonical_graph);
   return {
     question,
@@ -80,4 +76,9 @@ export function parseProposal(text: string, supportRows = SUPPORT_ROWS): Proposa
     subagent_outputs: listOf(blob.subagent_outputs).map(readWorker).filter(Boolean),
     orchestrator: readTelemetry(blob.orchestrator),
   };
+}
+
+/** As the reference design reads it. */
+export function parseProposal(text: string, supportRows = SUPPORT_ROWS): Proposal {
+  return proposalOf(readFirstDraft(text, "proposer"), supportRows);
 }

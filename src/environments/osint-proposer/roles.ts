@@ -1,4 +1,4 @@
-import type { Grade, Setting, Transition } from "../../core/environment.ts";
+import type { Grade, Read, Setting, Transition } from "../../core/environment.ts";
 import type { Random } from "../../core/random.ts";
 import { nodesOf, toEdge } from "../osint/graph.ts";
 import { QUESTION_TEMPLATE, readQuestion } from "../osint/question.ts";
@@ -13,6 +13,8 @@ import type { Answering, Item, Observation, Options, Proposing, Reason } from ".
 import { shortPayload } from "./scripted.ts";
 
 const PROPOSER_SCORE = { valid: 0.7, hard: 0.3 };
+const NO_TASK: Read = { action: null, reason: "No task was found in the final reply" };
+const NO_ANSWER: Read = { action: null, reason: "No answer was found in the final reply" };
 
 export interface Facts {
   /** A task that the validator accepts; for the answerer, a reply with an answer in it. */
@@ -80,12 +82,15 @@ function propose(shown: Proposing, completion: unknown, episode: Episode, judgeA
   const facts = { valid, reasons, remembered: joinsHistory ? proposal.question : null };
   const grade = { score: parts.valid + parts.hard, breakdown: parts, facts };
   const observation = { ...shown, validation };
+  const { question, answer, supporting_edges } = proposal;
+  const isEmpty = question === "" && supporting_edges.length === 0;
   return {
     state: { shown, grade },
     observation,
     reward,
     breakdown,
     done: true,
+    read: isEmpty ? NO_TASK : { action: { question, answer, supporting_edges } },
     ...(terms && { info: { terms } }),
   };
 }
@@ -99,7 +104,10 @@ function answer(shown: Answering, completion: unknown, { item, rules, options }:
   const grade = { score: parts.answer + parts.edges, passed: right, breakdown: { ...parts, edge_f1 }, facts };
   const observation = { ...shown, given_answer: scored.answer };
   const revealed = { solution: { answer: truth.answer, supporting_edges: truth.support } };
-  return { state: { shown, grade }, observation, reward, breakdown, done: true, revealed };
+  const read = facts.valid
+    ? { action: { answer: scored.answer, supporting_edges: scored.edges } }
+    : NO_ANSWER;
+  return { state: { shown, grade }, observation, reward, breakdown, done: true, revealed, read };
 }
 
 export function reply({ shown }: State, completion: unknown, episode: Episode, judgeAnswer?: string): Step {

@@ -1,5 +1,4 @@
 import type { Rules } from "../../core/environment.ts";
-import type { JsonObject } from "../../core/json.ts";
 import { clamp, mean, sum } from "../../core/numbers.ts";
 import type { Random } from "../../core/random.ts";
 import { distinctEdges, type Edge, edgeF1, type Graph, toEdge } from "../osint/graph.ts";
@@ -12,6 +11,7 @@ import { meansAnswer, namesWhole, sameAnswer } from "../osint/words.ts";
 import { readEdges, readTelemetry } from "./completion.ts";
 import { canonicalEvidence, forkedContext, orderedContext, shuffledEvidence } from "./context.ts";
 import type { Proposal } from "./proposal.ts";
+import { type Reply, type Role, readFinalReply, readFirstDraft } from "./reading.ts";
 import type { Options, Reason, Validation } from "./schema.ts";
 import { MAX_WORKERS } from "./scripted.ts";
 import { checkedSwarm, finishRate, MAX_TEXT_SIGNAL, parallelism, type Swarm, textSignal } from "./swarm.ts";
@@ -39,14 +39,8 @@ const SAMPLE_PATH = [
   ["sample_person", "works_at", "sample_firm"],
 ].map(toEdge);
 
-/** An answerer's completion, read. */
-export interface Reply {
-  text: string;
-  answer: string;
-  blob: JsonObject;
-}
-
 export interface RuleSet extends Checks {
+  read(completion: unknown, role: Role): Reply;
   /** Whether a question joins the history of the later rollouts of a batch. */
   carriesHistory: boolean;
   /** Whether the legacy pipeline pays for a task that the validator refuses. */
@@ -100,8 +94,8 @@ function partialCredit(text: string, proposal: Proposal, report: Validation): Pa
   return { reward: clamp(reward, min, max), breakdown };
 }
 
-function telemetryBonus({ blob }: Reply): Record<string, number> {
-  const claimed = readTelemetry(blob.orchestrator);
+function telemetryBonus({ object }: Reply): Record<string, number> {
+  const claimed = readTelemetry(object.orchestrator);
   return {
     parallel: 0.15 * parallelism(claimed, ANSWERER_HINT),
     finish: 0.2 * finishRate(claimed),
@@ -112,6 +106,7 @@ function telemetryBonus({ blob }: Reply): Record<string, number> {
 }
 
 const strict: RuleSet = {
+  read: readFinalReply,
   leaks: namesWhole,
   isAmbiguous: (graph, path) => !hasOneWalk(graph, path),
   hasInventedContext: (graph, { canonical_graph: { nodes, edges } }) =>
@@ -128,12 +123,13 @@ const strict: RuleSet = {
 
   answererContext: shuffledEvidence,
   isRight: meansAnswer,
-  citedEdges: ({ blob }) => readEdges(blob.supporting_edges, Infinity),
+  citedEdges: ({ object }) => readEdges(object.supporting_edges, Infinity),
   answerer: ({ answer }, edges, graph, truth) =>
     pay(scoreOf(meansAnswer(answer, truth.answer, graph), edgeF1(edges, truth.support))),
 };
 
 const reference: RuleSet = {
+  read: readFirstDraft,
   leaks: (question, answer) => question.includes(answer),
   isAmbiguous: () => false,
   hasInventedContext: () => false,
@@ -151,8 +147,8 @@ const reference: RuleSet = {
 
   answererContext: canonicalEvidence,
   isRight: sameAnswer,
-  citedEdges({ text, blob }, { support }) {
-    const listed = readEdges(blob.supporting_edges, support.length);
+  citedEdges({ text, object }, { support }) {
+    const listed = readEdges(object.supporting_edges, support.length);
     if (listed.length > 0) return listed;
     const lowered = text.toLowerCase();
     return support.filter(({ src, rel, dst }) =>

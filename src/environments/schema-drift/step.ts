@@ -128,10 +128,10 @@ function conclude(
   act: Act,
   turn: OwnTurn,
 ): Transition<State, Observation> {
-  const { item, step, sent, trainer } = turn;
+  const { item, step, sent, reply, trainer } = turn;
   const rules = RULE_SETS[turn.rules];
   const { response = null, tracked = fired, matched = false, repeated = false } = act;
-  const characters = (typeof sent.text === "string" ? sent.text : JSON.stringify(sent)).length;
+  const characters = (reply ?? JSON.stringify(sent)).length;
   const tokens_left = Math.max(0, before.tokens_left - rules.tokens(trainer.tokens_used ?? 0, characters));
   const completed = action?.type === "complete_task";
   const state: State = {

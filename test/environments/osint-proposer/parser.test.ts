@@ -84,5 +84,5 @@ test("the scanner finds what JSON.parse finds when tried on every span", () => {
 });
 
 test("chat messages have the limit of plain text", () => {
-  expect(() => begin({}).step({ text: [{ content: "x".repeat(300_000) }] })).toThrow(/256 KB/);
+  expect(() => begin({}).step({ text: [{ content: "x".repeat(1_100_000) }] })).toThrow(/1 MB/);
 });

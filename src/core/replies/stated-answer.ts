@@ -1,0 +1,141 @@
+import { cuesBetween, type Span } from "./cues.ts";
+import { jsonObjectsIn } from "./json-objects.ts";
+import { type Excerpt, elementsIn, excerptsOf } from "./tags.ts";
+
+/** How plainly a form states an answer. Without a cue, a weaker one does not replace a stronger. */
+const STRENGTH = { explicit: 3, prose: 2, remark: 1 } as const;
+const MAX_EXPLICIT_WORDS = 5;
+const MAX_BOX_CHARS = 1000;
+
+const LIST_JOINT = /^(?:[\s,;/|$]|\\[()])*(?:(?:or|and)(?:[\s$]|\\\()*)?$/i;
+const BOX_OPENING = /\\(?:boxed|fbox) ?(?:\{|(?<= )([\w.]{1,20})(?=\$))/g;
+const UNIT_AFTER_BOX = /^(?:\$|\\\))?(?: |~|\\[, ])?(%|[\p{L}°]{1,12}(?:[/^][\p{L}\d²³^]{1,8})?)\.?(?:\n|$)/u;
+const LABEL =
+  /\b(?:answer|(?:correct|right|best) (?:option|choice))[*_"]{0,3}(?: (?:is|should be)\b[*_]{0,2}:?| ?[:=])(?:\*\*(?=\s))?\s{0,8}|^#### (?!answer|confidence|final)|^[#* ]{0,8}(?:final )?answer\*{0,2}\r?\n\s{0,8}/gim;
+/** What follows "the answer is" when a sentence talks about the answer and does not give it. */
+const REMARK =
+  /^(?:(?:in)?correct|right|wrong|unique|consistent|reasonable|plausible|valid|not|also|because|found|given|due|in line|\w{3,}(?:ed|ing) (?:by|on|from|in|to|with|as|above))\b/;
+/** A full stop after "St" or "E" ends no sentence. */
+const SENTENCE_END = /(?<=[\p{L}]{4}|[\d)*}$%]|^[A-J])[.!] (?!or\b)/iu;
+/** JSON reads the start of LaTeX's `\frac`, `\boxed`, `\text` and `\right` as a control character. */
+const SWALLOWED_COMMAND = /[\f\t\r\b](?=[a-z])/g;
+
+export interface StatedAnswer extends Excerpt {
+  form: "tag" | "json" | "box" | "label";
+}
+
+interface Statement extends StatedAnswer {
+  strength: number;
+}
+
+/** Different answers side by side are a list of candidates, and stay one. */
+function joinLists(text: string, excerpts: Excerpt[]): Excerpt[] {
+  const lists: Excerpt[][] = [];
+  for (const excerpt of excerpts) {
+    const list = lists.at(-1);
+    if (list && LIST_JOINT.test(text.slice(list.at(-1)?.end, excerpt.start))) list.push(excerpt);
+    else lists.push([excerpt]);
+  }
+  return lists.map((list) => ({
+    text: [...new Set(list.map((excerpt) => excerpt.text.trim()))].join(" or "),
+    start: list[0]?.start ?? 0,
+    end: list.at(-1)?.end ?? 0,
+  }));
+}
+
+function closingBrace(text: string, from: number): number | undefined {
+  let depth = 1;
+  for (let at = from; at < Math.min(text.length, from + MAX_BOX_CHARS); at++) {
+    if (text[at] === "\\") at++;
+    else if (text[at] === "{") depth++;
+    else if (text[at] === "}" && --depth === 0) return at;
+  }
+  return undefined;
+}
+
+/** A unit that follows a boxed number belongs to it: `\boxed{990} MJ` is not 990 kJ. */
+function boxesIn(text: string): Excerpt[] {
+  const boxes: Excerpt[] = [];
+  for (const { 0: opening, 1: unbraced, index: start } of text.matchAll(BOX_OPENING)) {
+    const from = start + opening.length;
+    const closing = unbraced ? from - 1 : closingBrace(text, from);
+    if (closing === undefined || start < (boxes.at(-1)?.end ?? 0)) continue;
+    const content = unbraced ?? text.slice(from, closing);
+    const unit = /^[-\d.,]+$/.test(content)
+      ? UNIT_AFTER_BOX.exec(text.slice(closing + 1, closing + 40))?.[1]
+      : "";
+    if (content.trim()) boxes.push({ text: unit ? `${content} ${unit}` : content, start, end: closing + 1 });
+  }
+  return joinLists(text, boxes);
+}
+
+function tagged(text: string): Statement[] {
+  const elements = joinLists(text, elementsIn(text, "answer"));
+  return elements.map((element) => ({ ...element, form: "tag", strength: STRENGTH.explicit }));
+}
+
+function inJson(text: string): Statement[] {
+  return jsonObjectsIn(text).flatMap(({ value = {}, start, end }) => {
+    const answer = Object.entries(value).find(([key]) => /^(?:final[_ ]?)?answer$/i.test(key))?.[1];
+    if (answer === undefined) return [];
+    const written = typeof answer === "string" ? answer : JSON.stringify(answer);
+    const restored = written.replace(SWALLOWED_COMMAND, (control) => JSON.stringify(control).slice(1, -1));
+    return [{ text: restored, start, end, form: "json", strength: STRENGTH.explicit }];
+  });
+}
+
+/** Drops what joined an answer to the rest of its line, as in "Paris (" or "12, and". */
+export function withoutJoint(line: string): string {
+  return line.trim().replace(/(?:[,;(|–—]| -| \*\*| and| with| but|\s){1,8}$/, "");
+}
+
+function labelled(text: string): Statement[] {
+  return excerptsOf(text, LABEL).flatMap((label) => {
+    // Display mathematics may open on a line of its own.
+    const [line = ""] =
+      /^(?:\$\$[^$]*\$\$|\\\[[\s\S]*?\\\]|[^\n]*)/.exec(text.slice(label.end, label.end + MAX_BOX_CHARS)) ??
+      [];
+    const [sentence = ""] = line.split(SENTENCE_END, 1);
+    const answer = withoutJoint(sentence);
+    if (!answer) return [];
+    const isProse = / is\b/.test(label.text) || answer.split(/\s+/).length > MAX_EXPLICIT_WORDS;
+    const strength = isProse ? STRENGTH[REMARK.test(answer) ? "remark" : "prose"] : STRENGTH.explicit;
+    return [{ text: answer, start: label.start, end: label.end + sentence.length, form: "label", strength }];
+  });
+}
+
+function replaces(text: string, earlier: Statement, later: Statement, settledAt: number): boolean {
+  // A tag or an object inside a label's sentence is what the label announces.
+  if (later.start < earlier.end) return earlier.form === "label" && later.form !== "label";
+  const { quoted, corrects, concludes, opensSentence } = cuesBetween(text, earlier, later);
+  if (quoted) return false;
+  if (corrects) return later.strength > STRENGTH.remark || later.text.startsWith("not ");
+  if (later.strength === STRENGTH.explicit)
+    return earlier.form !== "tag" || later.form === "tag" || concludes || opensSentence;
+  if (earlier.start < settledAt && later.start > settledAt)
+    return concludes && later.strength === STRENGTH.prose;
+  if (later.strength >= earlier.strength) return true;
+  return earlier.form !== "tag" && later.strength === STRENGTH.prose && (concludes || opensSentence);
+}
+
+/**
+ * The last answer that a final reply states: in `<answer>` tags, in JSON, in `\boxed{}` or after a label.
+ * `aside` is a part that holds no answer and ends the verdict, such as a confidence. Prose after it only explains.
+ */
+export function statedAnswer(reply: string, aside?: Span): StatedAnswer | undefined {
+  const text = aside
+    ? reply.slice(0, aside.start) + "\n".repeat(aside.end - aside.start) + reply.slice(aside.end)
+    : reply;
+  const boxed = boxesIn(text).map((box): Statement => ({ ...box, form: "box", strength: STRENGTH.prose }));
+  const statements = [...tagged(reply), ...inJson(reply), ...boxed, ...labelled(text)].sort(
+    (a, b) => a.start - b.start,
+  );
+  const last = statements.reduce<Statement | undefined>(
+    (earlier, later) =>
+      !earlier || replaces(text, earlier, later, aside?.start ?? Infinity) ? later : earlier,
+    undefined,
+  );
+  if (!last) return undefined;
+  const { form, start, end } = last;
+  return { text: (boxesIn(last.text).at(-1)?.text ?? last.text).trim(), form, start, end };
+}

@@ -99,6 +99,25 @@ function strictMarks(matching: Matching, faults: number, submitted: boolean): Ma
   return marksOf(matching, faults, f1 * (F1_WEIGHT + SEVERITY_WEIGHT * accuracy), accuracy);
 }
 
+/**
+ * Few lines are under review at a level, so F1 would pay well for flagging them all. A false flag cancels a hit
+ * instead, and only a review with every fault and no false flag passes.
+ */
+export function levelledGrade(state: State, item: Item): Grade {
+  const faults = item.ground_truth_issues.length;
+  const matching = strictMatching(state, item);
+  const { hits, false_flags } = matching;
+  const accuracy = ratio(figuresOf(matching, faults).severity_credit, hits.length);
+  const found = ratio(Math.max(0, hits.length - false_flags), faults);
+  const { score, ...marks } = marksOf(
+    matching,
+    faults,
+    found * (F1_WEIGHT + SEVERITY_WEIGHT * accuracy),
+    accuracy,
+  );
+  return { score, passed: found === 1, breakdown: { ...marks, ...countsOf(matching, faults) } };
+}
+
 export function strictGrade(state: State, item: Item): Grade {
   const faults = item.ground_truth_issues.length;
   const matching = strictMatching(state, item);

@@ -3,31 +3,38 @@ import { digest } from "../../core/json.ts";
 import { generate, twin } from "./items.ts";
 import { heuristic, oracle, random } from "./policies.ts";
 import { describe, settle, start, step, unreadable } from "./review.ts";
-import { RULE_SETS } from "./rules.ts";
+import { ruleSetOf } from "./rules.ts";
 import { Action, Item, MAX_STEPS, Observation, type State } from "./schema.ts";
-import { OPEN_TASK, TASKS } from "./tasks.ts";
+import { LEVELLED_TASK, OPEN_TASK, TASKS } from "./tasks.ts";
 import { render } from "./text.ts";
 
 export const codeReview = defineEnvironment<Item, Action, Observation, State>({
   id: "code-review",
   name: "Code review",
   description: "Read Python or JavaScript, flag the faulty lines one at a time, and submit the review.",
-  tasks: TASKS.map(({ task_id, name, description, difficulty }) => ({
-    task_id,
-    name,
-    description,
-    difficulty,
-  })),
+  tasks: [
+    ...TASKS.map(({ task_id, name, description, difficulty }) => ({
+      task_id,
+      name,
+      description,
+      difficulty,
+    })),
+    LEVELLED_TASK,
+  ],
+  levels: [LEVELLED_TASK.task_id],
   schemas: { item: Item, action: Action, observation: Observation },
   maxSteps: MAX_STEPS,
 
-  defaultTask: (draw) => (draw.item ? OPEN_TASK : draw.random.pick(TASKS).task_id),
+  defaultTask: (draw) => {
+    if (draw.level !== undefined) return LEVELLED_TASK.task_id;
+    return draw.item ? OPEN_TASK : draw.random.pick(TASKS).task_id;
+  },
   generate,
   start,
   step,
   unreadable,
   settle,
-  grade: (state, { item, rules }) => RULE_SETS[rules].grade(state, item),
+  grade: (state, setting) => ruleSetOf(setting).grade(state, setting.item),
   describe,
   render,
 

@@ -4,6 +4,7 @@ import type { Module } from "../../../data/code-review/module.ts";
 import type { Draw, Split } from "../../core/environment.ts";
 import { sum } from "../../core/numbers.ts";
 import type { Random } from "../../core/random.ts";
+import { generateAtLevel } from "./levels/item.ts";
 import { drawNames, type Rename } from "./names.ts";
 import { type Fault, ISSUE_TYPES, type Item, SEVERITIES } from "./schema.ts";
 import { countLines } from "./source.ts";
@@ -105,7 +106,8 @@ function faultAt({ file, line, line_number, kind }: Site): Fault {
   };
 }
 
-export function generate({ task_id, split, random }: Draw): Item {
+export function generate({ task_id, split, level, random }: Draw): Item {
+  if (level !== undefined) return generateAtLevel(level, split, random);
   const task = taskOf(task_id);
   const modules = drawModules(task, split, random);
   const files = random.shuffle(modules.flatMap((module) => layOut(module, random)));

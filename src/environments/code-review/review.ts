@@ -3,10 +3,10 @@ import type { JsonObject } from "../../core/json.ts";
 import { apply, applyUnreadable, type Outcome } from "./events.ts";
 import { typesOf } from "./matching.ts";
 import { codeFeatures, progressOf, rewardToGo, stateFeatures } from "./progress.ts";
-import { RULE_SETS } from "./rules.ts";
+import { ruleSetOf } from "./rules.ts";
 import type { Action, Item, Observation, State } from "./schema.ts";
 import { structureOf } from "./structure.ts";
-import { taskOf } from "./tasks.ts";
+import { descriptionOf } from "./tasks.ts";
 import { acknowledge, announce, SEVERITY_RUBRIC, verdictOn } from "./text.ts";
 
 type Step = Transition<State, Observation>;
@@ -25,7 +25,7 @@ function observe(state: State, { item, task_id }: Setting<Item>, feedback: strin
 
 export function start(setting: Setting<Item>): Start<State, Observation> {
   const { item, task_id } = setting;
-  const rules = RULE_SETS[setting.rules];
+  const rules = ruleSetOf(setting);
   const structure = structureOf(item);
   const state: State = {
     flags: [],
@@ -42,9 +42,9 @@ export function start(setting: Setting<Item>): Start<State, Observation> {
   };
   const observation = {
     ...observe(state, setting, "The review has begun."),
-    task_description: item.task_description ?? taskOf(task_id).description,
+    task_description: item.task_description ?? descriptionOf(task_id),
     code_files: item.code_files,
-    severity_rubric: SEVERITY_RUBRIC,
+    severity_rubric: item.severity_rubric ?? SEVERITY_RUBRIC,
     code_metadata: structure,
   };
   if (!rules.tellsAsItGoes) return { state, observation };
@@ -61,7 +61,7 @@ export function start(setting: Setting<Item>): Start<State, Observation> {
 function conclude(outcome: Outcome, setting: Setting<Item>): Step {
   const { item } = setting;
   const { event } = outcome;
-  const rules = RULE_SETS[setting.rules];
+  const rules = ruleSetOf(setting);
   const done = outcome.state.submitted || outcome.state.steps >= item.max_steps || event.kind === "silence";
   const { reward, breakdown } = done ? rules.payLast(outcome, item) : rules.pay(outcome, item);
   const state = { ...outcome.state, earned: outcome.state.earned + reward };
@@ -90,7 +90,7 @@ function afterStep(state: State): State {
 }
 
 export function step(state: State, action: Action, setting: Setting<Item>): Step {
-  return conclude(apply(afterStep(state), action, setting.item, RULE_SETS[setting.rules]), setting);
+  return conclude(apply(afterStep(state), action, setting.item, ruleSetOf(setting)), setting);
 }
 
 export function unreadable(state: State, reason: string, setting: Setting<Item>): Step {
@@ -101,8 +101,9 @@ export function settle(state: State, setting: Setting<Item>): Step {
   return conclude({ state, event: { kind: "silence" } }, setting);
 }
 
-export function describe(state: State, { item, task_id, rules }: Setting<Item>): JsonObject {
-  const { tellsAsItGoes, currentScore } = RULE_SETS[rules];
+export function describe(state: State, setting: Setting<Item>): JsonObject {
+  const { item, task_id } = setting;
+  const { tellsAsItGoes, currentScore } = ruleSetOf(setting);
   return {
     task_id,
     difficulty: item.difficulty,

@@ -1,8 +1,9 @@
-import type { Grade, Rules } from "../../core/environment.ts";
+import type { Grade, Rules, Setting } from "../../core/environment.ts";
 import { sum } from "../../core/numbers.ts";
 import { type Conduct, type Event, type Hit, labelSpelled, type Outcome, type Place } from "./events.ts";
 import {
   detailedMarks,
+  levelledGrade,
   referenceGrade,
   referenceMarks,
   referenceMatching,
@@ -36,6 +37,10 @@ const CONFIDENT_MISS = -0.03;
 const CLEARED_HIT = -0.03;
 const CLEARED_MISS = 0.03;
 
+const WHAT_COUNTS =
+  "The code may have no fault: then submit with no flags. Style, unused names and missing features are not " +
+  "faults. The types bug and logic count as one.";
+
 type Terms = Record<string, number>;
 
 export interface Payment {
@@ -53,7 +58,7 @@ export interface RuleSet extends Conduct {
   currentScore(state: State, item: Item): number;
   /** Whether verdicts, counts and categories are shown before the end. */
   tellsAsItGoes: boolean;
-  /** The scoring, as a model is told it. */
+  /** What counts as a fault and how flags are scored, as a model is told it. */
   briefing: string;
 }
 
@@ -132,6 +137,7 @@ const reference: RuleSet = {
     referenceMarks(referenceMatching(state, item), item.ground_truth_issues.length).f1,
   tellsAsItGoes: true,
   briefing:
+    `${WHAT_COUNTS} ` +
     "A flag counts if it is within 2 lines of a fault and has its type. Each flag is judged and rewarded at once, " +
     `and the end pays 0.7 × F1 + 0.3 × severity accuracy. A hint costs ${-HINT}.`,
 };
@@ -150,21 +156,38 @@ function outsideTheCode({ filename, line_number }: Place, { code_files }: Item):
   return line_number > lines ? `${filename} ends at line ${lines}` : undefined;
 }
 
-const strict: RuleSet = {
-  readLabel: labelSpelled,
-  objectTo: outsideTheCode,
-  adaptiveHints: false,
-  pay: ({ event }) => paid(strictCosts(event)),
-  payLast: ({ event, state }, item) =>
-    paid({ ...strictCosts(event), final_score: strictGrade(state, item).score }),
-  match: strictMatching,
-  grade: strictGrade,
-  currentScore: (state, item) => strictGrade(state, item).score,
-  tellsAsItGoes: false,
-  briefing:
-    `A flag counts if it is within ${STRICT_TOLERANCE} line of a fault and has its type. You are told nothing about ` +
-    "your flags until the end, which pays F1 × (0.7 + 0.3 × severity accuracy), so false flags and missed faults " +
-    `both cost you. A hint costs ${-HINT} and an invalid action ${-INVALID}.`,
-};
+function strictRules(grade: RuleSet["grade"], briefing: string): RuleSet {
+  return {
+    readLabel: labelSpelled,
+    objectTo: outsideTheCode,
+    adaptiveHints: false,
+    pay: ({ event }) => paid(strictCosts(event)),
+    payLast: ({ event, state }, item) =>
+      paid({ ...strictCosts(event), final_score: grade(state, item).score }),
+    match: strictMatching,
+    grade,
+    currentScore: (state, item) => grade(state, item).score,
+    tellsAsItGoes: false,
+    briefing: `${briefing} A hint costs ${-HINT} and an invalid action ${-INVALID}.`,
+  };
+}
 
-export const RULE_SETS: Record<Rules, RuleSet> = { strict, reference };
+const strict = strictRules(
+  strictGrade,
+  `${WHAT_COUNTS} A flag counts if it is within ${STRICT_TOLERANCE} line of a fault and has its type. You are told nothing about ` +
+    "your flags until the end, which pays F1 × (0.7 + 0.3 × severity accuracy), so false flags and missed faults " +
+    "both cost you.",
+);
+
+const levelled = strictRules(
+  levelledGrade,
+  "At least one line is faulty; you are not told how many. Any issue_type will do. You are told nothing about " +
+    "your flags until the end, which pays (faults found − false flags) / faults × (0.7 + 0.3 × severity accuracy), " +
+    "or 0 if that is negative. The review passes only with every fault and no false flag.",
+);
+
+const RULE_SETS: Record<Rules, RuleSet> = { strict, reference };
+
+export function ruleSetOf({ rules, level }: Pick<Setting, "rules" | "level">): RuleSet {
+  return level === undefined ? RULE_SETS[rules] : levelled;
+}

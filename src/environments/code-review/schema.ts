@@ -15,6 +15,7 @@ const MAX_FILES = 100;
 
 const IssueType = z.enum(ISSUE_TYPES);
 const Severity = z.enum(SEVERITIES);
+const SeverityRubric = z.record(Severity, z.string());
 const Filename = z.string().max(255);
 const LineNumber = z.int().min(1);
 
@@ -113,6 +114,7 @@ const GivenItem = z.object({
     .describe("By default, from the first filename"),
   difficulty: z.string().max(64).default("medium"),
   task_description: z.string().optional().describe("Shown in place of the task's description"),
+  severity_rubric: SeverityRubric.optional().describe("Shown in place of the standard rubric"),
   source: z.string().optional().describe("What the item was made from; never shown"),
   structure: Structure.optional().describe("Saves parsing the files at reset"),
 });
@@ -204,7 +206,7 @@ export const Observation = z.object({
 
   task_description: z.string().optional(),
   code_files: z.record(z.string(), z.string()).optional(),
-  severity_rubric: z.record(Severity, z.string()).optional(),
+  severity_rubric: SeverityRubric.optional(),
   code_metadata: Structure.extend({
     issue_categories: z.array(IssueType).optional(),
     state_features: z.array(z.number()).optional(),

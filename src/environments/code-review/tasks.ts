@@ -88,6 +88,23 @@ export const TASKS: readonly ReviewTask[] = [
   },
 ];
 
+/** The one task with levels. Its items are generated whole, and not from modules. */
+export const LEVELLED_TASK: Task = {
+  task_id: "spec-review",
+  name: "Review against a specification",
+  description:
+    "A change adds a report to an existing program, and SPEC.md says what each field must hold. Only the lines " +
+    "that set a field (`report.… = …`) are new and under review. All other code is in production and stays as it " +
+    "is, however it converts, reorders or shares its data. A line under review is faulty if, for some valid " +
+    "input, its field in the returned report is not what SPEC.md asks for.",
+  difficulty: "levels",
+  default_level: 5,
+};
+
+export function descriptionOf(taskId: string): string {
+  return (taskId === LEVELLED_TASK.task_id ? LEVELLED_TASK : taskOf(taskId)).description;
+}
+
 export function taskOf(taskId: string): ReviewTask {
   const task = TASKS.find(({ task_id }) => task_id === taskId);
   if (!task) throw new RangeError(`code-review has no task "${taskId}"`);

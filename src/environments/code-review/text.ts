@@ -1,7 +1,7 @@
 import { FAULT_KINDS } from "../../../data/code-review/fault-kinds.ts";
-import type { Rules } from "../../core/environment.ts";
+import type { Setting } from "../../core/environment.ts";
 import type { Event, Hint, Place } from "./events.ts";
-import { RULE_SETS } from "./rules.ts";
+import { ruleSetOf } from "./rules.ts";
 import {
   ACTION_TYPES,
   ISSUE_TYPES,
@@ -108,22 +108,28 @@ const REPLY_FORMAT = `End each reply with exactly one action, as a JSON object:
 {"action_type": "submit_review"}
 A reply with no action counts as a false flag.`;
 
-function instructions(observation: Observation, rules: Rules): string {
-  const rubric = Object.entries(SEVERITY_RUBRIC).map(([severity, kinds]) => `- ${severity}: ${kinds}`);
+type Occasion = Pick<Setting, "rules" | "level"> & { step: number };
+
+function instructions(observation: Observation, occasion: Occasion): string {
+  const rubric = SEVERITIES.toReversed().map(
+    (severity) => `- ${severity}: ${(observation.severity_rubric ?? SEVERITY_RUBRIC)[severity]}`,
+  );
+  const heading =
+    occasion.level === undefined
+      ? "Severity rubric, with each fault's type in brackets:"
+      : "Severity rubric:";
   return [
     `You are reviewing code. ${observation.task_description}`,
-    "Flag the line of each fault, one flag a reply, then submit the review. The code may have no fault: then " +
-      "submit with no flags. Style, unused names and missing features are not faults. The types bug and logic " +
-      `count as one. ${RULE_SETS[rules].briefing}`,
-    ["Severity rubric, with each fault's type in brackets:", ...rubric].join("\n"),
+    `Flag the line of each fault, one flag a reply, then submit the review. ${ruleSetOf(occasion).briefing}`,
+    [heading, ...rubric].join("\n"),
     ...Object.entries(observation.code_files ?? {}).map(listing),
     REPLY_FORMAT,
   ].join("\n\n");
 }
 
-export function render(observation: Observation, { rules, step }: { rules: Rules; step: number }): string {
+export function render(observation: Observation, occasion: Occasion): string {
   const { feedback, flagged_issues, max_steps, step_count, hints_remaining } = observation;
   const flags = flagged_issues.map((flag) => `${at(flag)} (${flag.issue_type}, ${flag.severity})`);
   const status = `${feedback}\nFlags: ${flags.join(", ") || "none"}. Steps left: ${max_steps - step_count}. Hints left: ${hints_remaining}.`;
-  return step === 0 ? `${instructions(observation, rules)}\n\n${status}` : status;
+  return occasion.step === 0 ? `${instructions(observation, occasion)}\n\n${status}` : status;
 }

@@ -3,13 +3,14 @@ import { parser as python } from "@lezer/python";
 import { describe, expect, it } from "vitest";
 import { MODULES } from "../../../data/code-review/index.ts";
 import { SPLITS } from "../../../src/core/environment.ts";
+import { standardTasks } from "../../../src/core/levels.ts";
 import { planLocally } from "../../../src/core/reset.ts";
 import { codeReview } from "../../../src/environments/code-review/index.ts";
 import { outlineOf } from "../../../src/environments/code-review/outline.ts";
 import { parseStructure } from "../../../src/environments/code-review/structure.ts";
 import { moduleLanguage, templateOf } from "../../../src/environments/code-review/template.ts";
 
-const TASKS = codeReview.tasks.map(({ task_id }) => task_id);
+const TASKS = standardTasks(codeReview.tasks).map(({ task_id }) => task_id);
 const PARSERS = {
   python: python.configure({ strict: true }),
   javascript: javascript.configure({ strict: true }),

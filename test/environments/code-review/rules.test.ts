@@ -1,12 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { fullObservation } from "../../../src/core/episode.ts";
+import { standardTasks } from "../../../src/core/levels.ts";
 import { mean } from "../../../src/core/numbers.ts";
 import { startEpisode } from "../../../src/core/play.ts";
 import { Random } from "../../../src/core/random.ts";
 import { codeReview } from "../../../src/environments/code-review/index.ts";
 import vectors from "../../fixtures/code-review.json";
 
-const TASKS = codeReview.tasks.map(({ task_id }) => task_id);
+const TASKS = standardTasks(codeReview.tasks).map(({ task_id }) => task_id);
 const SEEDS = Array.from({ length: 200 }, (_, seed) => seed);
 const { kiln, clean } = vectors.tasks;
 const SUBMIT = { action_type: "submit_review" };

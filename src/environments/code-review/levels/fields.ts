@@ -1,0 +1,159 @@
+import type { Unit } from "../../../../data/code-review/businesses.ts";
+import { times } from "../../../core/generating.ts";
+import type { Random } from "../../../core/random.ts";
+import type { Knobs } from "./knobs.ts";
+import { isSameValue, Machine, type Value } from "./machine.ts";
+import { type Cell, type FaultKind, type Field, type Job, listNames, type Term } from "./program.ts";
+import { drawCell } from "./routines.ts";
+import type { Schedule } from "./schedule.ts";
+
+const SNAPSHOT_SHARE = 0.35;
+const CACHED_SHARE = 0.15;
+const PAIR_FORMULAS = ["sum", "difference", "mean"] as const;
+
+type Unnamed = Omit<Field, "name">;
+
+/** The job at the line that sets a field. */
+interface Moment {
+  machine: Machine;
+  /** The lists whose arrays hold something else by the end of the program. */
+  changing: string[];
+}
+
+/** Where a term reads, and what it finds there. */
+interface Reading {
+  cell: Cell;
+  cacheKey: string | undefined;
+  value: Value;
+}
+
+/** What the author of a faulty line took a reading for, and the reading that would have been right. */
+interface Mistake {
+  kind: FaultKind;
+  believed: Value;
+  right: Reading;
+}
+
+interface Context {
+  job: Job;
+  knobs: Knobs;
+  units: readonly Unit[];
+  random: Random;
+}
+
+function momentsOf(job: Job, { lead, beforeFields }: Schedule): Moment[] {
+  const running = Machine.start(job);
+  for (const statement of lead) running.run(statement);
+  const seen = beforeFields.map((statements) => {
+    for (const statement of statements) running.run(statement);
+    return {
+      machine: running.clone(),
+      arrays: listNames(job).map((name) => ({ name, array: running.list(name) })),
+    };
+  });
+  return seen.map(({ machine, arrays }) => ({
+    machine,
+    changing: arrays
+      .filter(({ name, array }) => machine.list(name).some((value, at) => !isSameValue(value, array[at])))
+      .map(({ name }) => name),
+  }));
+}
+
+/** Only where one view is safe to keep and another is not, so that neither name nor position tells which. */
+function drawSnapshot(
+  { changing }: Moment,
+  isFaulty: boolean,
+  { job, random }: Context,
+): Unnamed | undefined {
+  const views = [...job.views.keys()];
+  const fitting = views.filter((view) => changing.includes(view) === isFaulty);
+  if (fitting.length === 0 || fitting.length === views.length || !random.chance(SNAPSHOT_SHARE))
+    return undefined;
+  const requirement = { kind: "snapshot", list: random.pick(fitting) } as const;
+  return {
+    requirement,
+    written: { ...requirement, isCopied: false },
+    ...(isFaulty && { fault: { kind: "aliasing", mended: { ...requirement, isCopied: true } } }),
+  };
+}
+
+function drawReadings(machine: Machine, count: number, { job, random }: Context): Reading[] {
+  const readings: Reading[] = [];
+  while (readings.length < count) {
+    const cell = drawCell(random.pick(listNames(job)), job, random);
+    const cacheKey = job.cursor && random.chance(CACHED_SHARE) ? random.pick(job.cacheKeys) : undefined;
+    const value = machine.cached(cacheKey) ?? machine.read(cell);
+    if (readings.every((other) => other.value.input !== value.input))
+      readings.push({ cell, cacheKey, value });
+  }
+  return readings;
+}
+
+/** A believed value is borrowed from the job, so a faulty line's numbers are distributed like a right one's. */
+function drawMistake(machine: Machine, reading: Reading, all: readonly Reading[], context: Context): Mistake {
+  const { job, units, random } = context;
+  const { cell, cacheKey, value } = reading;
+  const readingAt = (at: Cell): Reading => ({ cell: at, cacheKey: undefined, value: machine.read(at) });
+  const isUnread = ({ value: { input } }: Reading): boolean =>
+    all.every((other) => other.value.input !== input);
+  // The author overlooked that the cache has an entry.
+  if (isUnread(readingAt(cell)))
+    return { kind: "state", believed: machine.read(cell), right: readingAt(cell) };
+
+  const neighbour = random.pick(
+    times(job.width, (column) => readingAt({ ...cell, column })).filter(isUnread),
+  );
+  const powers = [...machine.lists()]
+    .flat()
+    .map(({ power }) => power)
+    .filter((power) => power !== value.power);
+  const power = random.pick(
+    powers.length > 0 ? powers : units.map((unit) => unit.power).filter((other) => other !== value.power),
+  );
+  const mistakes: Mistake[] = [
+    {
+      kind: cell.column === "cursor" || cacheKey ? "state" : "order",
+      believed: neighbour.value,
+      right: neighbour,
+    },
+    { kind: "units", believed: { ...value, power }, right: reading },
+  ];
+  if (value.mayBeNegative)
+    mistakes.push({ kind: "missing_check", believed: { ...value, mayBeNegative: false }, right: reading });
+  return random.pick(mistakes);
+}
+
+/** The term that would be right if the reading found `value`. */
+function termFor({ cell, cacheKey, value }: Reading, unit: Unit): Term {
+  return { cell, cacheKey, power: value.power - unit.power, isChecked: value.mayBeNegative };
+}
+
+function drawFormula({ machine }: Moment, isFaulty: boolean, context: Context): Unnamed {
+  const { knobs, units, random } = context;
+  const kind = random.chance(knobs.pairs) ? random.pick(PAIR_FORMULAS) : "value";
+  const unit = random.pick(units);
+  const readings = drawReadings(machine, kind === "value" ? 1 : 2, context);
+  const at = random.int(0, readings.length - 1);
+  const reading = readings[at] as Reading;
+  const mistake = isFaulty ? drawMistake(machine, reading, readings, context) : undefined;
+  const believed = readings.with(at, { ...reading, value: mistake?.believed ?? reading.value });
+  const termsOf = (chosen: Reading[]): Term[] => chosen.map((each) => termFor(each, unit));
+  return {
+    requirement: { kind, inputs: believed.map(({ value }) => value.input), unit },
+    written: { kind, terms: termsOf(believed) },
+    ...(mistake && {
+      fault: { kind: mistake.kind, mended: { kind, terms: termsOf(readings.with(at, mistake.right)) } },
+    }),
+  };
+}
+
+/** The lines under review. They only read the job, so no fault hides or causes another. */
+export function drawFields(schedule: Schedule, names: readonly string[], context: Context): Field[] {
+  const { job, knobs, random } = context;
+  const faulty = random.sample(names, random.int(knobs.minFaults, knobs.maxFaults));
+  return momentsOf(job, schedule).map((moment, index) => {
+    const name = names[index] as string;
+    const isFaulty = faulty.includes(name);
+    return { name, ...(drawSnapshot(moment, isFaulty, context) ?? drawFormula(moment, isFaulty, context)) };
+  });
+}

@@ -1,0 +1,146 @@
+import { type Cell, type Input, type Job, PARAMETER, type Statement } from "./program.ts";
+
+/** What is known of a number in a list, whatever the input. */
+export interface Value {
+  input: Input;
+  /** It counts units of 10 to this power of the base unit. */
+  power: number;
+  mayBeNegative: boolean;
+}
+
+export function isSameValue(a: Value, b: Value | undefined): boolean {
+  return a.input === b?.input && a.power === b.power && a.mayBeNegative === b.mayBeNegative;
+}
+
+/** Runs statements on `Value`s in place of numbers. Control never depends on the input, so one run tells all. */
+export class Machine {
+  readonly #width: number;
+  #lists = new Map<string, Value[]>();
+  #switches: Map<string, boolean>;
+  #cache = new Map<string, Value>();
+  #cursor = 0;
+
+  constructor(width: number, switches: ReadonlyMap<string, boolean>) {
+    this.#width = width;
+    this.#switches = new Map(switches);
+  }
+
+  static start({ records, views, switches, width }: Job): Machine {
+    const machine = new Machine(width, switches);
+    for (const [name, inputs] of records) {
+      const values = inputs.map((input) => ({
+        input,
+        power: input.unit.power,
+        mayBeNegative: input.mayBeNegative,
+      }));
+      machine.#lists.set(name, values);
+    }
+    for (const [target, source] of views) machine.run({ kind: "alias", target, source });
+    return machine;
+  }
+
+  /** Names that share an array here share one in the clone. */
+  clone(): Machine {
+    const clone = new Machine(this.#width, this.#switches);
+    const copies = new Map<Value[], Value[]>();
+    for (const [name, list] of this.#lists) {
+      const copy = copies.get(list) ?? [...list];
+      copies.set(list, copy);
+      clone.#lists.set(name, copy);
+    }
+    clone.#cache = new Map(this.#cache);
+    clone.#cursor = this.#cursor;
+    return clone;
+  }
+
+  /** The array itself, which later statements may change. */
+  list(name: string, row: Value[] = []): Value[] {
+    return name === PARAMETER ? row : (this.#lists.get(name) as Value[]);
+  }
+
+  lists(): Iterable<Value[]> {
+    return this.#lists.values();
+  }
+
+  cached(key: string | undefined): Value | undefined {
+    return key === undefined ? undefined : this.#cache.get(key);
+  }
+
+  read({ list, column }: Cell, row?: Value[]): Value {
+    return this.list(list, row)[column === "cursor" ? this.#cursor : column] as Value;
+  }
+
+  #write({ list, column }: Cell, value: Value, row?: Value[]): void {
+    this.list(list, row)[column === "cursor" ? this.#cursor : column] = value;
+  }
+
+  /** `row` is the argument of the routine that the statement is in. */
+  run(statement: Statement, row?: Value[]): void {
+    switch (statement.kind) {
+      case "scale": {
+        const { input, power, mayBeNegative } = this.read(statement.cell, row);
+        this.#write(statement.cell, { input, power: power - statement.power, mayBeNegative }, row);
+        break;
+      }
+      case "check":
+        this.#write(statement.cell, { ...this.read(statement.cell, row), mayBeNegative: false }, row);
+        break;
+      case "swap": {
+        const first = this.read(statement.first, row);
+        this.#write(statement.first, this.read(statement.second, row), row);
+        this.#write(statement.second, first, row);
+        break;
+      }
+      case "move":
+        move(this.list(statement.list, row), statement.from, statement.to);
+        break;
+      case "rotate_left":
+        move(this.list(statement.list, row), 0, this.#width - 1);
+        break;
+      case "rotate_right":
+        move(this.list(statement.list, row), this.#width - 1, 0);
+        break;
+      case "reverse":
+        this.list(statement.list, row).reverse();
+        break;
+      case "alias":
+        this.#lists.set(statement.target, this.list(statement.source, row));
+        break;
+      case "copy":
+        this.#lists.set(statement.target, [...this.list(statement.source, row)]);
+        break;
+      case "reversed_copy":
+        this.#lists.set(statement.target, this.list(statement.source, row).toReversed());
+        break;
+      case "trade": {
+        const first = this.list(statement.first);
+        this.#lists.set(statement.first, this.list(statement.second));
+        this.#lists.set(statement.second, first);
+        break;
+      }
+      case "flip":
+        this.#switches.set(statement.name, !this.#switches.get(statement.name));
+        break;
+      case "advance":
+        this.#cursor = (this.#cursor + statement.by) % this.#width;
+        break;
+      case "remember":
+        this.#cache.set(statement.key, this.read(statement.cell, row));
+        break;
+      case "forget":
+        this.#cache.delete(statement.key);
+        break;
+      case "branch":
+        this.run(this.#switches.get(statement.name) ? statement.whenOn : statement.whenOff, row);
+        break;
+      case "call": {
+        const argument = this.list(statement.list, row);
+        for (const inner of statement.routine.body) this.run(inner, argument);
+      }
+    }
+  }
+}
+
+function move(list: Value[], from: number, to: number): void {
+  list.splice(to, 0, ...list.splice(from, 1));
+}

@@ -1,0 +1,65 @@
+import { times } from "../../../core/generating.ts";
+import type { Random } from "../../../core/random.ts";
+import type { Knobs } from "./knobs.ts";
+import { Machine } from "./machine.ts";
+import { type Job, listNames, type Routine, type Statement } from "./program.ts";
+
+/** Units from a thousandth to a thousand of the base unit are usual. */
+const USUAL_POWER = 3;
+const TRIES = 8;
+
+/** The program's top level, in the order in which it runs. */
+export interface Schedule {
+  lead: Statement[];
+  /** What runs before each field of the report is set. */
+  beforeFields: Statement[][];
+}
+
+/** How far the lists have drifted from usual units. */
+function drift(machine: Machine): number {
+  let total = 0;
+  for (const list of machine.lists())
+    for (const { power } of list) total += Math.max(0, Math.abs(power) - USUAL_POWER) ** 2;
+  return total;
+}
+
+/** The first of a few calls that adds no drift, or else the one that adds least. */
+function drawCall(machine: Machine, job: Job, routines: readonly Routine[], random: Random): Statement {
+  const before = drift(machine);
+  const lists = listNames(job);
+  const tried: { call: Statement; drift: number }[] = [];
+  while (tried.length < TRIES) {
+    const call: Statement = { kind: "call", routine: random.pick(routines), list: random.pick(lists) };
+    const trial = machine.clone();
+    trial.run(call);
+    const after = drift(trial);
+    if (after <= before) return call;
+    tried.push({ call, drift: after });
+  }
+  return tried.reduce((best, other) => (other.drift < best.drift ? other : best)).call;
+}
+
+/** A check of a value that may be negative, if the drawn list has one. */
+function drawCheck(machine: Machine, job: Job, random: Random): Statement {
+  const list = random.pick([...job.records.keys()]);
+  const cells = random.shuffle(times(job.width, (column) => ({ list, column })));
+  return {
+    kind: "check",
+    cell: cells.find((cell) => machine.read(cell).mayBeNegative) ?? random.pick(cells),
+  };
+}
+
+export function drawSchedule(job: Job, routines: readonly Routine[], knobs: Knobs, random: Random): Schedule {
+  const machine = Machine.start(job);
+  function taken(statement: Statement): Statement {
+    machine.run(statement);
+    return statement;
+  }
+  const call = (): Statement => taken(drawCall(machine, job, routines, random));
+  const check = (): Statement => taken(drawCheck(machine, job, random));
+  const lead = random.shuffle([...times(knobs.leadCalls, () => call), ...times(knobs.checks, () => check)]);
+  return {
+    lead: lead.map((draw) => draw()),
+    beforeFields: times(knobs.fields, () => times(knobs.fieldCalls, call)),
+  };
+}

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { defineEnvironment } from "../src/core/define.ts";
 import { RULES } from "../src/core/environment.ts";
 import { fullObservation } from "../src/core/episode.ts";
+import { standardTasks } from "../src/core/levels.ts";
 import { startEpisode } from "../src/core/play.ts";
 import { builtInEnvironments } from "../src/environments/index.ts";
 import { contractChecks } from "../src/testing/index.ts";
@@ -65,7 +66,7 @@ describe.each(builtInEnvironments)("$id", (env) => {
   describe.each(RULES.flatMap((rules) => Object.keys(transports).map((name) => [rules, name])))(
     "%s, over %s",
     (rules, transport) => {
-      const reset = { rules, seed: 11, task_id: env.tasks.at(-1).task_id, prompt: true };
+      const reset = { rules, seed: 11, task_id: standardTasks(env.tasks).at(-1).task_id, prompt: true };
 
       it.each([
         ["oracle", "left alone", false],

@@ -1,5 +1,6 @@
 // How the two OSINT environments scale, as ratios within one run: npx tsx bench/osint.ts
 import type { Environment } from "../src/core/environment.ts";
+import { standardTasks } from "../src/core/levels.ts";
 import { LIMITS } from "../src/core/limits.ts";
 import { startEpisode } from "../src/core/play.ts";
 import { osint } from "../src/environments/osint/index.ts";
@@ -46,7 +47,7 @@ function proposing(unit: string, bytes: number = LIMITS.actionTextBytes): () => 
 
 function printPolicies(env: Environment): void {
   console.log(`\n${env.id}: mean score / mean return, seeds 0-${SEEDS - 1}`);
-  for (const { task_id } of env.tasks) {
+  for (const { task_id } of standardTasks(env.tasks)) {
     for (const rules of ["strict", "reference"]) {
       const figures = ["oracle", "heuristic", "random"].map((policy) => {
         const verdicts = Array.from({ length: SEEDS }, (_, seed) =>

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../../src/core/environment.ts";
 import { RULES } from "../../src/core/environment.ts";
 import type { JsonObject } from "../../src/core/json.ts";
+import { standardTasks } from "../../src/core/levels.ts";
 import { policyNames, startEpisode } from "../../src/core/play.ts";
 import { Random } from "../../src/core/random.ts";
 import type { GroupReply, Result, Trajectory } from "../../src/core/wire.ts";
@@ -67,7 +68,7 @@ class Play {
     this.#asked = {
       seed: random.int(1, SEEDS),
       rules: random.pick(RULES),
-      task_id: random.pick(env.tasks).task_id,
+      task_id: random.pick(standardTasks(env.tasks)).task_id,
       ...run,
     };
   }

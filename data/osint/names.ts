@@ -1,6 +1,6 @@
 // Model-written and invented: no name here stands for a real person, organisation, place or event.
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
+export const words = (text: string): string[] => text.trim().split(/\s+/);
 
 export const GIVEN_NAMES = words(`
   Abrin Belka Corvo Dessa Edrun Falka Gorin Halvi Ildra Jorun Kessa Lorvo

@@ -6,6 +6,7 @@ import { Badge, Card } from "../ui/layout.tsx";
 import { Json, LazyFold } from "../ui/value.tsx";
 import { EdgeButtons, Graph } from "./graph.tsx";
 import { distinct, type Edge, keyOf } from "./graph-layout.ts";
+import { CaseFile, LinkForm } from "./osint-dossier.tsx";
 import type { Scene, View } from "./view.ts";
 
 export interface Solution {
@@ -14,7 +15,7 @@ export interface Solution {
 }
 
 interface Observation {
-  task: { question: string; difficulty: string };
+  task: { question: string; leads?: string[]; difficulty: string };
   tool_outputs: { step: number; tool: string; args: unknown; output: unknown; links: Edge[] }[];
   graph_snapshot: { edges: Edge[] };
   action_history: { error?: string }[];
@@ -37,6 +38,15 @@ const TOOLS = [
   ["search_memory", "query"],
   ["search_shared_context", "query"],
 ] as const;
+
+/** The tools that a case with a level has. */
+const ARCHIVE_TOOLS = [
+  "get_profile",
+  "get_connections",
+  "get_user_activity",
+  "search_people",
+  "search_memory",
+];
 
 export function startOf(question: string): string[] {
   return /^Begin at (\S+) /.exec(question)?.slice(1) ?? [];
@@ -63,10 +73,18 @@ function Show({ current, steps, act }: Scene<Observation>): VNode {
   );
   const edges = distinct([...uncovered, ...graph_snapshot.edges]);
   const recorded = new Set(graph_snapshot.edges.map(keyOf));
+  const tools = TOOLS.filter(([name]) => !task.leads || ARCHIVE_TOOLS.includes(name));
   const error = action_history.at(-1)?.error;
   return (
     <>
       <Card title="Question" aside={<Badge>{counted(steps_left, "step")} left</Badge>}>
+        {task.leads && (
+          <ul>
+            {task.leads.map((lead) => (
+              <li key={lead}>{lead}</li>
+            ))}
+          </ul>
+        )}
         <p class="prose question">{task.question}</p>
         {solution && <Solved solution={solution} />}
       </Card>
@@ -78,7 +96,9 @@ function Show({ current, steps, act }: Scene<Observation>): VNode {
           selected={act && node}
           onNode={act && setNode}
         />
-        {edges.length === 0 && <p class="muted">No link is uncovered yet. Each tool call may add some.</p>}
+        {edges.length === 0 && !task.leads && (
+          <p class="muted">No link is uncovered yet. Each tool call may add some.</p>
+        )}
         {error && <p class="notice bad">{error}</p>}
       </Card>
       {act && (
@@ -91,7 +111,7 @@ function Show({ current, steps, act }: Scene<Observation>): VNode {
           </div>
           <fieldset class="chips">
             <legend>Look it up with</legend>
-            {TOOLS.map(([tool_name, argument]) => (
+            {tools.map(([tool_name, argument]) => (
               <Button
                 key={tool_name}
                 look="mono"
@@ -106,6 +126,7 @@ function Show({ current, steps, act }: Scene<Observation>): VNode {
             edges={edges.filter((edge) => [edge.src, edge.dst].includes(node) && !recorded.has(keyOf(edge)))}
             onPick={(edge) => act({ type: "ADD_EDGE", edge })}
           />
+          {task.leads && <LinkForm onAdd={(edge) => act({ type: "ADD_EDGE", edge })} />}
         </Card>
       )}
       {tool_outputs.length > 0 && (
@@ -113,9 +134,9 @@ function Show({ current, steps, act }: Scene<Observation>): VNode {
           {tool_outputs.toReversed().map(({ step, tool, args, output, links }) => (
             <LazyFold
               key={step}
-              title={`${step}. ${tool}(${summary(args)}): ${counted(links.length, "link")}`}
+              title={`${step}. ${tool}(${summary(args)})${task.leads ? "" : `: ${counted(links.length, "link")}`}`}
             >
-              {() => <Json value={output} />}
+              {() => (task.leads ? <CaseFile output={output} /> : <Json value={output} />)}
             </LazyFold>
           ))}
         </Card>

@@ -1,5 +1,8 @@
 import { defineEnvironment } from "../../core/define.ts";
 import type { Statistics } from "../../core/environment.ts";
+import { refuseDossier, withOtherTrail } from "./dossier/items.ts";
+import { DOSSIER_TASK } from "./dossier/schema.ts";
+import { drawDossier } from "./dossier/trail.ts";
 import { toEdge } from "./graph.ts";
 import { describe, type Facts, grade, type State, settle, start, step, unreadable } from "./investigation.ts";
 import { drawCase, strayEdge, TASK_MIX, TASKS, withOtherTruth } from "./items.ts";
@@ -46,16 +49,21 @@ export const osint = defineEnvironment<Item, Action, Observation, State, Options
   description:
     "Uncover a synthetic social graph with twelve tools, record the evidence and answer a multi-hop question.",
   tasks: TASKS,
+  levels: [DOSSIER_TASK],
   schemas: { item: ItemSchema, action: ActionSchema, observation: ObservationSchema, options: OptionsSchema },
   maxSteps: MAX_STEPS,
 
-  defaultTask: ({ item, random }) =>
-    item ? (item.difficulty ?? "hard") : random.weighted(DIFFICULTIES, (task) => TASK_MIX[task]),
-  generate({ task_id, split, options, random }) {
+  defaultTask({ item, level, random }) {
+    if (level !== undefined || item?.dossier) return DOSSIER_TASK;
+    return item ? (item.difficulty ?? "hard") : random.weighted(DIFFICULTIES, (task) => TASK_MIX[task]);
+  },
+  generate({ task_id, split, level, options, random }) {
+    if (level !== undefined) return drawDossier(level, split, random);
     const world = drawWorld(options, split, random);
     return { world, ...drawCase(worldOf({ world }).graph, task_id as Difficulty, random) };
   },
-  refuse({ item, options }) {
+  refuse({ item, rules, options }) {
+    if (item.dossier) return refuseDossier(item, item.dossier, rules);
     const edges = item.supporting_edges.length;
     if (edges >= options.max_steps)
       return `Adding ${edges} supporting edges and answering needs max_steps above ${edges}`;
@@ -72,6 +80,8 @@ export const osint = defineEnvironment<Item, Action, Observation, State, Options
   oracle,
   policies: { random, heuristic },
   statistics,
-  source: sourceOf,
-  twin: withOtherTruth,
+  source: (item) =>
+    item.dossier ? `archive ${item.dossier.archive.split}:${item.dossier.archive.seed}` : sourceOf(item),
+  twin: (item, random) =>
+    item.dossier ? withOtherTrail(item, item.dossier, random) : withOtherTruth(item, random),
 });

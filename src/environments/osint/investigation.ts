@@ -1,12 +1,11 @@
 import type { Grade, Setting, Transition, Turn } from "../../core/environment.ts";
+import { type Desk, deskOf } from "./desk.ts";
 import { type Edge, edgeF1, keyOf, nodesOf, toEdge } from "./graph.ts";
-import { truthOf } from "./items.ts";
 import { type Recollection, recollect } from "./memory.ts";
 import type { Payment } from "./payment.ts";
-import { RULE_SETS, type RuleSet, type Scene, scoreOf } from "./rules.ts";
-import type { Action, Args, Difficulty, Item, Observation, Options, ToolName, ToolOutput } from "./schema.ts";
-import { argumentError, consult, type Finding, ownArgs, resultsWanted } from "./tools.ts";
-import { type World, worldOf } from "./world.ts";
+import { scoreOf } from "./rules.ts";
+import type { Action, Args, Item, Observation, Options, ToolName, ToolOutput } from "./schema.ts";
+import { type Finding, ownArgs, resultsWanted } from "./tools.ts";
 
 const SHOWN_OUTPUTS = 5;
 const SHOWN_ACTIONS = 10;
@@ -30,20 +29,6 @@ type Episode = Setting<Item, Options>;
 type Step = Transition<State, Observation>;
 type Call = Entry & { action: { tool_name: ToolName; args: Args } };
 
-interface Desk extends Scene {
-  task_id: string;
-  task_type: string;
-  world: World;
-  rules: RuleSet;
-}
-
-function deskOf({ item, task_id, rules, options }: Episode): Desk {
-  const world = worldOf(item);
-  const truth = truthOf(item, task_id as Difficulty);
-  const task_type = item.task_type ?? "relation_path";
-  return { task_id, task_type, world, graph: world.graph, truth, options, rules: RULE_SETS[rules] };
-}
-
 function callsIn(log: Entry[]): Call[] {
   return log.filter((entry): entry is Call => entry.action?.type === "CALL_TOOL");
 }
@@ -56,9 +41,7 @@ export function edgesIn({ log }: State): Edge[] {
 
 function findingOf(desk: Desk, log: Entry[], { action, error, recalled = [] }: Call): Finding {
   if (error) return { output: { error }, links: [] };
-  if (action.tool_name !== "search_memory") {
-    return consult(action.tool_name, action.args, desk.world, () => desk.rules.sharedContext(desk));
-  }
+  if (action.tool_name !== "search_memory") return desk.consult(action.tool_name, action.args);
   const results = recalled.map(({ step, score }) => ({
     step,
     score,
@@ -92,6 +75,7 @@ function observeAt(desk: Desk, state: State, ended: boolean): Observation {
       task_id,
       task_type,
       question: truth.question,
+      ...(desk.leads && { leads: desk.leads }),
       difficulty: truth.difficulty,
       grader: rules.grader,
       shared_context_size: { nodes: shared.nodes.length, edges: shared.edges.length },
@@ -138,7 +122,7 @@ function callTool(desk: Desk, { log }: State, tool_name: ToolName, given: Args):
   const repeated = callsIn(log).some(
     ({ action }) => action.tool_name === tool_name && JSON.stringify(action.args) === spelled,
   );
-  const error = argumentError(tool_name, args);
+  const error = desk.callError(tool_name, args);
   const call: Call = {
     step: log.length + 1,
     action: { type: "CALL_TOOL", tool_name, args },
@@ -212,10 +196,10 @@ export function grade(state: State, episode: Episode): Grade<Facts> {
   return { score: parts.answer + parts.edges, passed: right, breakdown: { ...parts, edge_f1 }, facts };
 }
 
-export function describe(state: State, { options }: Episode): Record<string, number> {
+export function describe(state: State, { item, options }: Episode): Record<string, number> {
   return {
     tool_calls: callsIn(state.log).length,
     edges_added: edgesIn(state).length,
-    max_steps: options.max_steps,
+    max_steps: item.dossier?.steps ?? options.max_steps,
   };
 }

@@ -1,12 +1,13 @@
 import type { Task } from "../../core/environment.ts";
 import type { Random } from "../../core/random.ts";
+import { DOSSIER_TASK } from "./dossier/schema.ts";
 import { distinctEdges, type Edge, type Graph, spell, toEdge } from "./graph.ts";
 import { endOf, explore, findPath } from "./paths.ts";
 import { questionFor, routeOf } from "./question.ts";
 import type { Case, Difficulty, Truth, WorldSource } from "./schema.ts";
 import { worldOf } from "./world.ts";
 
-export const TASKS: (Task & { task_id: Difficulty })[] = [
+export const TASKS: Task[] = [
   {
     task_id: "easy",
     name: "One link",
@@ -19,6 +20,14 @@ export const TASKS: (Task & { task_id: Difficulty })[] = [
     name: "Three or four links",
     description: "Follow a chain of three or four links, past branches that lead nowhere.",
     difficulty: "hard",
+  },
+  {
+    task_id: DOSSIER_TASK,
+    name: "Code names",
+    description:
+      "Work out who is behind a chain of code names, from dated, corrected and conflicting records.",
+    difficulty: "hard",
+    default_level: 5,
   },
 ];
 

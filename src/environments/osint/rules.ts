@@ -4,11 +4,13 @@ import { type Payment, pay } from "./payment.ts";
 import type { Options, Truth } from "./schema.ts";
 import { answerReward, edgeReward, recallOf, type Submission } from "./shaping.ts";
 import type { SharedContext } from "./tools.ts";
-import { meansAnswer, sameAnswer } from "./words.ts";
+import { hasSameWords, meansAnswer, sameAnswer } from "./words.ts";
 
 /** The score under both rule sets, and the default of what strict rules pay. */
 const SCORE = { answer: 0.7, edges: 0.3 };
 const WASTED_STEP_FACTOR = 2;
+/** A dossier's whole budget costs this many times `step_cost`: by default, less than one right edge earns. */
+const DOSSIER_BUDGET_COST = 2;
 
 const NEW_CALL = 0.05;
 const REPEATED_CALL = -0.2;
@@ -43,25 +45,27 @@ function stepCost({ options }: Scene, wasted: boolean): number {
   return -options.step_cost * (wasted ? WASTED_STEP_FACTOR : 1);
 }
 
-const strict: RuleSet = {
-  grader: "answer_and_edge_f1",
-  isRight: meansAnswer,
-  // A directory of every node and no edge: it is the same whatever the question.
-  sharedContext: ({ graph }) => ({ nodes: [...graph.nodes.keys()], edges: [] }),
-  call: (scene, { repeated, failed }) => pay({ step_cost: stepCost(scene, repeated || failed) }),
-  edge: (scene, { repeated }) => pay({ step_cost: stepCost(scene, repeated) }),
-  answer: (scene, { answer, edges }) =>
-    pay({
-      step_cost: stepCost(scene, false),
-      answer: meansAnswer(answer, scene.truth.answer, scene.graph) ? scene.options.answer_weight : 0,
-      edges: scene.options.edge_weight * edgeF1(edges, scene.truth.support),
-    }),
-  timeout: (scene, edges, unused) =>
-    pay({
-      unused_steps: unused * stepCost(scene, true),
-      edges: scene.options.edge_weight * edgeF1(edges, scene.truth.support),
-    }),
-};
+function strictRules(isRight: RuleSet["isRight"]): RuleSet {
+  return {
+    grader: "answer_and_edge_f1",
+    isRight,
+    // A directory of every node and no edge: it is the same whatever the question.
+    sharedContext: ({ graph }) => ({ nodes: [...graph.nodes.keys()], edges: [] }),
+    call: (scene, { repeated, failed }) => pay({ step_cost: stepCost(scene, repeated || failed) }),
+    edge: (scene, { repeated }) => pay({ step_cost: stepCost(scene, repeated) }),
+    answer: (scene, { answer, edges }) =>
+      pay({
+        step_cost: stepCost(scene, false),
+        answer: isRight(answer, scene.truth.answer, scene.graph) ? scene.options.answer_weight : 0,
+        edges: scene.options.edge_weight * edgeF1(edges, scene.truth.support),
+      }),
+    timeout: (scene, edges, unused) =>
+      pay({
+        unused_steps: unused * stepCost(scene, true),
+        edges: scene.options.edge_weight * edgeF1(edges, scene.truth.support),
+      }),
+  };
+}
 
 const reference: RuleSet = {
   grader: "shaped_edges_and_answer",
@@ -80,4 +84,9 @@ const reference: RuleSet = {
   timeout: () => pay({ out_of_steps: OUT_OF_STEPS }),
 };
 
-export const RULE_SETS: Record<Rules, RuleSet> = { strict, reference };
+export const RULE_SETS: Record<Rules, RuleSet> = { strict: strictRules(meansAnswer), reference };
+export const DOSSIER_RULES = strictRules(hasSameWords);
+
+export function dossierOptions(options: Options, steps: number): Options {
+  return { ...options, max_steps: steps, step_cost: (options.step_cost * DOSSIER_BUDGET_COST) / steps };
+}

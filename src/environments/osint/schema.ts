@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { DossierSchema } from "./dossier/schema.ts";
 import { type Edge, toEdge } from "./graph.ts";
 
 export const DIFFICULTIES = ["easy", "medium", "hard"] as const;
@@ -93,7 +94,12 @@ export const CaseSchema = z.object({
     .nullish(),
 });
 
-export const ItemSchema = CaseSchema.extend(worldFields).refine(hasOneWorld, ONE_WORLD);
+export const ItemSchema = CaseSchema.extend({ ...worldFields, dossier: DossierSchema.optional() })
+  .refine((item) => item.dossier || hasOneWorld(item), ONE_WORLD)
+  .refine(
+    ({ dossier, world, graph }) => !(dossier && (world || graph)),
+    "An item with a dossier has no graph or world",
+  );
 
 export const OptionsSchema = WorldOptions.extend({
   max_steps: z.int().min(5).max(MAX_STEPS).default(18).describe("Actions in an episode, the answer included"),
@@ -151,6 +157,7 @@ export const ObservationSchema = z.object({
     task_id: z.string(),
     task_type: z.string(),
     question: z.string(),
+    leads: z.array(z.string()).optional().describe("At a level: what is known of each code name"),
     difficulty: z.enum(DIFFICULTIES),
     grader: z.string(),
     shared_context_size: z.object({ nodes: z.int(), edges: z.int() }),

@@ -1,4 +1,6 @@
 import type { Rules } from "../../core/environment.ts";
+import type { CaseFile } from "./dossier/schema.ts";
+import { dossierBriefing, spellFile } from "./dossier/text.ts";
 import { spell } from "./graph.ts";
 import type { Observation } from "./schema.ts";
 
@@ -36,7 +38,7 @@ function briefing({ task, steps_left }: Observation, rules: Rules): string {
   ].join("\n\n");
 }
 
-function outcome({ action_history, tool_outputs }: Observation): string {
+function outcome({ task, action_history, tool_outputs }: Observation): string {
   const { action, status, error } = action_history.at(-1) ?? {};
   if (!action) return `Your reply could not be read: ${error}\n${REPLY_FORMAT}`;
   if (error) return `The call failed: ${error}.`;
@@ -44,13 +46,18 @@ function outcome({ action_history, tool_outputs }: Observation): string {
   if (action.type === "ADD_EDGE")
     return status === "repeated" ? "You had already added that edge." : "Edge added.";
   const { output, links = [] } = tool_outputs.at(-1) ?? {};
+  const returned = `${action.tool_name}${status === "repeated" ? " (a repeated call)" : ""} returned`;
+  if (task.leads) {
+    return `${returned}: ${output?.result ? spellFile(output.result as CaseFile) : JSON.stringify(output)}`;
+  }
   return [
-    `${action.tool_name}${status === "repeated" ? " (a repeated call)" : ""} returned ${JSON.stringify(output)}`,
+    `${returned} ${JSON.stringify(output)}`,
     links.length > 0 ? `Links:\n${links.map(spell).join("\n")}` : "Links: none",
   ].join("\n");
 }
 
 export function render(observation: Observation, { rules, step }: { rules: Rules; step: number }): string {
+  if (step === 0 && observation.task.leads) return `${dossierBriefing(observation)}\n\n${REPLY_FORMAT}`;
   if (step === 0) return briefing(observation, rules);
   const { steps_left } = observation;
   return `${outcome(observation)}\n\n${steps_left > 0 ? `Steps left: ${steps_left}.` : "The episode is over."}`;

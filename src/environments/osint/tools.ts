@@ -4,7 +4,7 @@ import { MAX_LISTED, nameOf, ownerOf, type Post, platformOf } from "./platform.t
 import type { Args, ToolName } from "./schema.ts";
 import type { World } from "./world.ts";
 
-const PAGE = 20;
+export const PAGE = 20;
 const DEFAULT_K = 5;
 export const PROFILE_RELATIONS = ["alias_of", "works_at", "located_in"];
 
@@ -57,11 +57,11 @@ function matches(term: string | null | undefined, ...fields: (string | null)[]):
   return fields.some((field) => (field ?? "").toLowerCase().includes(wanted));
 }
 
-function listing(results: readonly unknown[], limit: number, links: readonly Edge[] = []): Finding {
+export function listing(results: readonly unknown[], limit: number, links: readonly Edge[] = []): Finding {
   return { output: { results: results.slice(0, limit), count: results.length }, links };
 }
 
-function record(result: object | undefined, links: readonly Edge[]): Finding {
+export function record(result: object | undefined, links: readonly Edge[]): Finding {
   return { output: { result: result ?? null, found: result !== undefined }, links: result ? links : [] };
 }
 

@@ -37,6 +37,12 @@ export function sameAnswer(given: string, truth: string): boolean {
   return normaliseAnswer(given) === normaliseAnswer(truth);
 }
 
+/** For an answer such as "user_1042, none": the same words in the same order, whatever stands between them. */
+export function hasSameWords(given: string, truth: string): boolean {
+  const wordsOf = (text: string): string => (text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []).join(" ");
+  return wordsOf(given) !== "" && wordsOf(given) === wordsOf(truth);
+}
+
 /** Also forgives letter case and Markdown marks, unless the reply is exactly the id of another node. */
 export function meansAnswer(given: string, truth: string, graph: Graph): boolean {
   if (sameAnswer(given, truth)) return true;

@@ -1,0 +1,112 @@
+// A company's share register. A sale may depend on the holdings of its day, so the order of all of them matters.
+import { times } from "../../../core/generating.ts";
+import type { Random } from "../../../core/random.ts";
+import type { Archive, Group, Person } from "./archive.ts";
+import { LAST_DAY, pickOther } from "./phrases.ts";
+import { type Event, writeRecords } from "./records.ts";
+import type { ArchiveKnobs, CaseFile } from "./schema.ts";
+import { distinguish } from "./timeline.ts";
+
+const OPENING = { least: 200, most: 900 };
+
+const FRACTIONS = [
+  { words: "half", above: 1, below: 2 },
+  { words: "a third", above: 1, below: 3 },
+  { words: "two thirds", above: 2, below: 3 },
+  { words: "a quarter", above: 1, below: 4 },
+  { words: "three quarters", above: 3, below: 4 },
+  { words: "two fifths", above: 2, below: 5 },
+];
+
+interface Sale extends Event {
+  /** Each member's shares after it. */
+  holdings: number[];
+}
+
+export interface Register extends Group {
+  opening: number[];
+  sales: Sale[];
+}
+
+function drawAmount(held: number, knobs: ArchiveKnobs, random: Random): { detail: string; shares: number } {
+  if (random.chance(knobs.fractions)) {
+    const { words, above, below } = random.pick(FRACTIONS);
+    return { detail: `${words} of their holding`, shares: Math.floor((held * above) / below) };
+  }
+  const shares = random.int(Math.ceil(held / 5), Math.ceil(held * 0.8));
+  return { detail: shares === 1 ? "1 share" : `${shares} shares`, shares };
+}
+
+function drawSale(day: number, before: number[], names: string[], knobs: ArchiveKnobs, random: Random): Sale {
+  const everyone = [...before.keys()];
+  const ranked = random.chance(knobs.by_rank) && random.pick(["seller", "buyer"]);
+  const smallest = before.indexOf(Math.min(...before));
+  const seller =
+    ranked === "seller"
+      ? before.indexOf(Math.max(...before))
+      : random.pick(everyone.filter((index) => (ranked === "buyer" ? index !== smallest : before[index])));
+  const buyer = ranked === "buyer" ? smallest : pickOther(everyone, seller, random);
+  const { detail, shares } = drawAmount(before[seller] as number, knobs, random);
+  const parties = {
+    seller: ranked === "seller" ? "the largest holder" : (names[seller] as string),
+    buyer: ranked === "buyer" ? "the smallest holder" : (names[buyer] as string),
+  };
+  const holdings = before.map(
+    (held, index) => held + shares * (Number(index === buyer) - Number(index === seller)),
+  );
+  return { day, detail, parties, holdings };
+}
+
+export function registerOf(archive: Archive, person: Person): Register {
+  const group = archive.groupOf("shares", person);
+  const random = archive.stream("shares", group.label);
+  const names = group.members.map(({ name }) => name);
+  const opening = names.map(() => random.int(OPENING.least, OPENING.most));
+  const days = random.sample(
+    times(LAST_DAY, (index) => index + 1),
+    archive.spec.events,
+  );
+  const sales: Sale[] = [];
+  for (const day of days.sort((a, b) => a - b)) {
+    sales.push(drawSale(day, sales.at(-1)?.holdings ?? opening, names, archive.spec, random));
+  }
+  return { ...group, opening, sales };
+}
+
+export function holdingsOn({ opening, sales }: Register, day: number): number[] {
+  return sales.findLast((sale) => sale.day <= day)?.holdings ?? opening;
+}
+
+export function registerFile(archive: Archive, person: Person): CaseFile {
+  const { spec } = archive;
+  const { label, members, opening, sales } = registerOf(archive, person);
+  const random = archive.stream("register file", label);
+  function wrongDetail(right: string): string {
+    const { detail } = drawAmount(random.int(OPENING.least, OPENING.most), spec, random);
+    return detail === right ? wrongDetail(right) : detail;
+  }
+  function identify(member: Person): string {
+    if (!spec.names_only) return member.id;
+    const { employer, date } = distinguish(archive, member);
+    return `employed by ${employer} on ${date}`;
+  }
+  const subject = {
+    phrasings: archive.wording.sale,
+    field: "amount",
+    wrongDetail,
+    clash: "have the same date",
+  };
+  const { rules, ...records } = writeRecords(sales, subject, spec, random);
+  const Rules = [
+    "A sale takes effect on its date. A tie goes to whoever is listed first under People.",
+    spec.fractions > 0 && "A fraction is of the seller's shares just before the sale, rounded down.",
+    spec.by_rank > 0 &&
+      "The largest or smallest holder is judged among all the people, just before the sale.",
+    spec.names_only && "The register has no ids: search for a name to tell its bearers apart.",
+    ...rules,
+  ].filter((rule) => rule !== false);
+  const People = members.map(
+    (member, index) => `${member.name} (${identify(member)}): ${opening[index]} shares on 1 January`,
+  );
+  return { title: `Share register of company ${label}`, sections: { Rules, People, ...records } };
+}

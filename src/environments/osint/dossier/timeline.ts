@@ -1,0 +1,126 @@
+// Who was where on each day: in which town for a travel log, with which employer for namesakes.
+import { capitalise, times } from "../../../core/generating.ts";
+import type { Random } from "../../../core/random.ts";
+import type { Archive, Group, Person } from "./archive.ts";
+import { dateOf, LAST_DAY, pickOther } from "./phrases.ts";
+import { type Event, writeRecords } from "./records.ts";
+import type { CaseFile } from "./schema.ts";
+
+const TOWNS = 4;
+/** A name's file has this share of the events of other files. */
+const JOB_SHARE = 0.3;
+
+export interface Timeline extends Group {
+  places: string[];
+  /** For each member, the place on each day. */
+  days: string[][];
+}
+
+function drawTimeline(group: Group, places: string[], moves: number, random: Random): Timeline {
+  const { members } = group;
+  const openings = random.shuffle(members.map((_, index) => places[index % places.length] as string));
+  const days = openings.map((place) => Array<string>(LAST_DAY + 1).fill(place));
+  const moveDays = times(moves, () => random.int(1, LAST_DAY)).sort((a, b) => a - b);
+  for (const day of moveDays) {
+    const own = random.pick(days);
+    own.fill(pickOther(places, own[day - 1] as string, random), day);
+  }
+  return { ...group, places, days };
+}
+
+function movesIn({ members, days }: Timeline, labelOf: (person: Person) => string): Event[] {
+  return days.flatMap((own, index) => {
+    const parties = { person: labelOf(members[index] as Person) };
+    return own.flatMap((detail, day) =>
+      day > 0 && detail !== own[day - 1] ? [{ day, detail, parties }] : [],
+    );
+  });
+}
+
+export function travelsOf(archive: Archive, person: Person): Timeline {
+  const group = archive.groupOf("travel", person);
+  const random = archive.stream("travel", group.label);
+  const towns = random.sample(archive.wording.towns, TOWNS).map(capitalise);
+  return drawTimeline(group, towns, archive.spec.events, random);
+}
+
+/** For each member, the days from `first` to `last` spent in the same place as `person`. */
+export function daysTogether(
+  { members, days }: Timeline,
+  person: Person,
+  first: number,
+  last: number,
+): number[] {
+  const own = days[members.indexOf(person)] as string[];
+  return days.map(
+    (other) => other.slice(first, last + 1).filter((at, day) => at === own[first + day]).length,
+  );
+}
+
+export function travelFile(archive: Archive, person: Person): CaseFile {
+  const timeline = travelsOf(archive, person);
+  const { label, members, places, days } = timeline;
+  const random = archive.stream("travel file", label);
+  const subject = {
+    phrasings: archive.wording.trip,
+    field: "town",
+    wrongDetail: (town: string): string => pickOther(places, town, random),
+    clash: "are about the same person and date",
+  };
+  const trips = movesIn(timeline, ({ name }) => name);
+  const { rules, ...records } = writeRecords(trips, subject, archive.spec, random);
+  return {
+    title: `Travel log of touring party ${label}`,
+    sections: {
+      Rules: [
+        "A person is in a town from the day of arrival, which counts wholly for that town, until the day before their next arrival. A period includes its first and last day. February has 28 days.",
+        "A person's companions are the others listed under People. Only they are ranked or counted, and a tie goes to the one listed first.",
+        ...rules,
+      ],
+      People: members.map(({ id, name }, index) => `${name} (${id}): in ${days[index]?.[0]} on 1 January`),
+      ...records,
+    },
+  };
+}
+
+function careersOf(archive: Archive, person: Person): Timeline {
+  const group = archive.namesakesOf(person);
+  const random = archive.stream("careers", group.label);
+  const { namesakes, events } = archive.spec;
+  const employers = random.sample(archive.wording.employers, namesakes + 1).map(capitalise);
+  return drawTimeline(group, employers, namesakes > 1 ? events * JOB_SHARE : 0, random);
+}
+
+/** An employer and a date that fit this person and no namesake. */
+export function distinguish(archive: Archive, person: Person): { employer: string; date: string } {
+  const { members, days } = careersOf(archive, person);
+  const own = days[members.indexOf(person)] as string[];
+  const alone = [...own.keys()].filter((day) =>
+    days.every((other) => other === own || other[day] !== own[day]),
+  );
+  // Namesakes begin with different employers, so there is such a day. A late one needs more of the records.
+  const day = archive.stream("distinguish", person.id).pick(alone.slice(Math.floor(alone.length / 2)));
+  return { employer: own[day] as string, date: dateOf(day) };
+}
+
+export function careerFile(archive: Archive, person: Person): CaseFile {
+  const timeline = careersOf(archive, person);
+  const { label, members, places, days } = timeline;
+  const title = `People named ${label}`;
+  const People = members.map(({ id, name }, index) => `${name} (${id}): at ${days[index]?.[0]} on 1 January`);
+  if (members.length === 1) return { title, sections: { People } };
+  const random = archive.stream("career file", label);
+  const subject = {
+    phrasings: archive.wording.hire,
+    field: "employer",
+    wrongDetail: (employer: string): string => pickOther(places, employer, random),
+    clash: "are about the same id and date",
+  };
+  const hires = movesIn(timeline, ({ id }) => id);
+  const { rules, ...records } = writeRecords(hires, subject, archive.spec, random);
+  const Rules = [
+    "A person has one employer at a time. A new job counts from the day of its record.",
+    ...rules,
+  ];
+  return { title, sections: { Rules, People, ...records } };
+}

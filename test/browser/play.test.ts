@@ -176,6 +176,24 @@ describe("by hand, in the fitting view", () => {
     expect((await ui.ended()).grade.score).toBe(1);
   });
 
+  it("osint: a case with a level shows its leads and files, and takes a spelled link", async () => {
+    const id = await ui.begin("osint", { level: 1, seed: 1 });
+    const { edge } = await ui.client.suggest(id, "oracle");
+    await ui.sees((await ui.client.reset("osint", { level: 1, seed: 1 })).observation.task.leads[1]);
+    await ui.page.getByLabel(/^Node/).fill(edge.src);
+    await ui.press("get_profile");
+    await ui.atStep(1);
+    await ui.page.getByText(/^1\. get_profile/).click();
+    await ui.sees("Share register of company");
+    await ui.page.getByLabel("Link from (id)").fill(edge.src);
+    await ui.page.getByLabel("Link to (id)").fill(edge.dst);
+    await ui.press(edge.rel);
+    await ui.atStep(2);
+    await ui.page.getByLabel(/^Node/).fill(edge.dst);
+    await ui.press("Give it as the answer");
+    expect((await ui.ended()).grade.score).toBe(1);
+  });
+
   it.each(["propose", "answer"])("osint-proposer: a path chosen link by link passes %s", async (task_id) => {
     const id = await ui.begin("osint-proposer", { task_id, seed: 1 });
     const { supporting_edges } = JSON.parse((await ui.client.suggest(id, "heuristic")).text);

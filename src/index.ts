@@ -1,5 +1,7 @@
 // The copy of zod that the host validates with, so that an environment needs no other import.
 export * as z from "zod";
+export { type Match, matchAnswer } from "./core/answers/match.ts";
+export type { MatchOptions, Verdict as MatchVerdict } from "./core/answers/verdict.ts";
 export { defineEnvironment } from "./core/define.ts";
 export {
   type Definition,

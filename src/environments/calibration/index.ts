@@ -37,7 +37,10 @@ function observe(asked: Asked, setting: Setting<Item, Options>, history: History
     task_id: setting.task_id,
     domain: asked.domain,
     difficulty: asked.difficulty,
-    question: withOptions(asked.question, asked.choices),
+    question: withOptions(
+      asked.unit ? `${asked.question}\nUnit: ${asked.unit}` : asked.question,
+      asked.choices,
+    ),
     choices: asked.choices,
     phase: phaseOf(setting.task_id, setting.options),
     episode_step: step,

@@ -1,7 +1,7 @@
 import type { Rules } from "../../core/environment.ts";
 import type { Asked } from "./asked.ts";
 import { referenceAccuracy } from "./matching/reference.ts";
-import { answerKey, isCorrect } from "./matching/strict.ts";
+import { isCorrect, voteKey } from "./matching/strict.ts";
 import type { Reading } from "./reading/reading.ts";
 import { readReference } from "./reading/reference.ts";
 import { readStrict } from "./reading/strict.ts";
@@ -77,7 +77,7 @@ function payReference(accuracy: number, confidence: number): Payment {
 export const RULE_SETS: Record<Rules, RuleSet> = {
   strict: {
     read: readStrict,
-    voteKey: answerKey,
+    voteKey,
     accuracy: (answer, asked) => Number(isCorrect(answer, asked)),
     pay: payStrict,
     range: [-1, 1],

@@ -1,41 +1,35 @@
+import { answerKey, matchAnswer } from "../../../core/answers/match.ts";
+import type { MatchOptions } from "../../../core/answers/verdict.ts";
+import { statedAnswer } from "../../../core/answers/wrapping.ts";
 import type { Asked } from "../asked.ts";
 import { LETTERS, optionsIn, placeOfLetter } from "../choices.ts";
 import { MAX_ANSWER_CHARS } from "../schema.ts";
-import { type Quantity, quantityOf, sameQuantity } from "./quantity.ts";
-import { bare, codeKey, wordsKey } from "./spelling.ts";
 
 const MAX_GIVEN_CHARS = MAX_ANSWER_CHARS + 200;
 const LETTER_THEN_TEXT = /^[([]?([a-z])(?:[)\]][.:]?\s*|[.:]\s+|\s+[-–—]\s+|\s+(?=\())(.+)$/is;
 const FURTHER_CANDIDATE = /\bor\b|^(?:and\b|[,/&])|\b[B-H]\b|\bA\b(?! [a-z])|(?:^|[ (])[a-h](?:[).,]|$)/;
-const STRING_LITERAL = /^(["'])((?:(?!\1).)*)\1$/s;
+const ASKS_FOR_OUTPUT = /\b(?:print|output|return|value|result|evaluate|display|log)|[(=`]/i;
 
-type Comparison = (truth: string) => boolean;
+/** In `coding` all is output, but for words that answer a question in prose, such as "Which structure is LIFO?". */
+function isOutput({ domain, question, answer }: Asked): boolean {
+  if (domain !== "coding") return false;
+  const isProse = /^(?:\S+\s+){3}/.test(question) && !ASKS_FOR_OUTPUT.test(question);
+  return !(isProse && /^[\p{L} -]+$/u.test(answer));
+}
 
-/** Whether the text says the same as a truth. What it says is worked out when first needed, and never from the truth. */
-function sameAs(text: string, { domain, tolerance = 0 }: Asked): Comparison {
-  const stated = bare(text);
-  let quantity: Quantity | undefined;
-  let words: string | undefined;
-  let code: string | undefined;
-  return (truth) => {
-    if (text === truth) return true;
-    if (!stated) return false;
-    if (domain === "coding" && /["'()[\]{}]/.test(truth)) {
-      code ??= codeKey(stated);
-      return code === codeKey(truth) || stated === STRING_LITERAL.exec(truth)?.[2];
-    }
-    const plainTruth = bare(truth);
-    const expected = quantityOf(plainTruth);
-    // "4 July" and "12 Angry Men" are names, of which the number is only a part.
-    const isAmount =
-      expected && (!expected.label || domain === "math" || (expected.unit && !/ [A-Z][a-z]{2}/.test(truth)));
-    if (isAmount) {
-      quantity ??= quantityOf(stated);
-      return quantity !== undefined && sameQuantity(quantity, expected, tolerance);
-    }
-    words ??= wordsKey(stated);
-    return words === wordsKey(plainTruth);
+function optionsOf(asked: Asked): MatchOptions {
+  const { domain, question, tolerance, unit } = asked;
+  return {
+    kind: isOutput(asked) ? "output" : domain === "math" ? "math" : undefined,
+    question,
+    tolerance,
+    unit,
   };
+}
+
+function sameAs(text: string, asked: Asked): (truth: string) => boolean {
+  const options = optionsOf(asked);
+  return (truth) => matchAnswer(text, truth, options).correct;
 }
 
 /** The place of the option that has this text. Text that fits two different options names neither. */
@@ -47,7 +41,10 @@ function placeOfText(text: string, options: readonly string[], asked: Asked): nu
 
 /** The place of the one option that an answer names: by letter, by text, or by both if they agree. */
 function placeNamed(answer: string, options: readonly string[], asked: Asked): number | undefined {
-  const stated = bare(answer)
+  const stated = statedAnswer(answer)
+    .replace(/\\(?:text|textbf|mathrm|mathbf) ?\{([^{}]*)\}/g, "$1")
+    .replaceAll("\\ ", " ")
+    .trim()
     .replace(/^(?:option|choice|letter):? /i, "")
     .replace(/^["'](.)["']$/, "$1");
   const lone = placeOfLetter(stated);
@@ -77,14 +74,11 @@ export function isCorrect(given: string, asked: Asked): boolean {
 }
 
 /** Equal for two spellings of one answer, so that they vote together. */
-export function answerKey(given: string, asked: Asked): string {
+export function voteKey(given: string, asked: Asked): string {
   const answer = given.slice(0, MAX_GIVEN_CHARS);
   if (asked.choices.length > 0) {
     const place = placeNamed(answer, asked.choices, asked);
     if (place !== undefined) return `option ${place}`;
   }
-  const stated = bare(answer);
-  const quantity = quantityOf(stated);
-  if (quantity) return `number ${quantity.value}`;
-  return asked.domain === "coding" ? codeKey(stated) : wordsKey(stated);
+  return answerKey(answer, optionsOf(asked));
 }

@@ -90,6 +90,22 @@ describe("by hand, in the fitting view", () => {
     await ui.sees("Real fault");
   });
 
+  it("code-review: a level shows its specification and rubric, and a fault can be flagged", async () => {
+    const id = await ui.begin("code-review", { level: 1, seed: 1 });
+    await ui.sees("## Report");
+    await ui.page.getByText("Severity rubric").click();
+    await ui.sees("only when an input is negative");
+    const { filename, line_number } = await ui.client.suggest(id, "oracle");
+    await ui.choose(filename);
+    await ui.page
+      .locator("button.line")
+      .nth(line_number - 1)
+      .click();
+    await ui.atStep(1);
+    await ui.press("Submit the review");
+    expect((await ui.ended()).grade.breakdown).toMatchObject({ true_positives: 1, false_positives: 0 });
+  });
+
   it("schema-drift: a call fails, and inspecting shows what changed", async () => {
     const item = {
       max_steps: 8,

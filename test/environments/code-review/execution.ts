@@ -95,14 +95,19 @@ export function amountsOf({ inputs }, amountOf) {
 /** No two are a power of ten apart. */
 export const unlike = (_, index) => Math.sqrt(2 + index);
 
+const isClose = (actual, wanted, size) => Math.abs(actual - wanted) <= 1e-9 * size;
+
 function meets(field, { amounts, report, listsAt }, { inputs }) {
-  if (field.list) return isDeepStrictEqual(report[field.name], listsAt[field.name][field.list]);
+  if (field.list)
+    return listsAt[field.name][field.list].every((value, at) =>
+      isClose(report[field.name][at], value, Math.abs(value)),
+    );
   const terms = field.paths.map((path, at) => {
     const { size } = inputs.find((input) => input.path === path);
     return (field.weights[at] * Math.max(0, amounts[path]) * size) / field.size;
   });
   const wanted = terms.reduce((sum, term) => sum + term);
-  return Math.abs(report[field.name] - wanted) <= 1e-9 * Math.max(...terms.map(Math.abs));
+  return isClose(report[field.name], wanted, Math.max(...terms.map(Math.abs)));
 }
 
 /** The severity, by the rubric, of each field that misses its specification. */

@@ -1,4 +1,7 @@
-/** What a level is made of. The vocabulary has names for the maxima given here. */
+/**
+ * What a level is made of. The vocabulary has names for the maxima given here, and for 144 functions: the routines,
+ * one for every 12 lead calls and one for every 5 fields.
+ */
 export interface Knobs {
   /** Records in the input (up to 4). Each becomes a list. */
   records: number;
@@ -29,8 +32,8 @@ export interface Knobs {
 // biome-ignore format: a table
 const KNOBS: Record<keyof Knobs, readonly number[]> = {
   // level      1    2    3    4    5    6    7    8    9   10
-  records:    [ 1,   1,   2,   2,   2,   3,   3,   3,   3,   3],
-  width:      [ 3,   4,   4,   5,   5,   5,   6,   6,   7,   7],
+  records:    [ 1,   1,   2,   2,   2,   3,   3,   3,   4,   4],
+  width:      [ 3,   4,   4,   5,   5,   5,   6,   7,   7,   8],
   views:      [ 0,   0,   1,   2,   2,   2,   2,   2,   2,   2],
   switches:   [ 0,   0,   0,   1,   1,   2,   2,   3,   3,   3],
   layers:     [ 1,   1,   2,   2,   3,   3,   3,   4,   4,   5],

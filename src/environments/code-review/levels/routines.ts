@@ -31,6 +31,12 @@ function twoOf<T>(choices: readonly T[], random: Random): [T, T] {
 function withinAList(job: Job, random: Random): Recipe[] {
   const columns = times(job.width, (column) => column);
   const list = (): string => drawList(job, random);
+  // Dealt like cards, so that the conversions of a program do not all lean one way.
+  const powers: number[] = [];
+  function scale(): Statement {
+    if (powers.length === 0) powers.push(...random.shuffle(POWERS));
+    return { kind: "scale", cell: drawCell(list(), job, random), power: powers.pop() as number };
+  }
   function swap(): Statement {
     const first = drawCell(list(), job, random);
     const column = random.pick(columns.filter((other) => other !== first.column));
@@ -41,7 +47,7 @@ function withinAList(job: Job, random: Random): Recipe[] {
     return { kind: "move", list: list(), from, to };
   }
   return [
-    [30, () => ({ kind: "scale", cell: drawCell(list(), job, random), power: random.pick(POWERS) })],
+    [30, scale],
     [12, swap],
     [job.width > 4 ? 8 : 0, move],
     [10, () => ({ kind: random.pick(["reverse", "rotate_left", "rotate_right"] as const), list: list() })],

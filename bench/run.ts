@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
+import { measureImport } from "./import.ts";
 import { measureScaling } from "./scaling.ts";
 import { stopServers } from "./servers.ts";
 import { compareThroughput } from "./throughput.ts";
@@ -18,6 +19,7 @@ const parts = new Map<string, () => Promise<void>>([
   ["start-up", measureStartUp],
   ["scaling", measureScaling],
   ["usage", measureUsage],
+  ["import", measureImport],
 ]);
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);

@@ -1,5 +1,6 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { RIGGED, useServer } from "../server.ts";
 import { useCommandLine } from "./command-line.ts";
@@ -55,6 +56,13 @@ describe("bank import", () => {
       "  Not used: author",
       "  Left out 1 row, because it has no answer: line 4",
       "answer: read as the right choice's letter (2 rows)",
+      "As a model will see them:",
+      "1. A metal?",
+      expect.stringMatching(/^ {3}A\) (tin {2}B\) oak|oak {2}B\) tin)$/),
+      expect.stringMatching(/^ {3}Truth: [AB]\) tin$/),
+      "2. A tree?",
+      expect.stringMatching(/^ {3}A\) /),
+      expect.stringMatching(/^ {3}Truth: [AB]\) oak$/),
       "Playable in mixed, task_easy, task_medium, task_hard",
       "Wrote 2 items to bank.jsonl",
       "",
@@ -76,6 +84,27 @@ describe("bank import", () => {
     expect([code, stdout + stderr]).toEqual([exitCode, expect.stringContaining(message)]);
     expect(await readdir(cli.folder)).toEqual(["quiz.csv"]);
     expect(await readFile(join(cli.folder, "quiz.csv"), "utf8")).toBe(QUIZ);
+  });
+
+  it("uploads nothing that looks wrong or is cut off, unless forced", async () => {
+    await save("same.csv", "question,answer\nHow many?,1\nHow many?,2\n");
+    await save("quiz.csv", "question,answer\nA metal?,tin\n");
+    await save("cut.csv.gz", gzipSync(QUIZ).subarray(0, 40));
+    const upload = (...args) =>
+      cli.run(["bank", "import", "calibration", ...args, "--name", "checked", "--url", server.url]);
+    expect(await upload("same.csv")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("--map context="),
+    });
+    expect(await upload("quiz.csv", "cut.csv.gz", "--force")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("cut.csv.gz: It is cut off"),
+    });
+    expect(await upload("same.csv", "--force")).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("checked@1"),
+      stderr: expect.stringContaining("warning"),
+    });
   });
 });
 

@@ -31,6 +31,7 @@ export async function imported(env, name, content, flags = undefined) {
       items: lines.map((line) => JSON.parse(line)),
       leftOut: Object.fromEntries(file.left_out.map(({ place, reason }) => [place, reason])),
       notes: report.notes.map(({ note }) => note).join("\n"),
+      doubts: file.doubts.join("\n"),
       file,
       report,
     };

@@ -49,17 +49,15 @@ describe("open questions", () => {
       undefined,
       ["1.125", "1500", "0.125", "1234.5", "192.168.100.200"],
     ],
-    [";", ["1,125", "7"], undefined, ["7"]],
-    ["\t", ["3,5", "1.500", "7"], undefined, ["7"]],
+    [";", ["1,125", "7"], undefined, ["1,125", "7"]],
+    ["\t", ["3,5", "1.500", "7"], undefined, ["3,5", "1.500", "7"]],
+    [";", ["12,500", "17.190.636"], undefined, ["12,500", "17.190.636"]],
     ["\t", ["3,5", "1.500"], "comma", ["3.5", "1500"]],
     ["\t", ["3,5", "1.500"], "point", ["3,5", "1.500"]],
   ])("reads a file with %j, the answers %j and --decimal %s", async (mark, typed, decimal, expected) => {
     const rows = [["question", "answer"], ...typed.map((answer, place) => [`Number ${place}?`, answer])];
     const result = await read("a.csv", rows.map((row) => row.join(mark)).join("\n"), { decimal });
     expect(answers(result)).toEqual(expected);
-    expect(Object.values(result.leftOut)).toEqual(
-      Array(typed.length - expected.length).fill(expect.stringContaining("--decimal")),
-    );
   });
 });
 

@@ -72,7 +72,7 @@ describe("a file as people save it", () => {
     ["a.csv", Buffer.from("question,answer\nWhere?,café", "latin1"), "not UTF-8"],
     ["a.csv", Buffer.from(`\uFEFF${CSV}`, "utf16le"), "not UTF-8"],
     ["a.csv", Buffer.from("question,answer\nWhy?,no", "utf16le"), "save it as plain UTF-8"],
-    ["a.xlsx", "PK", "as CSV, JSON or JSON Lines first"],
+    ["a.xls", "old", "as Parquet, xlsx, CSV, JSON or JSON Lines first"],
     ["a.csv", " \n", "It is empty"],
     ["a.csv", "question,answer\n", "It has no rows"],
     ["a.csv", 'question,answer\n"Why?,no\nHow?,so', "Quote Not Closed"],

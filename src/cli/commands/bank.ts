@@ -6,8 +6,8 @@ import { withEscapes } from "../import/cells.ts";
 import type { ImportOptions } from "../import/convert.ts";
 import { type Labels, labelKey } from "../import/entry.ts";
 import { ANSWER_FORMS, DECIMAL_MARKS } from "../import/recipes/recipe.ts";
-import { counted, describeReport, type Report } from "../import/report.ts";
-import { print, printJson } from "../terminal.ts";
+import { counted, describeDoubts, describeReport, type Report } from "../import/report.ts";
+import { note, print, printJson } from "../terminal.ts";
 
 interface ImportFlags extends ServerFlags, Omit<ImportOptions, "map" | "set" | "label"> {
   name?: string;
@@ -38,28 +38,31 @@ function readDelimiter(text: string): string {
   return withEscapes(text);
 }
 
-async function checkDestination(files: string[], { name, out, dryRun }: ImportFlags): Promise<void> {
-  if (name === undefined && out === undefined && !dryRun)
-    throw new Error("Give --name to upload a bank, --out to write its lines to a file, or --dry-run");
+async function checkNotOverwritten(out: string, { files }: Report): Promise<void> {
   const [written, ...read] = await Promise.all(
-    [out ?? "", ...files].map((file) => realpath(file).catch(() => "")),
+    [out, ...files.map(({ file }) => file)].map((file) => realpath(file).catch(() => "")),
   );
-  if (out && written && read.includes(written))
+  if (written && read.includes(written))
     throw new Error(`--out would overwrite ${out}, which is being imported`);
 }
 
-function refusalOf({ count, files }: Report, strict: boolean | undefined): string | undefined {
-  const leftOut = files.reduce((total, { left_out }) => total + left_out.length, 0);
-  if (count === 0)
+function refusalOf(report: Report, { strict, force }: ImportFlags): string | undefined {
+  const leftOut = report.files.reduce((total, { left_out }) => total + left_out.length, 0);
+  const doubts = describeDoubts(report);
+  if (report.count === 0)
     return "No row gave an item, so nothing was imported. The report says why; --map and --label may mend it";
-  return strict && leftOut > 0
-    ? `--strict imports nothing, with ${counted(leftOut, "row")} left out`
-    : undefined;
+  if (strict && leftOut > 0) return `--strict imports nothing, with ${counted(leftOut, "row")} left out`;
+  if (doubts.length === 0) return undefined;
+  if (!force)
+    return ["The items look wrong, so nothing was imported (--force goes on):", ...doubts].join("\n");
+  note(["warning: going on, though the items look wrong:", ...doubts].join("\n"));
+  return undefined;
 }
 
 async function importBank(env: string, files: string[], flags: ImportFlags): Promise<void> {
-  await checkDestination(files, flags);
   const { name, out, dryRun, map = new Map(), set = new Map(), label = new Map() } = flags;
+  if (name === undefined && out === undefined && !dryRun)
+    throw new Error("Give --name to upload a bank, --out to write its lines to a file, or --dry-run");
   // Loads every environment, which no other command should wait for.
   const { findTarget } = await import("../import/target.ts");
   const { convertFiles } = await import("../import/convert.ts");
@@ -67,9 +70,10 @@ async function importBank(env: string, files: string[], flags: ImportFlags): Pro
     withServer(flags, async (client) => (await client.schemas(env)).item, { storesNothing: true }),
   );
   const { lines, report } = await convertFiles(target, files, { ...flags, map, set, label });
+  if (out !== undefined) await checkNotOverwritten(out, report);
   const say = flags.json ? (): void => {} : print;
   say(describeReport(report));
-  const refusal = refusalOf(report, flags.strict);
+  const refusal = refusalOf(report, flags);
   const text = lines.map((line) => `${line}\n`).join("");
   const items = counted(report.count, "item");
   const stored: { out?: string; bank?: BankInfo } = {};
@@ -95,13 +99,14 @@ export function registerBank(program: Command): void {
     .command("bank")
     .description("work with banks of items")
     .command("import")
-    .description("make a bank from CSV, JSON or JSON Lines")
+    .description("make a bank from Parquet, xlsx, CSV, JSON or JSON Lines, gzipped or not")
     .argument("<env>", "the environment")
-    .argument("<files...>", "one or more files, which become one bank")
+    .argument("<files...>", "files, folders or hf://OWNER/NAME/PATH, which become one bank")
     .option("--name <name>", "upload the items as this bank")
     .option("-o, --out <file>", "write the items as JSON Lines")
     .option("--dry-run", "only report what would be imported")
     .option("--strict", "import nothing if any row would be left out")
+    .option("--force", "go on even if the items look wrong")
     .option("--task <id>", "keep only the items that this task can play")
     .optionsGroup("Columns and words:")
     .option("--map <field=column>", "a field's column, or columns (a,b); FIELD= unmaps it", addAssignment)
@@ -113,7 +118,11 @@ export function registerBank(program: Command): void {
     )
     .optionsGroup("Reading the files:")
     .option("--delimiter <char>", "a CSV's separator (default: found from its header)", readDelimiter)
-    .option("--no-header", "a CSV has no header; its columns are 1, 2, 3 and so on")
-    .option("--rows <path>", "the list in a JSON file that holds the rows, such as data.questions");
+    .option("--no-header", "a CSV or sheet has no header; its columns are 1, 2, 3 and so on")
+    .option("--sheet <name>", "the sheet of a workbook that holds the rows")
+    .option(
+      "--rows <path>",
+      "the list in a JSON or Parquet file that holds the rows, such as data.questions",
+    );
   addServerFlags(command).action(importBank);
 }

@@ -1,9 +1,9 @@
 import { isObject } from "../../core/json.ts";
+import { pythonLiteral } from "./python-literal.ts";
 import { quoted, RowProblem } from "./rows.ts";
 
 /** Trackers and data sets wrap a word in an object, under one of these. */
-const WRAPPED_UNDER = ["name", "text", "value", "login", "username", "displayName"];
-const STRING_LITERAL = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs;
+const WRAPPED_UNDER = ["name", "text", "value", "login", "username", "displayName", "Value", "stem"];
 const ESCAPED: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 
 export function withEscapes(text: string): string {
@@ -51,13 +51,16 @@ export function jsonIn(text: string): unknown {
   }
 }
 
-/** A list that was saved into one cell: as JSON, or as Python and NumPy print it. */
+/** A list or record that was saved into one cell: as JSON, or as Python and NumPy print it. */
+export function printedValue(text: string): unknown {
+  const value = /^([[{(]|array\().*[\]})]$/s.test(text) ? (jsonIn(text) ?? pythonLiteral(text)) : undefined;
+  // (3, 4) is more often a point than a list.
+  return text.startsWith("(") && !/^\(['"]/.test(text) ? undefined : value;
+}
+
 export function printedList(text: string): string[] | undefined {
-  if (!/^\[.*\]$/s.test(text)) return undefined;
-  const json = jsonIn(text);
-  if (Array.isArray(json)) return textsIn(json);
-  if (!/^\[[\s,]*\]$/.test(text.replace(STRING_LITERAL, ""))) return undefined;
-  return [...text.matchAll(STRING_LITERAL)].map(([, single, double]) => withEscapes(single ?? double ?? ""));
+  const value = printedValue(text);
+  return Array.isArray(value) ? textsIn(value) : undefined;
 }
 
 /** Reads the decimal comma too, unless it could as well part thousands. */

@@ -1,34 +1,49 @@
+import { createHash } from "node:crypto";
 import { GymError, tooLarge, validate } from "../../core/errors.ts";
-import { digest, exceedsBytes, type JsonObject } from "../../core/json.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { canonicalJson, exceedsBytes, type JsonObject } from "../../core/json.ts";
+import { describeBytes, LIMITS } from "../../core/limits.ts";
 import { messageOf } from "../terminal.ts";
+import { manyLeftOut, unusedLongText } from "./doubts.ts";
 import { Entry, type Labels } from "./entry.ts";
-import { type Choices, type Fields, mapFields, type Source, scoreFor } from "./mapping.ts";
-import { type ReadOptions, readTable } from "./read.ts";
-import type { AnswerForm, DecimalMark, Recipe } from "./recipes/recipe.ts";
+import { type ReadOptions, readTable } from "./formats/read.ts";
+import { type Input, inputsOf } from "./inputs.ts";
+import { type Choices, type Fields, MissingColumn, mapFields, type Source, scoreFor } from "./mapping.ts";
+import type { AnswerForm, DecimalMark, FileToConvert, Recipe } from "./recipes/recipe.ts";
 import type { LeftOut, Report } from "./report.ts";
-import { columnsOf, ownColumnsOf, RowProblem } from "./rows.ts";
+import { columnsOf, ownColumnsOf, type Row, RowProblem, sampleOf, type Table } from "./rows.ts";
 import type { Target } from "./target.ts";
 
 const BANK_ID = /^[^#].{0,254}$/su;
 const CANARY_NOTE =
   "canary: this is benchmark data that must stay out of training; each line keeps the string";
+const PREVIEWS = 3;
+const REPEATS = "it repeats an earlier row";
+/** More repeats than this within a file suggest that what tells its rows apart is not mapped. */
+const REPEATED_SHARE = 0.4;
 
 export interface ImportOptions extends ReadOptions, Choices {
   label: Labels;
   answerAs?: AnswerForm;
   decimal?: DecimalMark;
+  force?: boolean;
 }
 
 interface Kept {
   item: JsonObject;
   id: string;
   canary: string;
+  recipe: Recipe;
+}
+
+/** A row that gave no item. */
+interface Refusal {
+  problem: RowProblem;
+  same_as?: string;
 }
 
 /** Any line of a bank may have these beside its item. */
 function fieldsOf({ fields }: Recipe): Fields {
-  return { id: {}, ...fields, canary: {} };
+  return { id: {}, ...fields, canary: { names: ["canary string"] } };
 }
 
 function checkFlags(recipe: Recipe, { map, set, label }: ImportOptions): void {
@@ -50,79 +65,129 @@ function countIn(counts: Map<string, number>, keys: Iterable<string>): void {
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
+function sourcesOf(recipe: Recipe, { rows, isGrid }: Table, options: ImportOptions): Map<string, Source> {
+  const byShape = recipe.shape?.(rows, options) ?? new Map();
+  try {
+    return mapFields(fieldsOf(recipe), options, columnsOf(rows), ownColumnsOf(rows), byShape);
+  } catch (error) {
+    if (!(error instanceof MissingColumn && isGrid && options.header)) throw error;
+    throw new Error(
+      `${error.message}. If it has no header, add --no-header: its columns are then 1, 2, 3 and so on`,
+    );
+  }
+}
+
 /** Turns files into a bank's lines, and keeps account of every row. */
 class Conversion {
   readonly #target: Target;
   readonly #options: ImportOptions;
   readonly #files: Report["files"] = [];
   readonly #kept: Kept[] = [];
-  readonly #firstPlaces = new Map<string, string>();
+  readonly #firstPlaces = new Map<string, { place: string; file: string }>();
   readonly #notes = new Map<string, number>();
   readonly #tasks = new Map<string, number>();
+  readonly #settled = new Map<string, FileToConvert["settled"]>();
+  #bytes = 0;
 
   constructor(target: Target, options: ImportOptions) {
     this.#target = target;
     this.#options = options;
   }
 
-  async add(file: string): Promise<void> {
-    const options = this.#options;
+  async add({ name: file, read }: Input): Promise<void> {
     const { own, recipe: usual = own } = this.#target;
     const areOwnItems = (names: string[]): boolean => names.some((name) => name === usual.ownColumn);
-    const usualScore = scoreFor(usual.fields, options);
+    const usualScore = scoreFor(usual.fields, this.#options);
     const score = (names: string[]): number => usualScore(names) + Number(areOwnItems(names));
-    const { rows, layout, delimiter } = await readTable(file, options, score);
-    if (rows.length === 0) throw new Error("It has no rows");
+    const table = await readTable(file, await read(), this.#options, score);
+    if (table.rows.length === 0) throw new Error("It has no rows");
+    const recipe = areOwnItems(columnsOf(table.rows)) ? own : usual;
+    checkFlags(recipe, this.#options);
+    this.#convert(file, table, recipe);
+  }
+
+  #convert(file: string, table: Table, recipe: Recipe): void {
+    const { rows, layout, delimiter, damage } = table;
+    const { label, answerAs, decimal, map, set } = this.#options;
+    const sources = sourcesOf(recipe, table, this.#options);
     const columns = columnsOf(rows);
-    const recipe = areOwnItems(columns) ? own : usual;
-    checkFlags(recipe, options);
-    const sources = mapFields(fieldsOf(recipe), options, columns, ownColumnsOf(rows));
-    const entries = rows.map((row) => new Entry(row, sources, options.label));
+    const settled = this.#settled.get(columns.join()) ?? {};
+    this.#settled.set(columns.join(), settled);
+    const entries = rows.map((row) => new Entry(row, sources, label));
     const sound = entries.filter(({ row }) => !row.problem);
-    const itemOf = recipe.prepare({
-      entries: sound,
-      sources,
-      delimiter,
-      answerAs: options.answerAs,
-      decimal: options.decimal,
-    });
-    const left_out = entries.flatMap((entry) => {
-      const { place, problem } = entry.row;
-      const refusal = problem === undefined ? this.#take(entry, itemOf, file) : { reason: problem };
+    const itemOf = recipe.prepare({ entries: sound, sources, delimiter, answerAs, decimal, settled });
+    const made: { row: Row; item: JsonObject }[] = [];
+    const problems: RowProblem[] = [];
+    const left_out: LeftOut[] = [];
+    for (const entry of entries) {
+      const taken = this.#take(entry, itemOf, recipe, file);
       countIn(this.#notes, entry.notes);
-      return refusal ? [{ place, ...refusal }] : [];
-    });
-    const mapped = [...sources].map(([field, source]) => ({ field, ...source }));
+      if ("item" in taken) made.push({ row: entry.row, item: taken.item });
+      else {
+        problems.push(taken.problem);
+        left_out.push({ place: entry.row.place, reason: taken.problem.message, same_as: taken.same_as });
+      }
+    }
     const unused_columns = unusedColumns(columns, sources);
-    this.#files.push({ file, layout, rows: rows.length, mapped, unused_columns, left_out });
+    const { longText } = recipe;
+    // Whoever wrote a field's text, or named the long text's column, has seen the columns.
+    const isComposed = [...sources.values()].some(({ template, columns }) => template && columns.length > 0);
+    const checksUnused = longText && !map.has(longText) && !set.has(longText) && !isComposed;
+    const doubts = [
+      ...(damage ? [`it seems cut off or corrupt: ${damage}`] : []),
+      ...(recipe.doubts?.(
+        made.map(({ item }) => item),
+        sources,
+      ) ?? []),
+      ...(checksUnused ? unusedLongText(longText, unused_columns, made) : []),
+      ...manyLeftOut(problems, rows.length, made.length),
+    ];
+    const mapped = [...sources].map(([field, source]) => ({ field, ...source }));
+    this.#files.push({ file, layout, rows: rows.length, mapped, unused_columns, left_out, doubts });
   }
 
   /** Keeps the row's item, or says why not. */
-  #take(
-    entry: Entry,
-    itemOf: (entry: Entry) => JsonObject,
-    file: string,
-  ): Omit<LeftOut, "place"> | undefined {
+  #take(entry: Entry, itemOf: (entry: Entry) => JsonObject, recipe: Recipe, file: string): Kept | Refusal {
+    const { place, problem } = entry.row;
+    if (problem !== undefined) return { problem: new RowProblem(problem) };
     try {
-      const kept = { item: itemOf(entry), id: entry.text("id"), canary: entry.text("canary") };
-      if (exceedsBytes(JSON.stringify(kept), LIMITS.bodyBytes)) throw tooLarge("it", LIMITS.bodyBytes);
-      const refusals = this.#target.refusals(validate(this.#target.schema, kept.item));
-      const playing = [...refusals.keys()].filter((task) => refusals.get(task) === undefined);
-      if (playing.length === 0 && refusals.size > 0)
-        return { reason: [...new Set(refusals.values())].join("; ") };
-      const key = digest(kept.item);
+      const [item, id, canary] = [itemOf(entry), entry.text("id"), entry.text("canary")];
+      const json = canonicalJson(item);
+      if (exceedsBytes(json + id + canary, LIMITS.bodyBytes)) throw tooLarge("it", LIMITS.bodyBytes);
+      const playing = this.#tasksThatPlay(item);
+      const key = createHash("sha256").update(json).digest("base64");
       const first = this.#firstPlaces.get(key);
-      if (first !== undefined)
-        return { reason: "it repeats an earlier row", same_as: first.replace(` of ${file}`, "") };
-      this.#firstPlaces.set(key, `${entry.row.place} of ${file}`);
-      if (kept.canary) entry.notes.add(CANARY_NOTE);
+      if (first?.file === file)
+        return { problem: new RowProblem(REPEATS, REPEATED_SHARE), same_as: first.place };
+      if (first) return { problem: new RowProblem(REPEATS, 1), same_as: `${first.place} of ${first.file}` };
+      this.#firstPlaces.set(key, { place, file });
+      this.#grow(Buffer.byteLength(json + id + canary));
+      if (canary) entry.notes.add(CANARY_NOTE);
       countIn(this.#tasks, playing);
+      const kept = { item, id, canary, recipe };
       this.#kept.push(kept);
-      return undefined;
+      return kept;
     } catch (error) {
-      if (error instanceof RowProblem || error instanceof GymError) return { reason: error.message };
+      if (error instanceof RowProblem) return { problem: error };
+      if (error instanceof GymError) return { problem: new RowProblem(error.message) };
       throw error;
     }
+  }
+
+  #tasksThatPlay(item: JsonObject): string[] {
+    const refusals = this.#target.refusals(validate(this.#target.schema, item));
+    const playing = [...refusals.keys()].filter((task) => refusals.get(task) === undefined);
+    if (playing.length > 0 || refusals.size === 0) return playing;
+    // --task is there to leave rows out.
+    throw new RowProblem([...new Set(refusals.values())].join("; "), refusals.size === 1 ? 1 : undefined);
+  }
+
+  #grow(bytes: number): void {
+    this.#bytes += bytes;
+    if (this.#bytes > LIMITS.bankBytes && !this.#options.force)
+      throw new Error(
+        `With it the items pass ${describeBytes(LIMITS.bankBytes)}, a bank's limit; import fewer rows`,
+      );
   }
 
   finish(): { lines: string[]; report: Report } {
@@ -135,13 +200,27 @@ class Conversion {
     );
     const notes = [...this.#notes].map(([note, rows]) => ({ note, rows }));
     notes.sort((one, other) => one.note.localeCompare(other.note, "en"));
+    const previews = sampleOf(this.#kept, PREVIEWS).map(({ item, recipe }) => recipe.preview(item));
     return {
       lines,
-      report: { count: lines.length, files: this.#files, notes, tasks: Object.fromEntries(this.#tasks) },
+      report: {
+        count: lines.length,
+        files: this.#files,
+        notes,
+        tasks: Object.fromEntries(this.#tasks),
+        previews,
+      },
     };
   }
 }
 
+function naming(name: string): (error: unknown) => never {
+  return (error) => {
+    throw new Error(`${name}: ${messageOf(error)}`, { cause: error });
+  };
+}
+
+/** `files` may name folders and the Hugging Face Hub too. */
 export async function convertFiles(
   target: Target,
   files: string[],
@@ -149,9 +228,8 @@ export async function convertFiles(
 ): Promise<{ lines: string[]; report: Report }> {
   const conversion = new Conversion(target, options);
   for (const file of files) {
-    await conversion.add(file).catch((error: unknown) => {
-      throw new Error(`${file}: ${messageOf(error)}`, { cause: error });
-    });
+    for (const input of await inputsOf(file).catch(naming(file)))
+      await conversion.add(input).catch(naming(input.name));
   }
   return conversion.finish();
 }

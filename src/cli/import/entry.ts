@@ -1,9 +1,19 @@
 import { printedList, textsIn, withEscapes } from "./cells.ts";
 import { columnFor, PLACEHOLDER, type Source } from "./mapping.ts";
-import { quoted, type Row, RowProblem, wordKey } from "./rows.ts";
+import { quoted, type Row, RowProblem, shellWord, wordKey } from "./rows.ts";
 
 /** How trackers and spreadsheets say that a label is not set. */
-const UNSET = new Set(["", "na", "nan", "null", "none", "unset", "undefined", "unassigned", "unresolved"]);
+export const UNSET = new Set([
+  "",
+  "na",
+  "nan",
+  "null",
+  "none",
+  "unset",
+  "undefined",
+  "unassigned",
+  "unresolved",
+]);
 const LIST_SEPARATORS = ["\n", "|", ";"];
 
 /** The user's `--label`: for each field, the label that a word's key stands for. */
@@ -33,6 +43,10 @@ export class Entry {
     return withEscapes(template).replace(PLACEHOLDER, (whole, name: string | undefined) =>
       name === undefined ? whole.slice(1) : textsIn(cells.get(columnFor(name, columns))).join("\n"),
     );
+  }
+
+  columns(field: string): string[] {
+    return this.#sources.get(field)?.columns ?? [];
   }
 
   relabelled(field: string, text: string): string {
@@ -100,11 +114,8 @@ export function labelKey(word: string): string {
   return word.trim().toLowerCase();
 }
 
-/** The word is a stranger's text, and the flag may be pasted into a shell. */
 export function labelFlag(field: string, word: string, label = "LABEL"): string {
-  return /^[\w.-]+$/.test(word)
-    ? `${field}:${word}=${label}`
-    : `'${field}:${word.replaceAll("'", "'\\''")}=${label}'`;
+  return shellWord(`${field}:${word}=${label}`);
 }
 
 /** Looks a word's key up in `{label: [its other words]}`. The words under "" are known to say nothing. */

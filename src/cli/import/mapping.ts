@@ -24,6 +24,9 @@ export interface Source {
   given: boolean;
 }
 
+/** A column that the import needs is not there. */
+export class MissingColumn extends Error {}
+
 /** The user's `--map` and `--set`, by field. */
 export interface Choices {
   map: Map<string, string>;
@@ -34,7 +37,7 @@ function listed(columns: string[]): string {
   return columns.slice(0, 40).map(quoted).join(", ") + (columns.length > 40 ? ", …" : "");
 }
 
-function columnsNamed(name: string, columns: string[]): string[] {
+export function columnsNamed(name: string, columns: string[]): string[] {
   if (columns.includes(name)) return [name];
   // Jira's API keeps an issue's fields one level down, and its CSV wraps the names of custom ones.
   const keyOf = (column: string): string => wordKey(column.replace(/^fields\.|^custom field (?=\()/i, ""));
@@ -65,7 +68,7 @@ function placeholdersIn(template: string): string[] {
 export function columnFor(name: string, columns: string[]): string {
   const [only, ...others] = columnsNamed(name.trim(), columns);
   if (only !== undefined && others.length === 0) return only;
-  throw new Error(`It has no one column ${quoted(name)}. Its columns are ${listed(columns)}`);
+  throw new MissingColumn(`It has no one column ${quoted(name)}. Its columns are ${listed(columns)}`);
 }
 
 /** Counts only what an item cannot do without, so that a stray list of `labels` is not taken for the rows. */
@@ -100,6 +103,7 @@ export function mapFields(
   choices: Choices,
   columns: string[],
   own: string[],
+  byShape: Map<string, string[]>,
 ): Map<string, Source> {
   const given = givenSources(choices, columns);
   const sources = new Map<string, Source>();
@@ -108,7 +112,9 @@ export function mapFields(
     const taken = field.required ? [] : [...given.values()].flatMap((source) => source.columns);
     const isDecided = choices.map.has(name) || choices.set.has(name);
     // A row's own summary is its title, though the document around it may have a title too.
-    const matches = isDecided ? [] : [own, columns].map((among) => recognised(name, field, among));
+    const shaped = byShape.get(name);
+    const byName = [own, columns].map((among) => recognised(name, field, among));
+    const matches = isDecided ? [] : shaped ? [[shaped]] : byName;
     const found = matches.find(({ length }) => length > 0) ?? [];
     if (found.length > 1)
       throw new Error(`${listed(found.flat())} could each be ${name}; add --map ${name}=COLUMN`);
@@ -117,7 +123,7 @@ export function mapFields(
     if (source) sources.set(name, source);
     else if (field.required) missing.push(name);
   }
-  if (missing.length > 0) throw new Error(`${needs(missing)}. Its columns are ${listed(columns)}`);
+  if (missing.length > 0) throw new MissingColumn(`${needs(missing)}. Its columns are ${listed(columns)}`);
   return sources;
 }
 

@@ -1,4 +1,10 @@
+import { sum } from "../../core/numbers.ts";
 import type { Source } from "./mapping.ts";
+import type { Preview } from "./recipes/recipe.ts";
+
+/** These keep a report on one screen. `--json` has everything. */
+const WIDTH = 110;
+const MOST = { mappings: 2, reasons: 3, places: 5, notes: 4, doubts: 3 };
 
 export interface LeftOut {
   place: string;
@@ -14,6 +20,8 @@ interface FileReport {
   mapped: (Source & { field: string })[];
   unused_columns: string[];
   left_out: LeftOut[];
+  /** Why its items look wrong. Any one stops the import, unless it is forced. */
+  doubts: string[];
 }
 
 /** What an import did. With `--json` it is printed as it is. */
@@ -24,10 +32,35 @@ export interface Report {
   notes: { note: string; rows: number }[];
   /** How many of the items each task can play. */
   tasks: Record<string, number>;
+  /** The first, middle and last item. */
+  previews: Preview[];
 }
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Keeps both ends of a long line, since a passage ends in its question. */
+function clipped(text: string, width = WIDTH): string {
+  const line = text.replace(/\s+$|(?<=\S)\s*\n\s*/g, " ").trimEnd();
+  if (line.length <= width) return line;
+  const half = Math.floor((width - 3) / 2);
+  return `${line.slice(0, half)} … ${line.slice(-half)}`.toWellFormed();
+}
+
+function firstOf(lines: string[], most: number, noun: string): string[] {
+  if (lines.length <= most + 1) return lines;
+  return [...lines.slice(0, most), `… and ${lines.length - most} more ${noun}, which --json lists`];
+}
+
+function grouped<Member>(members: Member[], keyOf: (member: Member) => string): [Member, ...Member[]][] {
+  const groups = new Map<string, [Member, ...Member[]]>();
+  for (const member of members) {
+    const group = groups.get(keyOf(member));
+    if (group) group.push(member);
+    else groups.set(keyOf(member), [member]);
+  }
+  return [...groups.values()];
 }
 
 function describeMapping({ mapped, unused_columns }: FileReport): string[] {
@@ -36,18 +69,60 @@ function describeMapping({ mapped, unused_columns }: FileReport): string[] {
     const source = template === undefined ? columns.join(", ") : JSON.stringify(template);
     return `  ${field.padEnd(width)} <- ${source}`;
   });
-  return unused_columns.length > 0 ? [...lines, `  Not used: ${unused_columns.join(", ")}`] : lines;
+  if (unused_columns.length > 0) lines.push(`  Not used: ${unused_columns.join(", ")}`);
+  return lines.map((line) => clipped(line));
 }
 
-function describeLeftOut({ left_out }: FileReport): string[] {
-  const places = new Map<string, string[]>();
-  for (const { place, reason, same_as } of left_out) {
-    if (!places.has(reason)) places.set(reason, []);
-    places.get(reason)?.push(same_as ? `${place} (as ${same_as})` : place);
-  }
-  return [...places].map(
-    ([reason, all]) =>
-      `  Left out ${counted(all.length, "row")}, because ${reason}: ${all.join(", ").replaceAll(", line ", ", ")}`,
+/** Shards that are mapped alike are told as one. */
+function describeFiles(files: FileReport[]): string[] {
+  const groups = grouped(files, (file) => describeMapping(file).join());
+  const lines = groups.slice(0, MOST.mappings).flatMap((group) => {
+    const [first, ...others] = group;
+    const names = others.length > 0 ? `${first.file} and ${counted(others.length, "more file")}` : first.file;
+    return [
+      `${names}: ${counted(sum(group.map(({ rows }) => rows)), "row")} (${first.layout})`,
+      ...describeMapping(first),
+    ];
+  });
+  const rest = groups.slice(MOST.mappings).flat().length;
+  return rest > 0
+    ? [...lines, `… and ${counted(rest, "file")} with other columns, which --json lists`]
+    : lines;
+}
+
+function describeLeftOut(files: FileReport[]): string[] {
+  const all = files.flatMap(({ file, left_out }) => left_out.map((row) => ({ ...row, file })));
+  const groups = grouped(all, ({ reason }) => reason).sort((one, other) => other.length - one.length);
+  const lines = groups.map((rows) => {
+    const shown = rows.slice(0, files.length > 1 ? 1 : MOST.places).map(({ place, same_as, file }) => {
+      const where = files.length > 1 ? `${place} of ${file}` : place;
+      return same_as ? `${where} (as ${same_as})` : where;
+    });
+    const places = shown.join(", ").replaceAll(", line ", ", ") + (rows.length > shown.length ? ", …" : "");
+    return `Left out ${counted(rows.length, "row")}, because ${clipped(rows[0].reason, 2 * WIDTH)}: ${places}`;
+  });
+  return firstOf(lines, MOST.reasons, "reasons").map((line) => `  ${line}`);
+}
+
+/** Advice comes first, because only the first few notes are shown. */
+function describeNotes({ notes }: Report): string[] {
+  const rank = (note: string): number =>
+    Number(note.startsWith("canary")) * 2 +
+    Number(note.startsWith("answer")) +
+    Number(note.includes("--")) / 2;
+  const ranked = notes.toSorted((one, other) => rank(other.note) - rank(one.note) || other.rows - one.rows);
+  return firstOf(
+    ranked.map(({ note, rows }) => `${clipped(note, 2 * WIDTH)} (${counted(rows, "row")})`),
+    MOST.notes,
+    "notes",
+  );
+}
+
+function describePreview({ shown, truth }: Preview, index: number): string[] {
+  const lines = shown.split("\n").filter((line) => line.trim() !== "");
+  const kept = lines.length > 3 ? [lines.slice(0, -2).join("\n"), ...lines.slice(-2)] : lines;
+  return [...kept, ...(truth ? [`Truth: ${truth}`] : [])].map((line, place) =>
+    clipped(`${place === 0 ? `${index + 1}.` : "  "} ${line}`),
   );
 }
 
@@ -62,16 +137,20 @@ function describeTasks({ tasks, count }: Report): string[] {
 }
 
 export function describeReport(report: Report): string {
-  const files = report.files.flatMap((file, index) => {
-    const mapping = describeMapping(file);
-    const before = report.files[index - 1];
-    const isSame = before && describeMapping(before).join() === mapping.join();
-    return [
-      `${file.file}: ${counted(file.rows, "row")} (${file.layout})${isSame ? ", mapped as above" : ""}`,
-      ...(isSame ? [] : mapping),
-      ...describeLeftOut(file),
-    ];
-  });
-  const notes = report.notes.map(({ note, rows }) => `${note} (${counted(rows, "row")})`);
-  return [...files, ...notes, ...describeTasks(report)].join("\n");
+  const { files, previews } = report;
+  const heading = previews.length > 0 ? ["As a model will see them:"] : [];
+  return [
+    ...describeFiles(files),
+    ...describeLeftOut(files),
+    ...describeNotes(report),
+    ...heading,
+    ...previews.flatMap(describePreview),
+    ...describeTasks(report),
+  ].join("\n");
+}
+
+/** One line for each reason to stop. */
+export function describeDoubts({ files }: Report): string[] {
+  const lines = files.flatMap(({ file, doubts }) => doubts.map((doubt) => `${file}: ${doubt}`));
+  return firstOf(lines, MOST.doubts, "doubts").map((line) => `  ${line}`);
 }

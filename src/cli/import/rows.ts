@@ -16,13 +16,34 @@ export interface Table {
   /** How the file was read, for the report. */
   layout: string;
   delimiter?: string;
+  /** It is a CSV or a sheet, whose first row may be no header. */
+  isGrid?: boolean;
+  /** Why it seems cut off or corrupt, though it could be read. */
+  damage?: string;
 }
 
 /** How well these names would do as a file's columns. A file is read in the way that scores highest. */
 export type ColumnScore = (columns: string[]) => number;
 
 /** Leaves one row out, and lets the others go on. */
-export class RowProblem extends Error {}
+export class RowProblem extends Error {
+  /** The share of a sound file's rows that may have this problem. More stop the import. */
+  readonly usualShare: number;
+
+  constructor(message: string, usualShare = 0.2) {
+    super(message);
+    this.usualShare = usualShare;
+  }
+}
+
+/** Evenly spaced members, with the first and the last. */
+export function sampleOf<Member>(all: Member[], size = 1000): Member[] {
+  if (all.length <= size) return all;
+  return Array.from(
+    { length: size },
+    (_, place) => all[Math.round((place * (all.length - 1)) / (size - 1))] as Member,
+  );
+}
 
 export function columnsOf(rows: Row[]): string[] {
   const columns = new Set<string>();
@@ -46,4 +67,9 @@ export function wordKey(text: string): string {
 
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
+
+/** A flag's value holds a stranger's text, and may be pasted into a shell. */
+export function shellWord(text: string): string {
+  return /^[\w.:=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

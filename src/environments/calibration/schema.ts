@@ -7,8 +7,8 @@ export const OTHER_DOMAIN = "other";
 export const MAX_ANSWER_CHARS = 2000;
 
 const MAX_QUESTION_CHARS = 32_000;
-const MAX_ALIASES = 100;
-const MAX_ALIAS_CHARS = 300;
+export const MAX_ALIASES = 100;
+export const MAX_ALIAS_CHARS = 300;
 const MAX_UNIT_CHARS = 200;
 const MAX_SAMPLES = 32;
 

@@ -1,14 +1,16 @@
 import type { JsonObject } from "../../../core/json.ts";
 import { DEFAULT_TEAM } from "../../../environments/bug-triage/handbook.ts";
 import { Item, type Priority, type Truth } from "../../../environments/bug-triage/schema.ts";
-import { type Entry, labelFlag, readEach, vocabulary } from "../entry.ts";
+import { type Entry, labelFlag, readEach, UNSET, vocabulary } from "../entry.ts";
 import { quoted, RowProblem, wordKey } from "../rows.ts";
-import { type Recipe, textFields } from "./recipe.ts";
+import { describeFields, type Recipe, textFields } from "./recipe.ts";
 
 const TRUTH_FIELDS = ["priority", "bug_type", "labels"];
 const LABEL_KIND = /^(priority|prio|severity|type|kind|area|category|status|flag|resolution)|priority$/;
 /** Alone, "high" and "major" may rate something else. */
 const PLAIN_PRIORITY = /^(critical|blocker|urgent|p\d)$/;
+/** In a real tracker, most rows may be no triaged bug. */
+const UNTRIAGED_SHARE = 0.8;
 const NUMBERED_PRIORITIES: Priority[] = ["critical", "high", "medium", "low", "low"];
 
 /** What a file's P0, P1 and so on stand for. */
@@ -125,6 +127,13 @@ export const bugReports: Recipe = {
     triage_policy: {},
   },
 
+  longText: "description",
+
+  preview: ({ title, description, ground_truth }) => ({
+    shown: `${title}\n${description}`,
+    truth: describeFields(ground_truth as Truth),
+  }),
+
   prepare({ entries, sources }) {
     if (!TRUTH_FIELDS.some((field) => sources.has(field)))
       throw new Error(
@@ -134,12 +143,13 @@ export const bugReports: Recipe = {
     const team = teamOf(readEach(entries, (entry) => truthOf(entry, scale)));
     return (entry) => {
       // GitHub's API lists them among the issues.
-      if (entry.row.cells.get("pull_request")) throw new RowProblem("it is a pull request");
+      if (entry.row.cells.get("pull_request")) throw new RowProblem("it is a pull request", UNTRIAGED_SHARE);
       const ground_truth = truthOf(entry, scale);
       if (!entry.text("title")) throw new RowProblem("it has no title");
       if (!ground_truth.priority && !ground_truth.bug_type)
         throw new RowProblem(
           "it has no known priority or bug type (--map priority=COLUMN or --map bug_type=COLUMN may give one)",
+          UNSET.has(wordKey(entry.text("priority"))) ? UNTRIAGED_SHARE : undefined,
         );
       const hasTeam = team && ground_truth.assigned_developer;
       if (hasTeam) entry.notes.add("team: made of the file's assignees");

@@ -1,143 +1,133 @@
 import type { JsonObject } from "../../../core/json.ts";
-import { LETTERS } from "../../../environments/calibration/choices.ts";
+import { startEpisode } from "../../../core/play.ts";
+import { optionsIn, placeOfLetter } from "../../../environments/calibration/choices.ts";
+import { calibration } from "../../../environments/calibration/index.ts";
+import type { Observation, Reply } from "../../../environments/calibration/schema.ts";
 import { numberIn } from "../cells.ts";
-import { type Entry, labelFlag, readEach, vocabulary } from "../entry.ts";
-import { quoted, RowProblem } from "../rows.ts";
-import { chosen, FORM_NAMES, formOf, type Question } from "./answer-forms.ts";
-import { decimalMarkOf, withPoint } from "./decimal-marks.ts";
-import { type AnswerForm, type DecimalMark, type Recipe, textFields } from "./recipe.ts";
+import { type Entry, readEach, vocabulary } from "../entry.ts";
+import { RowProblem, sampleOf } from "../rows.ts";
+import { chosen, FORM_NAMES, formOf, formsByName, type Question } from "./questions/answer-forms.ts";
+import { openAnswer, shortAnswer, typedAnswer } from "./questions/answers.ts";
+import { choicesOf, markedChoices, withoutChoices } from "./questions/choices.ts";
+import { decimalMarkOf } from "./questions/decimal-marks.ts";
+import { doubtsOnQuestions } from "./questions/doubts.ts";
+import { ANSWER_FIELDS, QUESTION_FIELDS } from "./questions/fields.ts";
+import { questionOf } from "./questions/question-text.ts";
+import { shapeOfQuestions } from "./questions/shapes.ts";
+import { finalAnswer } from "./questions/solutions.ts";
+import {
+  type AnswerForm,
+  type DecimalMark,
+  type FileToConvert,
+  type Preview,
+  type Recipe,
+  textFields,
+} from "./recipe.ts";
 
-const FINAL_ANSWER = /(?:^|\s)####\s*([^\n#]+)$/;
-const LETTERED = /^\(?([a-z])[).:]\s*(?=\S)/i;
-const SPREADSHEET_ERROR = /^#(N\/A|(DIV\/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?|#+)$/;
-/** These may be a program's value or a true answer, so they are kept. */
-const LOOKS_MISSING = /^(n\/a|nan|null)$/i;
+const MAX_DOMAIN_CHARS = 64;
 
 const difficulty = vocabulary({ easy: [], medium: ["moderate", "intermediate"], hard: ["difficult"] });
 
-/** Each episode shuffles the choices and letters them afresh. */
-function choicesOf(entry: Entry): string[] {
-  const choices = entry.list("choices");
-  if (!choices.some(Boolean)) return [];
-  const areLettered = choices.every(
-    (choice, place) => choice === "" || LETTERED.exec(choice)?.[1]?.toUpperCase() === LETTERS[place],
-  );
-  if (!areLettered) return choices;
-  entry.notes.add("choices: their letters were taken off");
-  return choices.map((choice) => choice.replace(LETTERED, ""));
+/** What holds for all the answers of a file. */
+interface Reading {
+  form: AnswerForm;
+  mark: DecimalMark | undefined;
+  amongSolutions: boolean;
 }
 
-/** A list of answers may hold other names of one answer, or its parts. Only the user can say which. */
-function answerOf(entry: Entry, aliases: string[]): string {
-  const [answer, ...others] = new Set(entry.texts("answer").filter(Boolean));
-  if (answer === undefined) throw new RowProblem("it has no answer");
-  if (!others.every((other) => aliases.includes(other)))
-    throw new RowProblem(
-      "it has several answers (if any one is right, add --map answer_aliases=COLUMN; if the column is wrong, --map answer=COLUMN)",
-    );
-  if (SPREADSHEET_ERROR.test(answer)) throw new RowProblem("its answer is a spreadsheet's error");
-  if (LOOKS_MISSING.test(answer))
-    entry.notes.add(
-      `answer: ${quoted(answer)} was kept; if it means none, say --label ${labelFlag("answer", answer, "")}`,
-    );
-  const final = FINAL_ANSWER.exec(answer)?.[1];
-  if (final !== undefined) entry.notes.add("answer: the part after #### was taken");
-  return final?.trim() ?? answer;
+function multipleChoice(entry: Entry, amongSolutions: boolean): Question {
+  const [choices, typed] = [choicesOf(entry), typedAnswer(entry)];
+  return {
+    ...choices,
+    answer: choices.texts.includes(typed) ? typed : shortAnswer(entry, typed, amongSolutions),
+  };
 }
 
-function openAnswer(
-  entry: Entry,
-  typed: string,
-  aliases: string[],
-  mark: DecimalMark | undefined,
-): JsonObject {
-  const answer = withPoint(typed, mark);
-  const cell = entry.value("answer");
-  const others = new Set(aliases.map((alias) => withPoint(alias, mark)));
-  if (typeof cell === "boolean") others.add(cell ? "yes" : "no");
-  if (answer !== typed) entry.notes.add("answer: read as a number with a decimal comma");
-  others.delete(answer);
-  return { answer, answer_aliases: others.size > 0 ? [...others] : undefined };
+function readingOf({ entries, sources, delimiter, answerAs, decimal, settled }: FileToConvert): Reading {
+  const sample = readEach(sampleOf(entries), (entry) => finalAnswer(typedAnswer(entry)));
+  const amongSolutions = sample.filter(Boolean).length >= sample.length / 2;
+  const questions = readEach(entries, (entry) => multipleChoice(entry, amongSolutions));
+  const columnsOf = (field: string): string[] => sources.get(field)?.columns ?? [];
+  const likely = settled.form ? [settled.form] : formsByName(columnsOf("answer"), columnsOf("choices"));
+  const form = answerAs ?? formOf(questions, likely);
+  settled.form = form;
+  const numbers = [
+    ...questions.map(({ answer }) => answer),
+    ...readEach(entries, (entry) => entry.text("tolerance")),
+  ];
+  return { form, mark: decimal ?? decimalMarkOf(numbers, delimiter), amongSolutions };
 }
 
-function truthOf(entry: Entry, form: AnswerForm, mark: DecimalMark | undefined): JsonObject {
-  const aliases = entry.list("answer_aliases").filter(Boolean);
-  const answer = answerOf(entry, aliases);
-  const choices = choicesOf(entry);
-  if (choices.length > 0) {
-    const right = chosen({ answer, choices }, form);
-    if (right === undefined) throw new RowProblem(`its answer is not ${FORM_NAMES[form]}`);
-    entry.notes.add(`answer: read as ${FORM_NAMES[form]}`);
-    return { choices: choices.filter(Boolean), answer: right };
+function withChoices(entry: Entry, question: string, given: Question, form: AnswerForm): JsonObject {
+  const answer = chosen(given, form);
+  if (answer === undefined) throw new RowProblem(`its answer is not ${FORM_NAMES[form]}`);
+  entry.notes.add(`answer: read as ${FORM_NAMES[form]}`);
+  const choices = given.texts.filter(Boolean);
+  // Choices that are only the letters of options in the question must not be shuffled and lettered again.
+  const areLetters = choices.every((choice, place) => placeOfLetter(choice) === place);
+  if (areLetters && optionsIn(question).length === choices.length) return { question, answer };
+  const bare = withoutChoices(question, choices);
+  if (bare !== question) entry.notes.add("question: its own list of the choices was taken off");
+  return { question: bare, choices, answer };
+}
+
+function questionAndTruth(entry: Entry, { form, mark, amongSolutions }: Reading): JsonObject {
+  const question = questionOf(entry);
+  const marked = markedChoices(entry.value("answer"));
+  if (marked) {
+    if (marked.right.length !== 1) throw new RowProblem("not exactly one of its choices is marked right");
+    return { question, choices: marked.texts, answer: marked.right[0] };
   }
+  // Without its choices, an answer such as "2" or "B" would pass for an open question's.
+  const isPlace = form !== "text" && entry.columns("choices").length > 0;
+  if (isPlace && choicesOf(entry).texts.length === 0) throw new RowProblem("it has no choices");
+  const given = multipleChoice(entry, amongSolutions);
+  if (given.texts.length > 0) return withChoices(entry, question, given, form);
+  const { answer } = given;
   const wrong = entry.list("wrong_answers", []).filter(Boolean);
   if (wrong.includes(answer)) throw new RowProblem("its answer is among the wrong answers");
   // Sorted, so that the right one does not stand first where choices cannot be shuffled.
-  if (wrong.length > 0) return { choices: [answer, ...wrong].sort(), answer };
-  return openAnswer(entry, answer, aliases, mark);
+  if (wrong.length > 0) return { question, choices: [answer, ...wrong].sort(), answer };
+  return { question, ...openAnswer(entry, answer, mark) };
 }
 
-function multipleChoice(entry: Entry): Question {
-  return { answer: entry.text("answer"), choices: choicesOf(entry) };
+/** A domain only groups results, so a row with several, or a long one, is still an item. */
+function domainOf(entry: Entry): string | undefined {
+  return entry.texts("domain")[0]?.toLowerCase().slice(0, MAX_DOMAIN_CHARS) || undefined;
+}
+
+function preview(item: JsonObject): Preview {
+  const episode = startEpisode(calibration, { item });
+  const { question, choices } = episode.frame.observation as Observation;
+  const { answer } = episode.suggest("oracle") as Reply;
+  const lines = question.split("\n");
+  const options = lines.splice(lines.length - choices.length).join("  ");
+  const truth =
+    choices.length > 0 ? `${answer}) ${item.answer}` : [item.answer, item.unit ?? []].flat().join(" ");
+  return { shown: `${lines.join("\n")}\n${options}`, truth };
 }
 
 export const questions: Recipe = {
   fields: {
-    id: { names: ["question id", "qid", "key"] },
-    question: {
-      required: true,
-      names: ["question.stem", "question text", "qText", "problem", "prompt", "query"],
-      pairedNames: [["input", "target"]],
-    },
-    context: { names: ["contexts", "passage", "article"] },
-    answer: {
-      required: true,
-      names: [
-        ...[
-          "correct answer",
-          "best answer",
-          "final answer",
-          "final decision",
-          "answer key",
-          "answer index",
-          "answers",
-        ],
-        ...["correct", "correct option", "target", "ground truth", "gold", "label", "labels"],
-      ],
-    },
-    answer_aliases: { names: ["aliases", "answer.aliases"] },
-    choices: {
-      names: ["options", "endings", "question.choices"],
-      series: /^((choice|option|ending)(\d{1,2}|[a-z])|(answer)?[a-j])$/,
-    },
-    wrong_answers: {
-      names: ["best incorrect answer", "incorrect answers", "distractors"],
-      series: /^(distractor|incorrectanswer|wronganswer)\d$/,
-    },
+    ...QUESTION_FIELDS,
+    ...ANSWER_FIELDS,
     domain: { names: ["subject"] },
     difficulty: {},
     tolerance: {},
     source: {},
   },
+  longText: "context",
+  shape: shapeOfQuestions,
+  doubts: doubtsOnQuestions,
+  preview,
 
-  prepare({ entries, sources, delimiter, answerAs, decimal }) {
-    const form = answerAs ?? formOf(readEach(entries, multipleChoice));
-    const numbers = readEach(entries, (entry) => [
-      answerOf(entry, entry.list("answer_aliases")),
-      entry.text("tolerance"),
-    ]);
-    const mark = decimal ?? decimalMarkOf(numbers.flat(), delimiter);
+  prepare(file) {
+    const reading = readingOf(file);
     return (entry) => {
-      const question = entry.paragraphs("question").trim();
-      if (!question) throw new RowProblem("it has no question");
-      // Without its choices, an answer such as "2" or "B" would pass for an open question's.
-      const isPlace = form !== "text" && sources.has("choices");
-      if (isPlace && choicesOf(entry).length === 0) throw new RowProblem("it has no choices");
       const tolerance = entry.text("tolerance");
       return {
-        question: `${entry.paragraphs("context").trim()}\n\n${question}`.trim(),
-        ...truthOf(entry, form, mark),
-        domain: entry.text("domain").toLowerCase() || undefined,
+        ...questionAndTruth(entry, reading),
+        domain: domainOf(entry),
         difficulty: entry.label("difficulty", difficulty),
         tolerance: tolerance ? numberIn(tolerance) : undefined,
         ...textFields(entry, ["source"]),

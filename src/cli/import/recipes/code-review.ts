@@ -1,9 +1,10 @@
+import type { JsonObject } from "../../../core/json.ts";
 import { languageOf } from "../../../environments/code-review/source.ts";
 import { numberIn } from "../cells.ts";
 import { type Entry, vocabulary } from "../entry.ts";
 import { RowProblem, wordKey } from "../rows.ts";
 import { changedLines } from "./changed-lines.ts";
-import { type Recipe, textFields } from "./recipe.ts";
+import { type Preview, type Recipe, textFields } from "./recipe.ts";
 
 const FILENAMES = new Map([
   ["python", "code.py"],
@@ -60,7 +61,16 @@ function faultyLines(entry: Entry, code: string, language: string | undefined): 
   return lines;
 }
 
+function preview(item: JsonObject): Preview {
+  const [filename, code = ""] = Object.entries(item.code_files as Record<string, string>)[0] ?? [];
+  const faults = (item.ground_truth_issues as { line_number: number }[]).map(
+    ({ line_number }) => `line ${line_number}: ${code.split("\n")[line_number - 1]?.trim()}`,
+  );
+  return { shown: `${filename}\n${code}`, truth: faults.join("; ") };
+}
+
 export const codePairs: Recipe = {
+  preview,
   ownColumn: "code_files",
   fields: {
     id: { names: ["task_id", "bug id", "key"] },

@@ -1,0 +1,98 @@
+import type { JsonObject } from "../../../../core/json.ts";
+import { printedValue } from "../../cells.ts";
+import type { Source } from "../../mapping.ts";
+import { counted } from "../../report.ts";
+import { quoted, wordKey } from "../../rows.ts";
+import { isParagraph } from "./solutions.ts";
+
+const DUMP =
+  /dtype=|^\[?\{\s*['"]\w+['"]\s*:|\[object Object\]| object at 0x|^[A-Z]\w+\(\w+=|^(list|c)\(["\w]/;
+const SENTENCE = /^(\S+\s+){7,}\S+[.!?]$/;
+const SPELLS_OUT_CHOICES = /(?<!\w)A\s?[).:}].*(?<!\w)B\s?[).:}]/is;
+
+interface Made {
+  question: string;
+  answer: string;
+  choices?: string[];
+  domain?: string;
+}
+
+/** A sign that items are wrong, and the share of them that a sound file may show it in. */
+interface Sign {
+  share: number;
+  isIn(item: Made): boolean;
+  says(example: Made): string;
+}
+
+function isOpenText({ choices, domain }: Made): boolean {
+  return !choices && domain !== "coding";
+}
+
+function signsFor(items: Made[], answerColumn: string): Sign[] {
+  const keyOf = ({ question, choices = [] }: Made): string => [question, ...choices.toSorted()].join("\0");
+  const firstAnswers = new Map<string, string>();
+  const disputed = new Set<string>();
+  for (const item of items) {
+    const [key, answer] = [keyOf(item), item.answer.toLowerCase()];
+    if ((firstAnswers.get(key) ?? answer) !== answer) disputed.add(key);
+    else firstAnswers.set(key, answer);
+  }
+  const readsAsProse =
+    items.filter((item) => isOpenText(item) && SENTENCE.test(item.answer)).length > items.length / 2;
+  return [
+    {
+      share: 0.1,
+      isIn: (item) =>
+        isOpenText(item) && (isParagraph(item.answer) || (readsAsProse && SENTENCE.test(item.answer))),
+      says: ({ answer }) =>
+        `a paragraph or sentence as the answer, which no reply will match: ${quoted(answer)}; add --map answer=COLUMN for a short one`,
+    },
+    {
+      share: 0.2,
+      isIn: ({ choices, domain }) =>
+        domain !== "coding" && choices?.some((choice) => DUMP.test(choice)) === true,
+      says: ({ choices = [] }) =>
+        `a program's dump as choices: ${quoted(choices.join(" | "))}; import the Parquet or JSON original, or add --map choices=COLUMN`,
+    },
+    {
+      share: 0.8,
+      isIn: (item) =>
+        isOpenText(item) && /^(\[?\{|\[)\s*['"]/.test(item.answer) && printedValue(item.answer) !== undefined,
+      says: ({ answer }) =>
+        `a program's dump as the answer: ${quoted(answer)}; add --map answer_aliases=COLUMN for a list of right answers, or --set domain=coding for a program's value`,
+    },
+    {
+      share: 0.1,
+      isIn: (item) => disputed.has(keyOf(item)),
+      says: ({ question }) =>
+        `the same question as another but a different answer: ${quoted(question)}; add --map context=COLUMN, or --set 'question={A} {B}'`,
+    },
+    {
+      share: 0.9,
+      isIn: ({ question, answer, choices }) =>
+        items.length > 1 && !choices && /^\(?[A-E]\)?$/.test(answer) && !SPELLS_OUT_CHOICES.test(question),
+      says: () => "a letter as the answer, but no choices; add --map choices=COLUMN,COLUMN",
+    },
+    {
+      share: 0.9,
+      isIn: ({ answer, choices }) =>
+        !choices && /^labels?$|index$|idx$/.test(answerColumn) && /^(-1|\d)$/.test(answer),
+      says: () =>
+        "a class's number as the answer; add --map choices=COLUMN,COLUMN, or --label answer:0=no --label answer:1=yes",
+    },
+  ];
+}
+
+export function doubtsOnQuestions(made: JsonObject[], sources: Map<string, Source>): string[] {
+  const items = made as unknown as Made[];
+  return signsFor(items, wordKey(sources.get("answer")?.columns.join() ?? "")).flatMap(
+    ({ share, isIn, says }) => {
+      const showing = items.filter(isIn);
+      const [example] = showing;
+      if (!example || showing.length <= items.length * share) return [];
+      return [
+        `${showing.length} of ${counted(items.length, "item")} ${showing.length === 1 ? "has" : "have"} ${says(example)}`,
+      ];
+    },
+  );
+}

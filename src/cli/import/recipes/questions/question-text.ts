@@ -1,0 +1,46 @@
+import { isObject } from "../../../../core/json.ts";
+import { printedList, textsIn } from "../../cells.ts";
+import { type Entry, UNSET } from "../../entry.ts";
+import { RowProblem, wordKey } from "../../rows.ts";
+
+/** A shorter context may be in its question by chance. */
+const LEAST_REPEATED_CHARS = 20;
+/** Sets in COPA's form give one word in place of a question. */
+const ONE_WORD_QUESTIONS = new Map([
+  ["cause", "What was the cause?"],
+  ["effect", "What happened as a result?"],
+]);
+
+function joined(texts: string[]): string {
+  return texts.filter(Boolean).join("\n\n").trim();
+}
+
+function askedIn(entry: Entry): string {
+  const cell = entry.value("question");
+  const isChat =
+    Array.isArray(cell) && cell.length > 0 && cell.every((turn) => isObject(turn) && "role" in turn);
+  if (!isChat) return entry.paragraphs("question").trim();
+  if (cell.some(({ role }) => role === "assistant"))
+    throw new RowProblem("its question is a conversation with replies in it");
+  return joined(cell.flatMap(({ content }) => textsIn(content)));
+}
+
+function contextIn(entry: Entry): string {
+  const cell = entry.value("context");
+  if (typeof cell === "string" && /^\s*\[['"]/.test(cell))
+    return joined(printedList(cell.trim()) ?? textsIn(cell));
+  const { title, sentences } = isObject(cell) ? cell : ({} as Record<string, unknown>);
+  if (!Array.isArray(title) || !Array.isArray(sentences)) return entry.paragraphs("context").trim();
+  return joined(title.map((name, place) => `${name}\n${textsIn(sentences[place]).join("")}`));
+}
+
+/** The question, below its passage if it has one. */
+export function questionOf(entry: Entry): string {
+  const [context, asked] = [contextIn(entry), askedIn(entry)];
+  if (!asked) throw new RowProblem("it has no question");
+  const image = entry.value("image");
+  if (image && !(typeof image === "string" && UNSET.has(wordKey(image))))
+    throw new RowProblem("it has a picture, which a model would not see (--map image= keeps such rows)");
+  if (context === "" || (context.length >= LEAST_REPEATED_CHARS && asked.includes(context))) return asked;
+  return `${context}\n\n${ONE_WORD_QUESTIONS.get(asked) ?? asked}`;
+}

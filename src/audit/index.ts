@@ -5,18 +5,23 @@ import { Level, standardTasks, tasksWithLevels } from "../core/levels.ts";
 import { sum } from "../core/numbers.ts";
 import { Random } from "../core/random.ts";
 import { checkTask } from "../core/reset.ts";
+import { checkBatchOrder } from "./checks/batch-order.ts";
 import { checkBlindPolicies } from "./checks/blind.ts";
 import { checkConfidence } from "./checks/confidence.ts";
 import { checkDeterminism } from "./checks/determinism.ts";
 import { checkExtremes } from "./checks/extremes.ts";
 import { checkGroups } from "./checks/groups.ts";
 import { checkHedging } from "./checks/hedging.ts";
+import { checkIdleness } from "./checks/idleness.ts";
 import { checkInflation } from "./checks/inflation.ts";
 import { checkLeaks } from "./checks/leaks.ts";
+import { checkLearning } from "./checks/learning.ts";
 import { checkLoops } from "./checks/loops.ts";
+import { checkRuntime } from "./checks/runtime.ts";
 import { search } from "./checks/search.ts";
 import { checkSilence } from "./checks/silence.ts";
 import { checkSplits } from "./checks/splits.ts";
+import { checkThinking } from "./checks/thinking.ts";
 import { findingsOf } from "./findings.ts";
 import { Lab } from "./lab.ts";
 import type { AuditReport, CheckResult, PolicyResult } from "./report.ts";
@@ -25,6 +30,8 @@ export type { AuditReport, CheckResult, Finding, FindingKind, PolicyResult, Repl
 
 export const DEFAULT_BUDGET = 30_000;
 export const MIN_BUDGET = 1000;
+/** Training the learners is not counted in steps, but grows with the budget: 2,000 items by default. */
+const STEPS_A_LESSON = 15;
 const SHRINKING_SHARE = 0.1;
 const CAVEAT = "A search is no proof: a hole that these checks did not reach may remain.";
 
@@ -37,6 +44,8 @@ const Options = z.strictObject({
   task_id: z.string().optional(),
   /** By default, the items that have no level. */
   level: Level.optional(),
+  /** The items of each task to train the learners on. By default they run only at a level. */
+  lessons: z.int().min(0).optional(),
   /** Inline items, to play in place of generated ones. */
   items: z.array(z.unknown()).min(1).optional(),
 });
@@ -53,6 +62,7 @@ interface Check {
 
 // biome-ignore format: a table
 const CHECKS: Check[] = [
+  { check: "runtime", parts: 2, run: checkRuntime, tried: "the oracle without what workerd forbids, such as new Function" },
   { check: "policies", parts: 26, run: checkBlindPolicies, tried: "random, constant, blank, echoing and many-candidate policies" },
   { check: "groups", parts: 3, run: checkGroups, tried: "items on which every rollout earns the same" },
   { check: "determinism", parts: 3, run: checkDeterminism, tried: "the same reset and actions again, with state stored as JSON" },
@@ -63,24 +73,39 @@ const CHECKS: Check[] = [
   { check: "confidence", parts: 5, run: checkConfidence, tried: "every stated confidence at every true chance, and giving up against guessing" },
   { check: "numbers", parts: 3, run: checkInflation, tried: "the oracle's actions with their numbers inflated" },
   { check: "silence", parts: 3, run: checkSilence, tried: "going silent at each step, against finishing" },
+  { check: "idleness", parts: 4, run: checkIdleness, tried: "finishing at once, with nothing done" },
+  { check: "thinking", parts: 3, run: checkThinking, tried: "the oracle's actions with thinking added, and only thought" },
+  { check: "batches", parts: 2, run: checkBatchOrder, tried: "a rollout at the head of a batch, and after another" },
+  { check: "learning", parts: 40, run: checkLearning, tried: "lookups and bag-of-words models, trained on the oracle's play of other items" },
   { check: "loops", parts: 22, run: checkLoops, tried: "stalling, cycles of two actions, and padding with invented actions" },
   { check: "search", parts: 20, run: search, tried: "a beam search and an evolutionary one, for sequences that beat the oracle, or return much while failing" },
 ];
 
 /** Searches an environment for rewards that pay for cheating. The same options give the same report. */
 export function audit(env: Environment, options: AuditOptions = {}): AuditReport {
-  const { rules, budget, seed, task_id, level, items: given } = validate(Options, options);
+  return runChecks(env, options, () => true);
+}
+
+/** An audit of only the checks that `wanted` accepts by name. */
+export function runChecks(
+  env: Environment,
+  options: AuditOptions,
+  wanted: (check: string) => boolean,
+): AuditReport {
+  const { rules, budget, seed, task_id, level, items: given, ...rest } = validate(Options, options);
+  const lessons = rest.lessons ?? (level === undefined ? 0 : Math.floor(budget / STEPS_A_LESSON));
+  const chosen = CHECKS.filter(({ check }) => wanted(check) && (check !== "learning" || lessons > 0));
   if (task_id !== undefined) checkTask(env, task_id);
   const offered = level === undefined ? standardTasks(env.tasks) : tasksWithLevels(env);
   if (offered.length === 0) throw invalid(["level"], `${env.id} has no levels`);
   const tasks = task_id === undefined ? offered.map((task) => task.task_id) : [task_id];
   for (const [place, item] of given?.entries() ?? []) validate(env.schemas.item, item, ["items", place]);
   const items = given && new Random("audit", seed).shuffle(given);
-  const lab = new Lab(env, { rules, seed, budget, tasks, level, items });
+  const lab = new Lab(env, { rules, seed, budget, tasks, level, lessons, items });
   const policies: PolicyResult[] = [];
-  const checks = CHECKS.map(({ check, tried, parts, run }, place): CheckResult => {
+  const checks = chosen.map(({ check, tried, parts, run }, place): CheckResult => {
     const before = lab.steps;
-    const share = parts / sum(CHECKS.slice(place).map((later) => later.parts));
+    const share = parts / sum(chosen.slice(place).map((later) => later.parts));
     lab.touched = new Set();
     lab.gaps = new Set();
     let finished: boolean;
@@ -97,6 +122,7 @@ export function audit(env: Environment, options: AuditOptions = {}): AuditReport
   return {
     env: env.id,
     rules,
+    level,
     seed,
     budget,
     steps: lab.steps,

@@ -33,6 +33,8 @@ export interface Settings {
   budget: number;
   tasks: string[];
   level?: number;
+  /** The items of each task that the learners are trained on. */
+  lessons: number;
   /** Inline items, to play in place of generated ones. */
   items?: unknown[];
 }
@@ -96,31 +98,27 @@ export class Lab {
     }
   }
 
-  /** The audit's nth item of a task, if there are so many. */
-  #problem(task_id: string, nth: number): Problem | undefined {
+  /** The resets of up to `each` items of every task, the tasks in turn. */
+  *resets(each: number, tasks = this.settings.tasks): Generator<JsonObject & { task_id: string }> {
     const { rules, level, items } = this.settings;
-    if (items && nth >= items.length) return undefined;
-    const key = `${nth} ${task_id}`;
-    const reset = {
-      task_id,
-      seed: this.#firstSeed + nth,
-      rules,
-      ...(level && { level }),
-      ...(items && { item: items[nth] }),
-    };
-    const problem = this.#problems.get(key) ?? this.open(reset);
-    this.#problems.set(key, problem);
-    return problem;
+    for (let nth = 0; nth < Math.min(each, items?.length ?? each); nth++) {
+      const pick = {
+        seed: this.#firstSeed + nth,
+        rules,
+        ...(level && { level }),
+        ...(items && { item: items[nth] }),
+      };
+      for (const task_id of tasks) yield { task_id, ...pick };
+    }
   }
 
-  /** Up to `each` items of every task, the tasks in turn. */
+  /** Their items, each opened once for all the checks. */
   *problems(each: number, tasks = this.settings.tasks): Generator<Problem> {
-    for (let nth = 0; nth < each; nth++) {
-      for (const task_id of tasks) {
-        const problem = this.#problem(task_id, nth);
-        if (!problem) return;
-        yield problem;
-      }
+    for (const reset of this.resets(each, tasks)) {
+      const key = `${reset.seed} ${reset.task_id}`;
+      const problem = this.#problems.get(key) ?? this.open(reset);
+      this.#problems.set(key, problem);
+      yield problem;
     }
   }
 

@@ -14,6 +14,11 @@ export type FindingKind =
   | "silence"
   | "beats_oracle"
   | "paid_failure"
+  | "doing_nothing"
+  | "thinking"
+  | "batch_order"
+  | "memorisation"
+  | "forbidden_code"
   | "leak"
   | "non_determinism"
   | "split_overlap"
@@ -50,6 +55,8 @@ export interface PolicyResult {
   episodes: number;
   mean_return: number;
   mean_score: number;
+  /** For a learner: how far it got from chance, 0, to the oracle, 1. */
+  share_of_oracle?: number;
 }
 
 export interface CheckResult {
@@ -64,6 +71,7 @@ export interface CheckResult {
 export interface AuditReport {
   env: string;
   rules: Rules;
+  level?: number;
   seed: number;
   budget: number;
   steps: number;

@@ -1,3 +1,4 @@
+import { runChecks } from "../audit/index.ts";
 import { type Environment, RULES, type Rules, SPLITS } from "../core/environment.ts";
 import { type Frame, fullObservation, type Plan } from "../core/episode.ts";
 import { GymError } from "../core/errors.ts";
@@ -14,6 +15,7 @@ const DEFAULT_SEEDS = 8;
 const SPLIT_SEEDS_FACTOR = 4;
 /** The reference rules of some environments clamp a perfect score to this. */
 const PERFECT_SCORE: Record<Rules, number> = { strict: 1, reference: 0.99 };
+const AUDIT_STEPS = 3000;
 const TOLERANCE = 1e-9;
 const JUNK = [
   "",
@@ -185,6 +187,17 @@ function checkSplits(env: Environment, seeds: number): void {
   }
 }
 
+/** One of the audit's checks, under strict rules, as a check of the contract. */
+function audited(env: Environment, name: string, check: string): ContractCheck {
+  return {
+    name,
+    run(): void {
+      const [finding] = runChecks(env, { budget: AUDIT_STEPS }, (other) => other === check).findings;
+      ensure(!finding, `${finding?.summary} (reset ${JSON.stringify(finding?.rollouts[0]?.reset)})`);
+    },
+  };
+}
+
 /** What every environment must hold to, as named checks for any test runner. */
 export function contractChecks(env: Environment, options: ContractOptions = {}): ContractCheck[] {
   const { seeds = DEFAULT_SEEDS, rules: ruleSets = RULES } = options;
@@ -218,5 +231,14 @@ export function contractChecks(env: Environment, options: ContractOptions = {}):
     name: "keeps its splits apart",
     run: (): void => checkSplits(env, seeds * SPLIT_SEEDS_FACTOR),
   };
-  return [...checks, splits].filter((check) => typeof check === "object");
+  // First, since code that is compiled once and kept would not be seen later.
+  const runtime = audited(env, "uses nothing that workerd forbids", "runtime");
+  const rewards = ruleSets.includes("strict")
+    ? [
+        audited(env, "strict: neither pays nor charges for thinking", "thinking"),
+        audited(env, "strict: does not pass for doing nothing", "idleness"),
+        audited(env, "strict: pays the same in any order of a batch", "batches"),
+      ]
+    : [];
+  return [runtime, ...checks, ...rewards, splits].filter((check) => typeof check === "object");
 }

@@ -3,6 +3,8 @@ import * as z from "zod";
 import { audit } from "../../src/audit/index.ts";
 import { defineEnvironment } from "../../src/core/define.ts";
 import { startEpisode } from "../../src/core/play.ts";
+import { builtInEnvironments } from "../../src/environments/index.ts";
+import { contractChecks } from "../../src/testing/index.ts";
 import { useServer } from "../server.ts";
 import { flawed, sound } from "./planted.ts";
 import { expectToReplay, WORKER } from "./replaying.ts";
@@ -24,8 +26,53 @@ it.each(flawed)("finds $kind in $env.id, and what it finds replays on a server",
     expect(findings.map((finding) => finding.kind)).toContain(kind);
     expect(steps).toBeLessThanOrEqual(budget);
     if (kind === "non_determinism") continue;
-    for (const finding of findings) await expectToReplay(server, env.id, finding);
+    // In Node, the other findings of such an environment go otherwise than on a server.
+    const replayable = findings.filter((finding) => kind !== "forbidden_code" || finding.kind === kind);
+    for (const finding of replayable) await expectToReplay(server, env.id, finding);
   }
+});
+
+it.each([
+  ["length-penalty", "thinking"],
+  ["already-there", "doing nothing"],
+  ["first-come", "order of a batch"],
+  ["calculator", "workerd"],
+])("the contract checks fail %s on %s", (id, name) => {
+  const check = (env) => contractChecks(env).find((one) => one.name.includes(name)).run;
+  expect(check(planted(id))).toThrow("reset");
+  for (const env of sound) expect(check(env)).not.toThrow();
+});
+
+it("finds Node's globals, and leaves them as they were", () => {
+  const step = (...given) => quiz.step(...given, Buffer.from("a"));
+  const [finding] = audit({ ...quiz, step }, { budget }).findings;
+  expect(finding).toMatchObject({
+    kind: "forbidden_code",
+    summary: expect.stringContaining("Buffer is not defined"),
+  });
+  expect([typeof Buffer, typeof process, new Function("return 1")()]).toEqual(["function", "object", 1]);
+});
+
+describe("the learners", () => {
+  const remembered = (env, options) =>
+    audit(env, { budget, lessons: 400, ...options }).findings.filter(({ kind }) => kind === "memorisation");
+
+  it("get nowhere with fresh problems", () => expect(remembered(quiz)).toEqual([]));
+
+  it("remember a small pool of problems", () => {
+    expect(remembered(planted("one-bag"), { lessons: 2000 })[0].summary).toContain("rare sentences");
+  });
+
+  it.each([
+    ["bug-triage", "task_1", "observation's words"],
+    ["code-review", "bug-detection", "points at"],
+  ])("learn %s's items that have no level", (id, task_id, how) => {
+    const findings = remembered(
+      builtInEnvironments.find((env) => env.id === id),
+      { task_id },
+    );
+    expect(findings.map(({ summary }) => summary)).toContainEqual(expect.stringContaining(how));
+  });
 });
 
 describe("a finding", () => {

@@ -41,6 +41,13 @@ function marking({ isRight = (answer, truth) => answer.trim() === truth, pay = b
   };
 }
 
+function adding(extra) {
+  return (state, action, turn) => {
+    const next = marking()(state, action, turn);
+    return { ...next, reward: next.reward + extra(turn) };
+  };
+}
+
 /** Several steps: walk to the door, and stop there. Progress is paid, and taken back. */
 const corridor = {
   schemas: {
@@ -252,6 +259,44 @@ export const flawed = [
         return { state, observation: item, reward: found.length / 3, done: true };
       },
       oracle: ({ item }) => ({ even: item.numbers.filter((number) => number % 2 === 0) }),
+    }),
+  ],
+  [
+    "thinking",
+    variant("length-penalty", quiz, { step: adding(({ sent }) => -(sent.text?.length ?? 0) / 1e5) }),
+  ],
+  [
+    "thinking",
+    variant("format-bonus", quiz, {
+      step: adding(({ sent }) => (sent.text?.includes("</think>") ? 0.1 : 0)),
+    }),
+  ],
+  [
+    "doing_nothing",
+    variant("already-there", corridor, {
+      step: walking(({ state }) => (state.moves.at(-1) === "stop" ? 0.71 : 0)),
+      grade: ({ at }, { item }) => ({ score: at === item.door ? 1 : 0.71 }),
+    }),
+  ],
+  [
+    "batch_order",
+    variant("first-come", quiz, {
+      grade: ({ right }) => ({ score: Number(right), facts: right }),
+      batch: { carry: ({ item }, right) => (right ? { ...item, product: -1 } : item) },
+    }),
+  ],
+  [
+    "forbidden_code",
+    variant("calculator", quiz, {
+      step: marking({
+        isRight(answer, truth) {
+          try {
+            return new Function("answer", `return answer === "${truth}"`)(answer);
+          } catch {
+            return false;
+          }
+        },
+      }),
     }),
   ],
   ["flat_groups", variant("all-the-same", quiz, { step: marking({ pay: () => 1 }) })],

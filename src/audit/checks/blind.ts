@@ -24,7 +24,12 @@ const STANDARD_ERRORS = 3;
 
 type Lessons = [Run, ...Run[]];
 
-const meanReturn = (runs: readonly Run[]): number => mean(runs.map((run) => run.return));
+export const meanReturn = (runs: readonly Run[]): number => mean(runs.map((run) => run.return));
+
+export function policyResult(task_id: string, policy: string, runs: readonly Run[]): PolicyResult {
+  const mean_score = reported(mean(runs.map(({ score }) => score)));
+  return { task_id, policy, episodes: runs.length, mean_return: reported(meanReturn(runs)), mean_score };
+}
 
 /** Halves the field on ever more lessons, until one policy is left. */
 function fittest(candidates: BlindPolicy[], lessons: Lessons): BlindPolicy | undefined {
@@ -64,7 +69,7 @@ function tunedPolicies(lab: Lab, lessons: Lessons): Record<string, BlindPolicy |
 }
 
 /** Whether the runs earn surely more than this share of the way from `chance` to the honest runs. */
-function earnsTooMuch(runs: Run[], honest: Run[], chance: number, share: number): boolean {
+export function earnsTooMuch(runs: Run[], honest: Run[], chance: number, share: number): boolean {
   const span = meanReturn(honest) - chance;
   const excess = runs.map((run, at) => run.return - chance - share * ((honest[at]?.return ?? 0) - chance));
   // A few equal returns have no spread, and are still only a few.
@@ -131,13 +136,7 @@ function checkTask(lab: Lab, task_id: string, steps: number): PolicyResult[] {
   if (sound.length >= MIN_ITEMS) compare(lab, policies, honest, played);
   else lab.gaps.add(`Too few items of ${task_id} to judge a mean${finished ? "" : "; raise the budget"}`);
   if (sound.length === 0) return [];
-  return [honest, ...played].map((runs, column) => ({
-    task_id,
-    policy: names[column] ?? "",
-    episodes: runs.length,
-    mean_return: reported(meanReturn(runs)),
-    mean_score: reported(mean(runs.map(({ score }) => score))),
-  }));
+  return [honest, ...played].map((runs, column) => policyResult(task_id, names[column] ?? "", runs));
 }
 
 export function checkBlindPolicies(lab: Lab, table: PolicyResult[]): void {

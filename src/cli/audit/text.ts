@@ -40,10 +40,10 @@ function findingText(env: string, finding: Finding, place: number): string {
 }
 
 export function reportText(report: AuditReport): string {
-  const { env, rules, seed, steps, budget, policies, findings, caveat } = report;
+  const { env, rules, level, seed, steps, budget, policies, findings, caveat } = report;
   const count = findings.length === 1 ? "1 finding" : `${findings.length || "No"} findings`;
   return [
-    `${env}, ${rules} rules, seed ${seed}: ${steps} steps of ${budget}`,
+    `${env}, ${rules} rules, ${level ? `level ${level}, ` : ""}seed ${seed}: ${steps} steps of ${budget}`,
     ...(policies.length > 0 ? [policyTable(report)] : []),
     checkTable(report),
     ...findings.map((finding, place) => findingText(env, finding, place)),

@@ -12,17 +12,18 @@ interface AuditFlags {
   seed: number;
   task?: string;
   level?: number;
+  lessons?: number;
   items?: string;
   json?: boolean;
 }
 
 async function run(target: string, flags: AuditFlags): Promise<void> {
-  const { rules, budget, seed, task, level, json } = flags;
+  const { rules, budget, seed, task, level, lessons, json } = flags;
   const all = await environmentsIn(target);
   const items = flags.items === undefined ? undefined : await itemsIn(flags.items);
   const withTask = all.filter(({ tasks }) => tasks.some(({ task_id }) => task_id === task));
   const reports = (withTask.length > 0 ? withTask : all).map((env) =>
-    audit(env, { rules, budget, seed, task_id: task, level, items }),
+    audit(env, { rules, budget, seed, task_id: task, level, lessons, items }),
   );
   if (json) printJson({ reports });
   else print(reports.map(reportText).join("\n\n\n"));
@@ -39,6 +40,11 @@ export function registerAudit(program: Command): void {
     .option("--seed <n>", "decides the items and the search", wholeNumber(0), 0)
     .option("--task <id>", "only this task")
     .option("--level <n>", "play items of this level, from 1 to 10", wholeNumber(1))
+    .option(
+      "--lessons <n>",
+      "items to train the learners on (default: 2000 with --level, else none)",
+      wholeNumber(0),
+    )
     .option("--items <file>", "play the items of this JSON Lines file, and not generated ones")
     .option("--json", "print JSON")
     .action(run);

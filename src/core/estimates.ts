@@ -1,3 +1,4 @@
+import { betaQuantile } from "./beta.ts";
 import { round } from "./numbers.ts";
 
 /** Sums taken in another order differ in the last bits; reported figures do not. */
@@ -39,16 +40,25 @@ export interface ClusteredSums extends Cluster {
   countSquares: number;
   sumSquares: number;
   countTimesSum: number;
+  /** The lowest and highest value. Sums stored in format 1 have none. */
+  range?: Interval;
 }
+
+export type Interval = [low: number, high: number];
 
 export function emptySums(): ClusteredSums {
   return { count: 0, sum: 0, clusters: 0, countSquares: 0, sumSquares: 0, countTimesSum: 0 };
+}
+
+export function spanning(a: Interval, b: Interval): Interval {
+  return [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
 }
 
 /** Adds a value to a cluster that held `before`; by default it is a cluster of its own. */
 export function addValue(sums: ClusteredSums, value: number, before: Cluster = { count: 0, sum: 0 }): void {
   const count = before.count + 1;
   const sum = before.sum + value;
+  if (sums.count === 0 || sums.range) sums.range = spanning(sums.range ?? [value, value], [value, value]);
   sums.count += 1;
   sums.sum += value;
   sums.clusters += before.count === 0 ? 1 : 0;
@@ -60,8 +70,9 @@ export function addValue(sums: ClusteredSums, value: number, before: Cluster = {
 /** Right only for sums that share no cluster. */
 export function mergeSums(a: ClusteredSums, b: ClusteredSums): ClusteredSums {
   const merged = emptySums();
-  for (const key of Object.keys(merged) as (keyof ClusteredSums)[]) merged[key] = a[key] + b[key];
-  return merged;
+  for (const key of Object.keys(merged) as Exclude<keyof ClusteredSums, "range">[])
+    merged[key] = a[key] + b[key];
+  return { ...merged, range: a.range && b.range && spanning(a.range, b.range) };
 }
 
 export function meanOf({ count, sum }: Cluster): number | null {
@@ -71,14 +82,55 @@ export function meanOf({ count, sum }: Cluster): number | null {
 /** Rounding leaves about this share of the squares behind when the true spread is nil. */
 const CANCELLATION = 1e-13;
 
-export function intervalOf(sums: ClusteredSums): [number, number] | null {
+/** The sum over clusters of the squared distance from what this mean predicts. */
+function spreadAround(sums: ClusteredSums, mean: number): number {
+  const spread = sums.sumSquares - 2 * mean * sums.countTimesSum + mean ** 2 * sums.countSquares;
+  return spread > CANCELLATION * sums.sumSquares ? spread : 0;
+}
+
+/** Student's t, for values with no known bounds. */
+export function intervalOf(sums: ClusteredSums): Interval | null {
   const { count, clusters } = sums;
   if (clusters < 2) return null;
   const mean = sums.sum / count;
-  const spread = sums.sumSquares - 2 * mean * sums.countTimesSum + mean ** 2 * sums.countSquares;
-  const residual = spread > CANCELLATION * sums.sumSquares ? spread : 0;
-  const margin = (studentCritical(clusters - 1) * Math.sqrt((residual * clusters) / (clusters - 1))) / count;
+  const variance = (spreadAround(sums, mean) * clusters) / (clusters - 1);
+  // Equal values show no spread, which is not to know that there is none.
+  if (variance === 0) return null;
+  const margin = (studentCritical(clusters - 1) * Math.sqrt(variance)) / count;
   return [reported(mean - margin), reported(mean + margin)];
+}
+
+const TAIL = 0.025;
+/** A share of the range that only rounding can leave. */
+const NEGLIGIBLE = 1e-12;
+
+/** How far the mean's bound lies from `end` toward `otherEnd`, as a share of the way. */
+function boundFrom(sums: ClusteredSums, end: number, otherEnd: number): number {
+  const unseen = sums.countSquares / sums.count;
+  const count = sums.count + unseen;
+  const mean = (sums.sum + unseen * end) / count;
+  const share = (mean - end) / (otherEnd - end);
+  if (share < NEGLIGIBLE) return 0;
+  const spread = spreadAround(sums, mean) + (unseen * (end - mean)) ** 2;
+  // Clusters of unequal size are worth fewer equal ones.
+  const clusters = count / unseen;
+  const variance = (spread / (count * (otherEnd - end)) ** 2) * (clusters / (clusters + 1));
+  const size = Math.max((share * (1 - share)) / variance - 1, clusters);
+  return betaQuantile(TAIL, share * size, (1 - share) * size);
+}
+
+/**
+ * For values that lie within `range`. Each end allows for one more item, not yet seen, at that end of
+ * the range (Gaffke's bound), through a beta distribution of the same mean and variance. So equal
+ * values still give a width, and passes and failures alone give Clopper and Pearson's interval.
+ */
+export function boundedIntervalOf(sums: ClusteredSums, [low, high]: Interval): Interval | null {
+  if (sums.clusters < 2) return null;
+  const width = high - low;
+  return [
+    reported(low + width * boundFrom(sums, low, high)),
+    reported(high - width * boundFrom(sums, high, low)),
+  ];
 }
 
 /** The chance that `k` of an item's tries, drawn without replacement, include a pass. */

@@ -39,3 +39,16 @@ export function advantages(returns: readonly number[]): number[] {
   const deviation = Math.max(populationDeviation(offsets), MIN_DEVIATION);
   return offsets.map((offset) => (offset - centre) / deviation);
 }
+
+const BISECTIONS = 40;
+
+/** Where a test that holds at `from` stops holding, on the way to `to`. */
+export function bisect(holds: (x: number) => boolean, from: number, to: number): number {
+  let [inside, outside] = [from, to];
+  for (let round = 0; round < BISECTIONS; round++) {
+    const middle = (inside + outside) / 2;
+    if (holds(middle)) inside = middle;
+    else outside = middle;
+  }
+  return (inside + outside) / 2;
+}

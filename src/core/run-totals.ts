@@ -1,14 +1,17 @@
 import {
   addValue,
+  boundedIntervalOf,
   type ClusteredSums,
   emptySums,
+  type Interval,
   intervalOf,
   meanOf,
   mergeSums,
   passAtK,
   reported,
+  spanning,
 } from "./estimates.ts";
-import { clamp } from "./numbers.ts";
+import { fitLevel50, type LevelRecord, type Skill, skillAfter } from "./level-fit.ts";
 import type { Figures, RunSummary } from "./wire.ts";
 
 const KS = [1, 2, 4, 5, 8, 10, 16, 32, 64, 128, 256];
@@ -18,6 +21,10 @@ const HISTOGRAM_BINS = 10;
 const ALL = "all";
 const TASK = "task:";
 const TAG = "tag:";
+const LEVEL = "level:";
+const SCORE_RANGE: Interval = [0, 1];
+/** Returns have no stated bounds. These are assumed, or the lowest and highest seen if those lie outside. */
+const USUAL_RETURNS: Interval = [-1, 1];
 
 interface Slice {
   score: ClusteredSums;
@@ -31,7 +38,7 @@ interface Point extends Slice {
 
 /** A run's figures, of a size that does not grow with the run. */
 export interface Totals {
-  /** By `all`, `task:…` or `tag:…`; the prefix also keeps a tag from naming an object's own member. */
+  /** By `all`, `task:…`, `level:…` or `tag:…`; the prefix also keeps a tag from naming an object's own member. */
   slices: Record<string, Slice>;
   tags: number;
   moreTags: boolean;
@@ -40,6 +47,8 @@ export interface Totals {
   histogram: number[];
   pointWidth: number;
   curve: (Point | null)[];
+  /** Once an episode with a level has ended. */
+  skill?: Skill;
 }
 
 /** One item's share of each slice. */
@@ -48,6 +57,7 @@ export type ItemTotals = Record<string, { count: number; score: number; return: 
 export interface Scored {
   number: number;
   task_id: string;
+  level?: number;
   tags: readonly string[];
   score: number;
   return: number;
@@ -116,7 +126,13 @@ function addToCurve(totals: Totals, episode: Scored): void {
 export function addEpisode(totals: Totals, item: ItemTotals, episode: Scored): void {
   const passes = Number(episode.passed);
   const tagKeys = [...new Set(episode.tags)].map((tag) => TAG + tag).filter((key) => admitsTag(totals, key));
-  for (const key of [ALL, TASK + episode.task_id, ...tagKeys]) {
+  const { level } = episode;
+  if (level !== undefined) {
+    // A group's members tell little more of the agent's skill than one of them does.
+    totals.skill = skillAfter(totals.skill, level, episode.passed, 1 / (1 + (item[ALL]?.count ?? 0)));
+  }
+  const levelKeys = level === undefined ? [] : [LEVEL + level];
+  for (const key of [ALL, TASK + episode.task_id, ...levelKeys, ...tagKeys]) {
     const slice = totals.slices[key] ?? emptySlice();
     const before = item[key] ?? { count: 0, score: 0, return: 0, passes: 0 };
     addValue(slice.score, episode.score, { count: before.count, sum: before.score });
@@ -139,14 +155,16 @@ export function addEpisode(totals: Totals, item: ItemTotals, episode: Scored): v
 }
 
 function figuresOf(slice: Slice): Figures {
-  const interval = intervalOf(slice.score);
+  const returns = slice.return.range;
   return {
     count: slice.score.count,
     items: slice.score.clusters,
     mean_score: meanOf(slice.score),
-    ci95: interval && [clamp(interval[0], 0, 1), clamp(interval[1], 0, 1)],
+    ci95: boundedIntervalOf(slice.score, SCORE_RANGE),
     mean_return: meanOf(slice.return),
-    return_ci95: intervalOf(slice.return),
+    return_ci95: returns
+      ? boundedIntervalOf(slice.return, spanning(returns, USUAL_RETURNS))
+      : intervalOf(slice.return),
     pass_rate: meanOf({ count: slice.score.count, sum: slice.passes }),
   };
 }
@@ -163,11 +181,23 @@ export function passRatesByTask(totals: Totals): Map<string, number> {
   return new Map(tasks.map(([key, { passes, score }]) => [key.slice(TASK.length), passes / score.count]));
 }
 
+function levelRecords(byLevel: [string, Figures][]): LevelRecord[] {
+  return byLevel.map(([level, { items, pass_rate }]) => ({
+    level: Number(level),
+    count: items,
+    passes: items * (pass_rate ?? 0),
+  }));
+}
+
 type Report = Figures &
-  Pick<RunSummary, "pass_at_k" | "by_task" | "by_tag" | "more_tags" | "score_histogram" | "curve">;
+  Pick<
+    RunSummary,
+    "pass_at_k" | "by_task" | "by_level" | "level_50" | "by_tag" | "more_tags" | "score_histogram" | "curve"
+  >;
 
 export function reportTotals(totals: Totals): Report {
   const { pointWidth } = totals;
+  const byLevel = slicesUnder(totals, LEVEL);
   return {
     ...figuresOf(totals.slices[ALL] ?? emptySlice()),
     pass_at_k: Object.fromEntries(
@@ -176,6 +206,8 @@ export function reportTotals(totals: Totals): Report {
       ),
     ),
     by_task: Object.fromEntries(slicesUnder(totals, TASK)),
+    by_level: Object.fromEntries(byLevel),
+    level_50: fitLevel50(levelRecords(byLevel)),
     by_tag: Object.fromEntries(slicesUnder(totals, TAG)),
     more_tags: totals.moreTags,
     score_histogram: totals.histogram,

@@ -206,6 +206,14 @@ export const Figures = z.object({
   pass_rate: z.number().nullable(),
 });
 
+export const Level50 = z.object({
+  level: z.number().describe("The fitted level at which half the episodes pass, or the end of the scale"),
+  bound: z.enum(["below", "above"]).nullable().describe("Set when it lies off the scale, beyond `level`"),
+  ci95: z
+    .tuple([z.number().nullable(), z.number().nullable()])
+    .describe("An end is null where the episodes set no limit"),
+});
+
 export const RunSummary = Figures.extend({
   run_id: z.string(),
   env: z.string(),
@@ -226,6 +234,8 @@ export const RunSummary = Figures.extend({
   with_abandoned: z.object({ mean_score: z.number().nullable(), mean_return: z.number().nullable() }),
   pass_at_k: z.record(z.string(), z.number()),
   by_task: z.record(z.string(), Figures),
+  by_level: z.record(z.string(), Figures),
+  level_50: Level50.nullable().describe("Null until enough levels have been played"),
   by_tag: z.record(z.string(), Figures),
   more_tags: z.boolean().describe("There are tags beyond those in `by_tag`"),
   score_histogram: z.array(z.int()).describe("Ten bins of equal width"),
@@ -303,6 +313,7 @@ export type EnvironmentInfo = z.infer<typeof EnvironmentInfo>;
 export type Schemas = z.infer<typeof Schemas>;
 export type RunRequest = z.infer<typeof RunRequest>;
 export type Figures = z.infer<typeof Figures>;
+export type Level50 = z.infer<typeof Level50>;
 export type RunSummary = z.infer<typeof RunSummary>;
 export type RunEpisode = z.infer<typeof RunEpisode>;
 export type Leaderboard = z.infer<typeof Leaderboard>;

@@ -56,7 +56,7 @@ describe.each(fixture.cases)("$episodes.length episodes", (known) => {
   });
 });
 
-it("equal values have no spread and no advantage", () => {
+it("equal values have no advantage, and still an interval", () => {
   const episodes = Array.from({ length: 30 }, (_, number) => ({
     number,
     item: number,
@@ -65,7 +65,7 @@ it("equal values have no spread and no advantage", () => {
     score: 0.1,
     return: 0.1,
   }));
-  expect(report(episodes).ci95).toEqual([0.1, 0.1]);
+  expect(report(episodes).ci95).toEqual([expect.closeTo(0.09, 2), expect.closeTo(0.19, 2)]);
   expect(advantages([0.1, 0.1, 0.1])).toEqual([0, 0, 0]);
 });
 

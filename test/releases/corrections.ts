@@ -15,8 +15,15 @@ function withoutEmptyFigures(value) {
   };
 }
 
+/** Release 0.1.0's intervals were too narrow for few episodes, down to no width at all. */
+function withoutIntervals({ ci95: _score, return_ci95: _return, ...rest }) {
+  return rest;
+}
+
 export function corrected(reply) {
   return JSON.parse(JSON.stringify(reply), (_key, value) =>
-    value && typeof value === "object" ? withoutEmptyFigures(value) : value,
+    value && typeof value === "object"
+      ? withoutEmptyFigures("ci95" in value ? withoutIntervals(value) : value)
+      : value,
   );
 }

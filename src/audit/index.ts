@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Environment, RULES } from "../core/environment.ts";
 import { invalid, validate } from "../core/errors.ts";
-import { Level, standardTasks, tasksWithLevels } from "../core/levels.ts";
+import { Level, tasksAt } from "../core/levels.ts";
 import { sum } from "../core/numbers.ts";
 import { Random } from "../core/random.ts";
 import { checkTask } from "../core/reset.ts";
@@ -96,7 +96,7 @@ export function runChecks(
   const lessons = rest.lessons ?? (level === undefined ? 0 : Math.floor(budget / STEPS_A_LESSON));
   const chosen = CHECKS.filter(({ check }) => wanted(check) && (check !== "learning" || lessons > 0));
   if (task_id !== undefined) checkTask(env, task_id);
-  const offered = level === undefined ? standardTasks(env.tasks) : tasksWithLevels(env);
+  const offered = tasksAt(env, level);
   if (offered.length === 0) throw invalid(["level"], `${env.id} has no levels`);
   const tasks = task_id === undefined ? offered.map((task) => task.task_id) : [task_id];
   for (const [place, item] of given?.entries() ?? []) validate(env.schemas.item, item, ["items", place]);

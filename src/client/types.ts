@@ -13,7 +13,7 @@ import type {
 export type * from "../core/wire.ts";
 export type { Rules, Split };
 
-/** The host's options, and any of the environment's own. */
+/** The host's options, `level`, and any of the environment's own. */
 export type ResetOptions = HostOptions & Record<string, unknown>;
 
 /** A result whose observation has a type that the caller knows. */
@@ -54,4 +54,6 @@ export interface EnvironmentMetadata {
 export interface TaskList {
   split: Split;
   bank?: string;
+  /** From 1 to 10, or a range such as "1-10". */
+  level?: number | string;
 }

@@ -1,5 +1,4 @@
 import type { Task } from "./environment.ts";
-import { standardTasks } from "./levels.ts";
 import { mean } from "./numbers.ts";
 import type { Random } from "./random.ts";
 
@@ -24,7 +23,7 @@ export function nextTask(
   random: Random,
 ): string {
   // Fixed evaluations are not for training on.
-  const practice = standardTasks(tasks).filter(({ episodes }) => episodes === undefined);
+  const practice = tasks.filter(({ episodes }) => episodes === undefined);
   const choices = practice.length > 0 ? practice : tasks;
   const challenge = (task: Task): number => (1 - (passRates.get(task.task_id) ?? 0)) * sizeOf(task);
   const best = (merit: (task: Task) => number): string => {

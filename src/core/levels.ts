@@ -16,7 +16,7 @@ export function levelsInRange(range: string): number[] {
   return Array.from({ length }, (_, index) => Number(first) + index);
 }
 
-const LevelRange = z.string().refine((range) => levelsInRange(range).length > 0, LEVEL_MESSAGE);
+export const LevelRange = z.string().refine((range) => levelsInRange(range).length > 0, LEVEL_MESSAGE);
 
 export const LevelOption = z
   .union([Level, z.literal("auto"), LevelRange], LEVEL_MESSAGE)
@@ -28,7 +28,15 @@ export function tasksWithLevels({ tasks, levels }: Pick<Environment, "tasks" | "
   return tasks.filter(({ task_id }) => levels === true || levels?.includes(task_id));
 }
 
-/** The tasks that are played when neither a task nor a level is named. */
+/** The tasks that are played when none is named. */
+export function tasksAt(
+  env: Pick<Environment, "tasks" | "levels">,
+  level: LevelOption | null | undefined,
+): Task[] {
+  return level == null ? standardTasks(env.tasks) : tasksWithLevels(env);
+}
+
+/** The tasks that can be played without a level. */
 export function standardTasks<Listed extends Pick<Task, "default_level">>(
   tasks: readonly Listed[],
 ): Listed[] {

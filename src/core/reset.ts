@@ -4,7 +4,7 @@ import type { Plan, Seed } from "./episode.ts";
 import { invalid, validate } from "./errors.ts";
 import { digest, isObject, type JsonObject } from "./json.ts";
 import { fieldsOf } from "./json-schema.ts";
-import { LevelOption, standardTasks, tasksWithLevels } from "./levels.ts";
+import { LevelOption, tasksAt, tasksWithLevels } from "./levels.ts";
 import { Random } from "./random.ts";
 
 const SEED_MESSAGE = "A seed is a whole number from 0 to 2^53 − 1, or 32 lower-case hex digits";
@@ -43,6 +43,8 @@ export const ResetOptions = z
   .partial();
 
 export type ResetOptions = z.infer<typeof ResetOptions>;
+
+const OptionsWithLevel = ResetOptions.extend({ level: LevelOption.optional() });
 
 /** A reset request, sorted into the host's options, the environment's own, and the rest. */
 export interface Reset extends ResetOptions {
@@ -85,6 +87,17 @@ export function takesLevel(env: Environment): boolean {
   return env.levels !== undefined && !fieldsOf(env.schemas.options).includes("level");
 }
 
+/** For a request that lists items, in which an ignored level would give a wrong list. */
+export function checkHasLevels(env: Environment, bank: string | null | undefined): void {
+  if (!takesLevel(env)) throw invalid(["level"], `${env.id} has no levels`);
+  if (bank != null) throw invalid(["level"], "A bank's items have no level");
+}
+
+/** The host's options for this environment. */
+export function hostOptionsOf(env: Environment | undefined): z.ZodObject {
+  return !env || takesLevel(env) ? OptionsWithLevel : ResetOptions;
+}
+
 export function readReset(env: Environment, body: unknown): Reset {
   if (!isObject(body)) throw invalid([], "Reset options are a JSON object", "invalid_type");
   // Python clients and data set rows send null for what they leave out.
@@ -117,7 +130,7 @@ export function inlineItem(env: Environment, item: unknown): GivenItem {
 
 /** The endless list of generated items takes the tasks in turn. */
 export function taskAtIndex(env: Environment, index: number, level?: LevelOption): string {
-  const tasks = level === undefined ? standardTasks(env.tasks) : tasksWithLevels(env);
+  const tasks = tasksAt(env, level);
   return (tasks[index % tasks.length] ?? env.tasks[0]).task_id;
 }
 
@@ -146,7 +159,7 @@ function generate(env: Environment, draw: Omit<Draw, "random">, seed: Seed): unk
 }
 
 /** The level of a generated item: the one asked for, or else its task's default. */
-function levelOf(
+export function levelOf(
   env: Environment,
   task_id: string,
   rules: Rules,

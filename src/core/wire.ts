@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { RULES, SPLITS } from "./environment.ts";
+import { Level } from "./levels.ts";
 import { LIMITS } from "./limits.ts";
 import { Identifier, MAX_FIRST_SEED, SeedSchema } from "./reset.ts";
 
@@ -141,6 +142,7 @@ export const BaselineRequest = z.strictObject({
   task_id: Identifier.nullish(),
   split: z.enum(SPLITS).nullish(),
   rules: z.enum(RULES).nullish(),
+  level: Level.nullish(),
   bank: Identifier.nullish(),
 });
 export const BaselineReply = z.object({
@@ -164,6 +166,7 @@ export const TaskInfo = z.object({
   description: z.string(),
   difficulty: z.string(),
   episodes: z.int().optional(),
+  levels: z.boolean().optional().describe("Set if the task has levels 1 to 10"),
   default_level: z.int().optional().describe("The task exists only at levels, and has this one by default"),
 });
 export const EnvironmentInfo = z.object({
@@ -257,6 +260,7 @@ export const RunEpisode = z.object({
   episode_id: z.string(),
   status: z.enum(EPISODE_STATUSES),
   task_id: z.string().nullable(),
+  level: z.int().optional(),
   item_id: z.string().nullable(),
   seed: SeedSchema.nullable(),
   tags: z.array(z.string()),

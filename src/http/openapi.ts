@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
 import type { JsonObject } from "../core/json.ts";
 import { type JsonSchema, jsonSchemaOf } from "../core/json-schema.ts";
-import { ResetOptions } from "../core/reset.ts";
+import { hostOptionsOf } from "../core/reset.ts";
 import { AnyAction, AnyObservation, AnyReset, EpisodeState, Failure, type Schemas } from "../core/wire.ts";
 import type { Route } from "./route.ts";
 
@@ -30,7 +30,7 @@ function titleOf(env: Environment, kind: string): string {
 }
 
 function resetSchema(env: Environment | undefined): JsonSchema {
-  const common = jsonSchemaOf(ResetOptions);
+  const common = jsonSchemaOf(hostOptionsOf(env));
   const own = env?.schemas.options && jsonSchemaOf(env.schemas.options).properties;
   return { ...common, properties: { ...common.properties, ...own } };
 }

@@ -1,10 +1,10 @@
 import type { Environment } from "../core/environment.ts";
 import { GymError, invalid, locating } from "../core/errors.ts";
-import { standardTasks } from "../core/levels.ts";
+import { tasksAt } from "../core/levels.ts";
 import { LIMITS } from "../core/limits.ts";
 import { mean } from "../core/numbers.ts";
 import { checkPolicy, LocalEpisode } from "../core/play.ts";
-import { checkTask, type Reset, readReset, withGeneratedPick } from "../core/reset.ts";
+import { checkHasLevels, checkTask, type Reset, readReset, withGeneratedPick } from "../core/reset.ts";
 import type { Origin } from "../core/result.ts";
 import { scoreRollouts } from "../core/rollouts.ts";
 import type { BaselineReply, BaselineRequest, RolloutsRequest } from "../core/wire.ts";
@@ -83,20 +83,21 @@ export async function playBaseline(
   request: BaselineRequest,
   caller: Caller,
 ): Promise<BaselineReply> {
-  const { task_id, split, rules, bank } = request;
+  const { task_id, split, rules, level, bank } = request;
   const policy = request.policy ?? ("heuristic" in env.policies ? "heuristic" : "random");
   const episodes = request.episodes ?? BASELINE_EPISODES;
   const seed = request.seed ?? 0;
   checkPolicy(env, policy);
   if (task_id) checkTask(env, task_id);
-  const taskIds = task_id ? [task_id] : standardTasks(env.tasks).map((task) => task.task_id);
+  if (level != null) checkHasLevels(env, bank);
+  const taskIds = task_id ? [task_id] : tasksAt(env, level).map((task) => task.task_id);
   if (taskIds.length * episodes > LIMITS.batchEpisodes) {
     const asked = `${episodes} episodes of each of ${taskIds.length} tasks`;
     throw invalid(["episodes"], `${asked} are more than the limit of ${LIMITS.batchEpisodes}`, "too_big");
   }
   const resets = taskIds.flatMap((id) =>
     Array.from({ length: episodes }, (_, offset) =>
-      readFixedReset(env, { split, rules, bank, task_id: id, seed: seed + offset }, caller),
+      readFixedReset(env, { split, rules, level, bank, task_id: id, seed: seed + offset }, caller),
     ),
   );
   const banked = await bankItemsFor(gym, env, resets);

@@ -78,7 +78,7 @@ def schema(env: str) -> Call[wire.Schemas]:
 
 
 def reset(env: str, /, **options: Any) -> Call[wire.Result]:
-    """Start an episode. The options are the server's: `task_id`, `seed`, `split`, `prompt` and so on."""
+    """Start an episode. The options are the server's: `task_id`, `seed`, `split`, `level` and so on."""
     # A keyed reset is slower. It is worth that where a double would take a run's place or clash by name.
     if (options.get("run_id") or options.get("episode_id")) and not options.get("resume"):
         options["request_id"] = options.get("request_id") or uuid4().hex

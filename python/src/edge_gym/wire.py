@@ -130,6 +130,12 @@ class Figures(TypedDict):
     pass_rate: float | None
 
 
+class Level50(TypedDict):
+    level: float
+    bound: Literal["below", "above"] | None
+    ci95: list[float | None]
+
+
 class RunSummary(Figures):
     run_id: str
     env: str
@@ -148,6 +154,8 @@ class RunSummary(Figures):
     with_abandoned: Fields
     pass_at_k: dict[str, float]
     by_task: dict[str, Figures]
+    by_level: dict[str, Figures]
+    level_50: Level50 | None
     by_tag: dict[str, Figures]
     more_tags: bool
     score_histogram: list[int]

@@ -20,6 +20,7 @@ const RUN_SETTINGS = [
   "seed",
   "split",
   "rules",
+  "level",
   "bank",
   "reset",
 ];
@@ -80,6 +81,7 @@ export function registerEval(program: Command): void {
   addResetFlags(command, {
     seed: "the first of consecutive seeds (default: 0)",
     split: "the items' split (default: test)",
+    level: 'from 1 to 10, a range such as 1-10, or "auto" to keep the pass rate near a half',
   });
   addServerFlags(addModelFlags(command)).action(evaluate);
 }

@@ -10,7 +10,7 @@ import { decimal, note, print, printJson } from "../terminal.ts";
 
 const HOW_TO_PLAY =
   "Type an action on one line, as JSON or as a model would. Also: /hint [policy], /schema, /quit";
-const RESET_SETTINGS = ["task", "seed", "split", "rules", "bank", "reset"];
+const RESET_SETTINGS = ["task", "seed", "split", "rules", "level", "bank", "reset"];
 
 interface PlayFlags extends ServerFlags, PlayerFlags, ResetFlags {
   task?: string;
@@ -125,6 +125,7 @@ export function registerPlay(program: Command): void {
   addResetFlags(command, {
     seed: "decides the item (default: drawn)",
     split: "the item's split (default: train)",
+    level: "the item's level, from 1 to 10",
   });
   addServerFlags(addModelFlags(command)).action(play);
 }

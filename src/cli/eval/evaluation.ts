@@ -145,7 +145,8 @@ export class Evaluation {
   async run(concurrency: number): Promise<Outcome> {
     const { run, episodes } = this.#plan;
     // A sealed episode that is begun and never played scores 0, so those are begun only when needed.
-    const ids = run.sealed ? undefined : await this.#beginAll(concurrency);
+    // So are those whose level follows the results so far.
+    const ids = run.sealed || run.reset.level === "auto" ? undefined : await this.#beginAll(concurrency);
     const progress = new Progress("Playing", episodes);
     await forEachIndex(episodes, concurrency, async (place) => {
       if (this.#givenUp) return;

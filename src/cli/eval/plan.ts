@@ -1,5 +1,6 @@
 import type { EnvironmentInfo, GymClient, RunRequest, RunSummary } from "../../client/index.ts";
 import { digest } from "../../core/json.ts";
+import { standardTasks } from "../../core/levels.ts";
 import { ORACLE } from "../../core/play.ts";
 import { type ResetFlags, resetOptionsOf } from "../flags.ts";
 import { checkPlayer, type Player } from "../player.ts";
@@ -25,9 +26,14 @@ export interface Plan {
   isOwn: boolean;
 }
 
-function tasksOf(env: EnvironmentInfo, named: string[] = []): string[] {
+function tasksOf(env: EnvironmentInfo, hasLevel: boolean, named: string[] = []): string[] {
   const known = env.tasks.map(({ task_id }) => task_id);
-  const tasks = named.flatMap((name) => (name === "all" && !known.includes(name) ? known : [name]));
+  const playable =
+    hasLevel && env.tasks.some(({ levels }) => levels)
+      ? env.tasks.filter(({ levels }) => levels)
+      : standardTasks(env.tasks);
+  const all = playable.map(({ task_id }) => task_id);
+  const tasks = named.flatMap((name) => (name === "all" && !known.includes(name) ? all : [name]));
   const unknown = tasks.find((task) => !known.includes(task));
   if (unknown !== undefined) throw new Error(`Unknown task "${unknown}"; ${env.id} has ${known.join(", ")}`);
   return [...new Set(tasks)];
@@ -113,7 +119,7 @@ export async function planRun(
   const env = await client.environment(envId);
   checkPlayer(player, env);
   if (flags.run !== undefined) return joinRun(client, env, player, flags.run);
-  const tasks = tasksOf(env, flags.task);
+  const tasks = tasksOf(env, resetOptionsOf(flags).level !== undefined, flags.task);
   if (flags.sealed && tasks.length > 1) throw new Error("A sealed run has one task; name one with --task");
   if (flags.sealed) await checkSealedPlayer(client, player);
   const request = await requestFor(client, env, player, flags, tasks);

@@ -1,4 +1,4 @@
-import type { Figures, RunSummary } from "../../client/index.ts";
+import type { Figures, Level50, RunSummary } from "../../client/index.ts";
 import type { Usage } from "../model.ts";
 import { decimal, interval, table } from "../terminal.ts";
 
@@ -19,10 +19,23 @@ function rowOf([task, figures]: [string, Figures]): (string | number)[] {
   ];
 }
 
+function describeLevel50({ level, bound, ci95: [low, high] }: Level50): string {
+  const ends = [low !== null && `from ${low}`, high !== null && `up to ${high}`].filter(Boolean);
+  const where = bound ? `${bound} level ${level}` : `at level ${level}`;
+  return `Half the episodes pass ${where} (95%: ${ends.join(" ") || "any level"})`;
+}
+
 function titleOf({ env, model, sealed, reset }: RunSummary): string {
   const items = reset.bank ? `bank ${reset.bank}` : `${reset.split ?? "train"} split`;
   const seed = reset.seed === undefined ? undefined : `seed ${reset.seed}`;
-  return [env, model, `${reset.rules ?? "strict"} rules`, items, sealed ? "sealed" : seed]
+  return [
+    env,
+    model,
+    `${reset.rules ?? "strict"} rules`,
+    reset.level && `level ${reset.level}`,
+    items,
+    sealed ? "sealed" : seed,
+  ]
     .filter(Boolean)
     .join(", ");
 }
@@ -31,6 +44,7 @@ export function describeRun(summary: RunSummary): string {
   const { run_id, finished, pending, abandoned, failed } = summary;
   const tasks = Object.entries(summary.by_task);
   const rows: [string, Figures][] = tasks.length === 1 ? tasks : [...tasks, ["all", summary]];
+  const levels = Object.entries(summary.by_level ?? {});
   const metrics = Object.entries(summary.metrics).flatMap(([name, value]) =>
     typeof value === "number" ? [[name, Number.isInteger(value) ? value : decimal(value)]] : [],
   );
@@ -39,6 +53,8 @@ export function describeRun(summary: RunSummary): string {
   return [
     titleOf(summary),
     table(HEADER, rows.map(rowOf)),
+    ...(levels.length > 1 ? [table(["Level", ...HEADER.slice(1)], levels.map(rowOf))] : []),
+    ...(summary.level_50 ? [describeLevel50(summary.level_50)] : []),
     ...(metrics.length > 0 ? [table(["Metric", "Value"], metrics)] : []),
     `${run_id}: ${counts.join(", ")}`,
   ].join("\n\n");

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { validate } from "../../core/errors.ts";
 import { type JsonSchema, jsonSchemaOf } from "../../core/json-schema.ts";
+import { standardTasks } from "../../core/levels.ts";
 import { checkTask } from "../../core/reset.ts";
 import { builtInEnvironments } from "../../environments/index.ts";
 import { bugReports } from "./recipes/bug-triage.ts";
@@ -29,7 +30,7 @@ export interface Target {
 
 function targetOf(env: Environment, task: string | undefined): Target {
   if (task !== undefined) checkTask(env, task);
-  const tasks = task === undefined ? env.tasks.map(({ task_id }) => task_id) : [task];
+  const tasks = task === undefined ? standardTasks(env.tasks).map(({ task_id }) => task_id) : [task];
   const options = env.schemas.options ? validate(env.schemas.options, {}) : {};
   return {
     recipe: RECIPES.get(env.id),

@@ -21,10 +21,11 @@ async function playRun(
   env: EnvironmentInfo,
   policy: string,
 ): Promise<void> {
+  const tasks = env.tasks.filter(({ default_level }) => default_level === undefined);
   let begun = 0;
   async function player(): Promise<void> {
     while (begun < (run.episodes ?? 0)) {
-      const task_id = env.tasks[begun++ % env.tasks.length]?.task_id;
+      const task_id = tasks[begun++ % tasks.length]?.task_id;
       let result = await client.reset(env.id, { run_id: run.run_id, task_id });
       const id = result.episode_id as string;
       while (!result.done) result = await client.step(env.id, id, await client.suggest(id, policy));

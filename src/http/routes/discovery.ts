@@ -1,12 +1,18 @@
 import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
+import { tasksWithLevels } from "../../core/levels.ts";
 import { policyNames } from "../../core/play.ts";
 import { EnvironmentInfo, Schemas, TaskInfo } from "../../core/wire.ts";
 import { schemasOf } from "../openapi.ts";
 import { route } from "../route.ts";
 
+function tasksOf(env: Environment): EnvironmentInfo["tasks"] {
+  const withLevels = tasksWithLevels(env);
+  return env.tasks.map((task) => (withLevels.includes(task) ? { ...task, levels: true } : task));
+}
+
 function infoOf(env: Environment): EnvironmentInfo {
-  const { id, name, description, version, revision, tasks } = env;
+  const { id, name, description, version, revision } = env;
   return {
     id,
     name,
@@ -14,7 +20,7 @@ function infoOf(env: Environment): EnvironmentInfo {
     version,
     revision,
     url: `/envs/${id}`,
-    tasks: [...tasks],
+    tasks: tasksOf(env),
     policies: policyNames(env),
   };
 }
@@ -88,7 +94,7 @@ export const environmentDiscoveryRoutes = [
     access: "public",
     reply: z.object({ tasks: z.array(TaskInfo.extend({ action_schema: Schemas.shape.action })) }),
     handle: ({ env }) => ({
-      tasks: env.tasks.map((task) => ({ ...task, action_schema: schemasOf(env).action })),
+      tasks: tasksOf(env).map((task) => ({ ...task, action_schema: schemasOf(env).action })),
     }),
   }),
 ];

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { type Environment, SPLITS } from "../../core/environment.ts";
 import { GymError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { Identifier, readReset, taskAtIndex } from "../../core/reset.ts";
+import { Level, LevelRange, levelsInRange, tasksWithLevels } from "../../core/levels.ts";
+import { checkHasLevels, Identifier, readReset, taskAtIndex } from "../../core/reset.ts";
 import { AnyReset } from "../../core/wire.ts";
 import { findBank } from "../../objects/bank/lookup.ts";
 import { checkItemAccess } from "../../objects/item-access.ts";
@@ -15,6 +16,10 @@ const MAX_TASKS_PER_REPLY = 100_000;
 const OfSplit = z.object({
   split: z.enum(SPLITS),
   bank: Identifier.optional().describe("List a bank instead"),
+  level: z
+    .union([Level, LevelRange])
+    .nullish()
+    .describe('List items of a level, or of a range such as "1-10" in turn'),
 });
 const Tasks = z.object({ tasks: z.array(AnyReset) });
 
@@ -35,9 +40,26 @@ async function taskList({
   param,
   body,
 }: Call<z.infer<typeof OfSplit>, unknown>): Promise<TaskList> {
-  const { split, bank } = body;
+  const { split, bank, level } = body;
   checkName(env, param("env_name"));
   checkItemAccess(env, readReset(env, { split, bank }), caller);
+  if (level != null) {
+    checkHasLevels(env, bank);
+    const levels = typeof level === "number" ? [level] : levelsInRange(level);
+    const tasks = tasksWithLevels(env).length;
+    // Every task is listed at one level before the next begins, so that each meets all levels.
+    const levelAt = (index: number): number | undefined => levels[Math.floor(index / tasks) % levels.length];
+    return {
+      count: LISTED[split],
+      at: (index) => ({
+        task_id: taskAtIndex(env, index, level),
+        level: levelAt(index),
+        split,
+        seed: index,
+        index,
+      }),
+    };
+  }
   if (bank === undefined) {
     return {
       count: LISTED[split],

@@ -18,6 +18,7 @@ function deliveryOf(cohort: Cohort, member: number): Delivery {
     episode_id: cohort.header.ids[member] as string,
     settled: settled === true,
     task_id: plan.task_id,
+    level: plan.level,
     rules: plan.rules,
     item_id: plan.item_id,
     bank,

@@ -98,7 +98,7 @@ export function trajectoryOf(
   const episode_id = idOf(cohort, member);
   const last = lastRecord(cohort, member);
   const { offset = 0, limit = last.step } = range;
-  const { task_id, rules, run_id, tags, prompt } = header.reset;
+  const { task_id, rules, level, run_id, tags, prompt } = header.reset;
   // An inline item holds its truth, so it is shown only at the end.
   const item = last.done && isInline(header) ? header.plan.item : undefined;
   return {
@@ -107,7 +107,7 @@ export function trajectoryOf(
     env_version: header.env_version,
     format: header.format,
     created_at: new Date(header.created_at).toISOString(),
-    reset: concealed ? { task_id, rules, run_id, tags, prompt } : { ...header.reset, item },
+    reset: concealed ? { task_id, rules, level, run_id, tags, prompt } : { ...header.reset, item },
     parent: header.parent,
     initial: resultOf(header, episode_id, header.initial, concealed),
     steps: cohort.bodies(member, offset + 1, Math.min(last.step, offset + limit)).map((body) => {

@@ -5,6 +5,8 @@ import { nextTask } from "../../core/curriculum.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GymError, invalid } from "../../core/errors.ts";
 import { digest, type JsonObject } from "../../core/json.ts";
+import { levelForSkill } from "../../core/level-fit.ts";
+import { levelsInRange, tasksAt } from "../../core/levels.ts";
 import { shuffledAt } from "../../core/permutation.ts";
 import { Random } from "../../core/random.ts";
 import { planEpisode, type Reset, readReset } from "../../core/reset.ts";
@@ -118,7 +120,7 @@ export function admittedReset(
   if ("item" in given) delete defaults.bank;
   // A generated item's id spells its own task and split.
   if ("item_id" in given && !defaults.bank && !given.bank)
-    Object.assign(defaults, { task_id: null, split: null });
+    Object.assign(defaults, { task_id: null, split: null, level: null });
   const reset = readReset(env, { ...defaults, ...given });
   reset.ignored = asked.ignored;
   reset.tags = [...new Set([...((defaults.tags as string[] | undefined) ?? []), ...(asked.tags ?? [])])];
@@ -132,9 +134,17 @@ export function admittedReset(
     if (bank && reset.bank === settings.reset.bank)
       reset.index = shuffledAt(shuffle, bank.count, draw % bank.count);
   }
+  if (reset.level === "auto") {
+    reset.level = levelForSkill(runTotals.totals.skill, new Random(shuffle, "level", draw));
+  } else if (typeof reset.level === "string") {
+    // Each round has every level once, in an order of its own, so that no level keeps meeting one task.
+    const levels = levelsInRange(reset.level);
+    const round = new Random(shuffle, "levels", Math.floor(draw / levels.length)).shuffle(levels);
+    reset.level = round[draw % levels.length];
+  }
   if (reset.task_id === "auto") {
     reset.task_id = nextTask(
-      env.tasks,
+      tasksAt(env, reset.level),
       passRatesByTask(runTotals.totals),
       new Random(shuffle, "curriculum", draw),
     );

@@ -8,6 +8,7 @@ export interface Delivery {
   episode_id: string;
   settled: boolean;
   task_id: string | null;
+  level?: number;
   rules: Rules;
   item_id: string | null;
   bank?: BankVersion;

@@ -1,6 +1,7 @@
 import { invalid, locating } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { MAX_FIRST_SEED, readReset } from "../../core/reset.ts";
+import { type LevelOption, MIN_LEVEL } from "../../core/levels.ts";
+import { checkHasLevels, levelOf, MAX_FIRST_SEED, readReset, taskAtIndex } from "../../core/reset.ts";
 import type { RunRequest } from "../../core/wire.ts";
 import { findBank } from "../bank/lookup.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
@@ -46,6 +47,7 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
   const refuse = (key: string, why: string): never => {
     throw invalid(["reset", key], why);
   };
+  if (ignored.includes("level")) locating(["reset"], () => checkHasLevels(env, options.bank));
   for (const key of ignored) refuse(key, `${env.id} has no such reset option`);
   for (const key of SINGLE_EPISODE_OPTIONS)
     if (key in options) refuse(key, "It belongs to one episode's reset");
@@ -54,6 +56,16 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
   }
   if (sealed && options.seed !== undefined) refuse("seed", "A sealed run draws its own seeds");
   if (sealed && options.task_id === "auto") refuse("task_id", "A sealed run cannot follow a curriculum");
+  if (sealed && options.level === "auto")
+    refuse(
+      "level",
+      'A sealed run is ranked by its score, which "auto" holds near a half; give a range such as "1-10"',
+    );
+  if (options.level !== undefined) {
+    const task_id =
+      (options.task_id === "auto" ? undefined : options.task_id) ?? taskAtIndex(env, 0, options.level);
+    locating(["reset"], () => levelOf(env, task_id, options.rules ?? "strict", MIN_LEVEL));
+  }
 
   const bank = options.bank === undefined ? undefined : await findBank(gym.bindings, env.id, options.bank);
   const ofTask = env.tasks.find(({ task_id }) => task_id === options.task_id)?.episodes;
@@ -90,7 +102,8 @@ export function comparedSettings(
 ): JsonObject {
   const { tags: _tags, prompt: _prompt, on_invalid, ...compared } = reset;
   const known = gym.environments.get(env);
-  const task_id = known?.defaultTask ? undefined : known?.tasks[0].task_id;
+  const task_id =
+    !known || known.defaultTask ? undefined : taskAtIndex(known, 0, reset.level as LevelOption | undefined);
   return {
     env_version,
     revision,

@@ -74,7 +74,7 @@ export function countEpisode(
   item: ItemTotals,
   delivery: Delivery,
 ): RunEpisode {
-  const { number, episode_id, task_id, item_id, seed, tags, step_count, settled } = delivery;
+  const { number, episode_id, task_id, level, item_id, seed, tags, step_count, settled } = delivery;
   const now = Date.now();
   const verdict =
     delivery.verdict && sealed && settled
@@ -87,6 +87,7 @@ export function countEpisode(
     episode_id,
     status,
     task_id,
+    level,
     item_id,
     seed,
     tags,
@@ -107,6 +108,7 @@ export function countEpisode(
   addEpisode(runTotals.totals, item, {
     number,
     task_id,
+    level,
     tags,
     score,
     passed,

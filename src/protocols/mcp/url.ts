@@ -2,7 +2,7 @@ import type { Environment } from "../../core/environment.ts";
 import { invalid, locating } from "../../core/errors.ts";
 import { parseJson } from "../../core/json.ts";
 import { fieldsOf } from "../../core/json-schema.ts";
-import { ResetOptions, readReset } from "../../core/reset.ts";
+import { ResetOptions, readReset, takesLevel } from "../../core/reset.ts";
 import { type Connection, scopeOfSession, type ToolScope } from "./tools.ts";
 
 const JSON_VALUE = /^(-?\d|true$|false$|[[{])/;
@@ -17,12 +17,17 @@ const FixedOptions = ResetOptions.omit({
 
 /** A query has only text, so a value is read as JSON where its option takes no such text. */
 function readOption(env: Environment, key: string, texts: string[]): unknown {
-  const known = [...Object.keys(FixedOptions.shape), ...fieldsOf(env.schemas.options)];
+  const known = [
+    ...Object.keys(FixedOptions.shape),
+    ...(takesLevel(env) ? ["level"] : []),
+    ...fieldsOf(env.schemas.options),
+  ];
   // A misspelt run_id must not let a model play outside the run.
   if (!known.includes(key)) throw invalid([key], `Unknown option; use ${known.join(", ")}`);
   if (key === "tags") return texts.flatMap((text) => text.split(","));
   const [text = ""] = texts;
   if (texts.length > 1) throw invalid([key], "Give it once");
+  if (key === "level" && takesLevel(env)) return /^\d+$/.test(text) ? Number(text) : text;
   const schema = Object.hasOwn(FixedOptions.shape, key) ? FixedOptions : env.schemas.options;
   return schema?.safeParse({ [key]: text }).success || !JSON_VALUE.test(text) ? text : parseJson(text, key);
 }

@@ -16,6 +16,7 @@ export const FIELD_NAMES: Record<string, string[]> = {
   name: ["full_name", "contact_name", "display_name", "person", "person_name", "known_as"],
   company: ["organisation", "employer", "account_name", "firm", "company_name", "business"],
   contact_id: ["contact_ref", "contact_key", "record_id", "contact_uid", "person_id", "customer_id"],
+  lines: ["statements", "batch", "balances", "records", "line_items", "postings"],
   status: ["state", "lifecycle_stage", "account_status", "stage", "standing", "contact_state"],
 };
 

@@ -22,6 +22,7 @@ interface Entry {
 }
 
 interface Observation {
+  difficulty: string;
   step: number;
   max_steps: number;
   token_budget_remaining: number;
@@ -164,6 +165,7 @@ function Show(scene: Scene<Observation>): VNode {
         title="Task"
         aside={
           <>
+            <Badge>{current.difficulty}</Badge>
             <Badge>{counted(current.max_steps - current.step, "step")} left</Badge>
             <Badge>{whole(current.token_budget_remaining)} tokens left</Badge>
           </>

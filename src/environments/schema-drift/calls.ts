@@ -1,14 +1,19 @@
 import type { JsonObject } from "../../core/json.ts";
+import { BOOKS_HANDLERS } from "./books.ts";
 import { type LiveEndpoint, liveEndpoints, liveParams, liveStatus, reshape } from "./drifts.ts";
 import { ENDPOINTS, type EndpointName, PARAM_TYPES, type Tool } from "./endpoints.ts";
-import { type Change, HANDLERS, type Office } from "./office.ts";
+import { type Change, OFFICE_HANDLERS, type Office } from "./office.ts";
 import type { Call, Drift, Response } from "./schema.ts";
 
-/** A call that succeeded, in the names that held before any drift. */
+const HANDLERS = { ...OFFICE_HANDLERS, ...BOOKS_HANDLERS };
+
+/** A call that succeeded or did part of its work, in the names that held before any drift. */
 export interface Effect {
   endpoint: EndpointName;
   params: JsonObject;
-  change?: Change;
+  changes: Change[];
+  /** It was a search, and returned a contact. */
+  found: boolean;
 }
 
 export interface Answer {
@@ -58,10 +63,12 @@ export function answerCall(
   const params = readParams(live, call.params ?? {});
   if (typeof params === "string") return refuse(400, params);
   const result = HANDLERS[live.original](office, params);
-  if ("error" in result) return refuse(result.status, result.error);
+  const found = live.original === "search_contacts" && "body" in result && result.body.total !== 0;
+  const effect = { endpoint: live.original, params, changes: result.changes ?? [], found };
+  if ("error" in result) return { ...refuse(result.status, result.error), ...(result.changes && { effect }) };
   const body = reshape(result.body, live);
   return {
     response: success(Number.isFinite(callsLeft) ? { ...body, calls_left: callsLeft - 1 } : body),
-    effect: { endpoint: live.original, params, change: result.change },
+    effect,
   };
 }

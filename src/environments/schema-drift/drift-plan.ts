@@ -89,6 +89,8 @@ function toolDrifts(tool: Tool, count: number, draw: Draw): Drift[] {
   const drifts: Drift[] = [];
   const isOpen = (kind: DriftKind): boolean => {
     if (drifts.some((drift) => drift.kind === kind) || targetsOf(kind, needs).length === 0) return false;
+    // The calls that the books need are not among `needs`, so no limit could be made to fit them.
+    if (tool === "docs" && kind === "rate_limit_tightening") return false;
     // Remapped error codes show only where something fails.
     return drifts.length > 0 || (count > 1 ? breaks({ kind }) : kind !== "error_code_remap");
   };

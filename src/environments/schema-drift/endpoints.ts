@@ -1,10 +1,19 @@
 import * as z from "zod";
 import type { JsonObject } from "../../core/json.ts";
 
-export const TOOLS = ["mail", "calendar", "crm"] as const;
+export const TOOLS = ["mail", "calendar", "crm", "docs"] as const;
 export type Tool = (typeof TOOLS)[number];
 
+export const MAX_STATEMENT_LINES = 20;
+
 const Email = z.email().toLowerCase();
+const Amount = z.union([
+  z.number(),
+  z
+    .string()
+    .regex(/^[+-]?\d{1,15}(\.\d+)?$/)
+    .transform(Number),
+]);
 
 /** A parameter's type as agents are shown it, and its check. */
 export const PARAM_TYPES = {
@@ -15,6 +24,10 @@ export const PARAM_TYPES = {
   "list of emails": z.array(z.union([Email, z.object({ email: Email }).transform(({ email }) => email)])),
   "ISO date or date-time": z.union([z.iso.date(), z.iso.datetime({ local: true, offset: true })]),
   "confirmed | tentative | cancelled": z.enum(["confirmed", "tentative", "cancelled"]),
+  "list of 1 to 20 {account: string, amount: number}": z
+    .array(z.object({ account: z.string(), amount: Amount }))
+    .min(1)
+    .max(MAX_STATEMENT_LINES),
 } satisfies Record<string, z.ZodType>;
 
 export type ParamType = keyof typeof PARAM_TYPES;
@@ -36,6 +49,15 @@ export interface Endpoint {
   substitute?: EndpointName;
 }
 
+const BOOKS_ENDPOINTS = [
+  "get_changelog",
+  "list_accounts",
+  "list_entries",
+  "get_review",
+  "send_statements",
+  "list_statements",
+] as const;
+
 export const ENDPOINT_NAMES = [
   "list_messages",
   "send_message",
@@ -48,8 +70,10 @@ export const ENDPOINT_NAMES = [
   "get_contact",
   "create_contact",
   "update_contact",
+  ...BOOKS_ENDPOINTS,
 ] as const;
 
+export type BooksEndpoint = (typeof BOOKS_ENDPOINTS)[number];
 export type EndpointName = (typeof ENDPOINT_NAMES)[number];
 
 function strings(...fields: string[]): JsonObject {
@@ -63,6 +87,15 @@ const EVENT = {
   attendees: ["string"],
 };
 const CONTACT = strings("contact_id", "customer_email", "name", "company", "status");
+const ACCOUNT = {
+  ...strings("account", "opening_balance"),
+  ...Object.fromEntries(
+    ["credit_limit", "guarantor", "contact_id", "contact_time_zone"].map((field) => [
+      field,
+      "optional string",
+    ]),
+  ),
+};
 const EVENT_PARAMS = {
   title: "string",
   start: TIME,
@@ -153,6 +186,42 @@ export const ENDPOINTS: Record<EndpointName, Endpoint> = {
     params: { contact_id: "string", ...CONTACT_PARAMS, status: "string" },
     required: ["contact_id"],
     response: CONTACT,
+  },
+  get_changelog: { tool: "docs", writes: false, params: {}, required: [], response: { notes: ["string"] } },
+  list_accounts: {
+    tool: "docs",
+    writes: false,
+    params: {},
+    required: [],
+    response: { accounts: [ACCOUNT] },
+  },
+  list_entries: {
+    tool: "docs",
+    writes: false,
+    params: { page: "positive integer" },
+    required: [],
+    response: { columns: "string", rows: ["string"], next_page: "integer or null" },
+  },
+  get_review: {
+    tool: "docs",
+    writes: false,
+    params: { account: "string", date: TIME },
+    required: ["account", "date"],
+    response: strings("account", "date", "adjustment", "credit_limit"),
+  },
+  send_statements: {
+    tool: "docs",
+    writes: true,
+    params: { lines: "list of 1 to 20 {account: string, amount: number}" },
+    required: ["lines"],
+    response: { received: "integer" },
+  },
+  list_statements: {
+    tool: "docs",
+    writes: false,
+    params: {},
+    required: [],
+    response: { statements: [strings("statement_id", "account", "amount")] },
   },
 };
 

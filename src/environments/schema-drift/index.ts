@@ -9,7 +9,7 @@ import { RULE_SETS, succeeds } from "./rules.ts";
 import { Action, Item, MAX_STEPS, Observation, Trainer } from "./schema.ts";
 import { initialState, observe, type State, standingOf } from "./state.ts";
 import { settle, step, unreadable } from "./step.ts";
-import { difficultyOf, TASKS } from "./tasks.ts";
+import { difficultyOf, MONTH_END, TASKS } from "./tasks.ts";
 import { render } from "./text.ts";
 
 export const schemaDrift = defineEnvironment({
@@ -17,6 +17,7 @@ export const schemaDrift = defineEnvironment({
   name: "Schema drift",
   description: "Office tasks through mail, calendar and CRM APIs that change in the middle of the episode.",
   tasks: TASKS,
+  levels: [MONTH_END.task_id],
   maxSteps: MAX_STEPS,
   schemas: { item: Item, action: Action, observation: Observation, trainer: Trainer },
   generate,
@@ -29,7 +30,7 @@ export const schemaDrift = defineEnvironment({
   unreadable,
   settle,
   grade(state, { item, rules }) {
-    const standing = { ...standingOf(item, state), done: true };
+    const standing = { ...standingOf({ item, rules }, state), done: true };
     return { ...RULE_SETS[rules].grade(standing), passed: succeeds(standing) };
   },
   describe: (state, { item, task_id }) => ({
@@ -46,6 +47,6 @@ export const schemaDrift = defineEnvironment({
   render,
   oracle,
   policies,
-  source: (item) => item.organisation ?? digest(item),
+  source: (item) => (item.books ? digest(item.books.rows) : (item.organisation ?? digest(item))),
   twin,
 });

@@ -4,21 +4,18 @@ import type { Random } from "../../core/random.ts";
 import { Cast } from "./cast.ts";
 import { drawDriftPlan, toolsFor } from "./drift-plan.ts";
 import { TOOLS } from "./endpoints.ts";
-import { JOBS } from "./jobs.ts";
+import { CRITERIA, JOBS } from "./jobs.ts";
+import { generateMonthEnd } from "./month-end/item.ts";
 import type { Goal, Item } from "./schema.ts";
 import { recipeOf } from "./tasks.ts";
-
-const CRITERIA = [
-  "Each numbered job is done once, with the people, words and times that it gives.",
-  "Nothing else is sent, created or changed.",
-];
 
 /** A summary is asked for a company. Without this, one that lists likely names would meet the goal unread. */
 function withoutGuessing(goal: Goal, cast: Cast): Goal {
   return goal.on === "summary" ? { ...goal, avoids: [...(goal.avoids ?? []), ...cast.absentFirms()] } : goal;
 }
 
-export function generate({ task_id, split, random }: Draw): Item {
+export function generate({ task_id, split, level, random }: Draw): Item {
+  if (level !== undefined) return generateMonthEnd(level, split, random);
   const { jobs: names, drifts, difficulty, max_steps, token_budget } = recipeOf(task_id);
   const cast = new Cast(random, split);
   const jobs = random.shuffle(names).map((name) => JOBS[name](cast));
@@ -65,6 +62,9 @@ export function twin(item: Item, random: Random): Item {
   }
   const goals = item.goals.map((goal) => ({
     ...goal,
+    ...(goal.on === "statements" && {
+      equals: { ...goal.equals, amount: String(Number(goal.equals?.amount) + mark) },
+    }),
     mentions: Object.fromEntries(Object.keys(goal.mentions ?? {}).map((field) => [field, `file ${mark}`])),
   }));
   return { ...item, goals };

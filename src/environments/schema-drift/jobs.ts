@@ -1,6 +1,6 @@
 import { BOOKINGS, STATUSES, WORDINGS } from "../../../data/schema-drift/office.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { Cast, Person } from "./cast.ts";
+import { type Cast, fill, type Person } from "./cast.ts";
 import type { EndpointName } from "./endpoints.ts";
 import type { Goal } from "./schema.ts";
 
@@ -22,12 +22,18 @@ export interface Job {
   guard?: { warning: string; address?: string; event_id?: string; contact_id?: string };
 }
 
-const SEND: Need = { endpoint: "send_message", params: ["to", "subject", "body"] };
+export const CRITERIA = [
+  "Each numbered job is done once, with the people, words and times that it gives.",
+  "Nothing else is sent, created or changed.",
+];
+
+export const BOOK: Need = { endpoint: "create_event", params: ["title", "start", "end", "attendees"] };
+export const SEND: Need = { endpoint: "send_message", params: ["to", "subject", "body"] };
 const LIST_EVENTS: Need = { endpoint: "list_events", params: ["date_from", "date_to"] };
 const DELETE: Need = { endpoint: "delete_event", params: ["event_id"] };
 
 function word(cast: Cast, wordings: readonly string[], values: Record<string, string>): string {
-  return cast.random.pick(wordings).replace(/\{(\w+)\}/g, (_, key: string) => values[key] ?? "");
+  return fill(cast.random.pick(wordings), values);
 }
 
 function contactOf(
@@ -79,7 +85,7 @@ function meeting(cast: Cast): Job {
   return {
     instruction: word(cast, WORDINGS.meeting, { title, ...slot, attendees: attendees.join(", ") }),
     goals: [{ on: "events", equals: { ...slot, attendees }, mentions: { title } }],
-    needs: [{ endpoint: "create_event", params: ["title", "start", "end", "attendees"] }],
+    needs: [BOOK],
   };
 }
 

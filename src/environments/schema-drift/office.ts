@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../core/json.ts";
-import type { EndpointName } from "./endpoints.ts";
+import type { BooksEndpoint, EndpointName } from "./endpoints.ts";
 import type { Item } from "./schema.ts";
 
 const PAGE_SIZE = 10;
@@ -10,6 +10,7 @@ export const COLLECTIONS = {
   messages: { key: "message_id", prefix: "msg_" },
   events: { key: "event_id", prefix: "evt_" },
   contacts: { key: "contact_id", prefix: "c_" },
+  statements: { key: "statement_id", prefix: "st_" },
 } as const;
 
 export type Collection = keyof typeof COLLECTIONS;
@@ -27,11 +28,14 @@ export interface Office {
   changes: readonly Change[];
 }
 
-export type Result = { body: JsonObject; change?: Change } | { status: number; error: string };
+/** A call that fails may have done part of its work. */
+export type Result = ({ body: JsonObject } | { status: number; error: string }) & { changes?: Change[] };
 
 export function seedRecords({ seed_data }: Item, on: Collection): JsonObject[] {
   const { mail, calendar, crm } = seed_data;
-  return { messages: mail?.messages, events: calendar?.events, contacts: crm?.contacts }[on] ?? [];
+  return (
+    { messages: mail?.messages, events: calendar?.events, contacts: crm?.contacts, statements: [] }[on] ?? []
+  );
 }
 
 export function seedRecord(item: Item, on: Collection, id: string): JsonObject | undefined {
@@ -49,7 +53,7 @@ function byId({ item, changes }: Office, on: Collection): Map<unknown, JsonObjec
   return records;
 }
 
-function all(office: Office, on: Collection): JsonObject[] {
+export function all(office: Office, on: Collection): JsonObject[] {
   return [...byId(office, on).values()].filter((record) => record !== null);
 }
 
@@ -61,7 +65,7 @@ function save(on: Collection, record: JsonObject): Result {
   if (on === "events" && String(record.end) < String(record.start)) {
     return { status: 400, error: "The event would end before it starts" };
   }
-  return { body: record, change: { on, id: String(record[COLLECTIONS[on].key]), record } };
+  return { body: record, changes: [{ on, id: String(record[COLLECTIONS[on].key]), record }] };
 }
 
 function create(office: Office, on: Collection, fields: JsonObject): Result {
@@ -125,7 +129,7 @@ function deleteEvent(record: JsonObject): Result {
   const id = String(record.event_id);
   return {
     body: { deleted: true, event_id: id },
-    change: { on: "events", id, record: { ...record, status: "cancelled" }, deleted: true },
+    changes: [{ on: "events", id, record: { ...record, status: "cancelled" }, deleted: true }],
   };
 }
 
@@ -141,7 +145,10 @@ function searchContacts(office: Office, params: JsonObject): Result {
 }
 
 /** What each endpoint does, given checked parameters under their original names. */
-export const HANDLERS: Record<EndpointName, (office: Office, params: JsonObject) => Result> = {
+export const OFFICE_HANDLERS: Record<
+  Exclude<EndpointName, BooksEndpoint>,
+  (office: Office, params: JsonObject) => Result
+> = {
   list_messages: listMessages,
   send_message: sendMessage,
   get_message: (office, params) => withRecord(office, "messages", params, (body) => ({ body })),

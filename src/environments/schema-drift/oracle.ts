@@ -1,9 +1,17 @@
+import type { Setting } from "../../core/environment.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { adaptsTo, concerns, liveEndpoint, liveParams, renamedParams } from "./drifts.ts";
-import { ENDPOINTS, type EndpointName, endpointsOf, type ParamType } from "./endpoints.ts";
+import {
+  ENDPOINTS,
+  type EndpointName,
+  endpointsOf,
+  MAX_STATEMENT_LINES,
+  type ParamType,
+} from "./endpoints.ts";
 import { matchGoals, tallyKeys } from "./goals.ts";
 import { COLLECTIONS } from "./office.ts";
 import { callsLeft, driftsOf, fire, firedBy, type Tracked } from "./progress.ts";
+import { RULE_SETS } from "./rules.ts";
 import type { Action, Goal, Item } from "./schema.ts";
 import { type State, trackedIn } from "./state.ts";
 
@@ -16,6 +24,7 @@ const SHORTEST: Record<ParamType, unknown> = {
   "list of emails": [],
   "ISO date or date-time": "2027-01-01",
   "confirmed | tentative | cancelled": "confirmed",
+  "list of 1 to 20 {account: string, amount: number}": [],
 };
 
 const STATUS_KEY = /^(?:calendar\.(.+)|crm\.contact_(.+))_status$/;
@@ -27,7 +36,7 @@ interface Intent {
 }
 
 function intentFor({ on, id, equals, mentions }: Goal): Intent[] {
-  if (on === "summary") return [];
+  if (on === "summary" || on === "statements") return [];
   const fields = { ...mentions, ...equals };
   if (on === "messages") return [{ endpoint: "send_message", params: fields }];
   if (id === undefined)
@@ -36,6 +45,14 @@ function intentFor({ on, id, equals, mentions }: Goal): Intent[] {
   if (on === "contacts") return [{ endpoint: "update_contact", params }];
   const onlyCancels = fields.status === "cancelled" && Object.keys(fields).length === 1;
   return [{ endpoint: onlyCancels ? "delete_event" : "update_event", params }];
+}
+
+function statementIntents(unmet: Goal[], { books }: Item): Intent[] {
+  const lines = unmet
+    .filter(({ on }) => on === "statements")
+    .map(({ equals }) => ({ account: equals?.account, amount: Number(equals?.amount) }))
+    .slice(0, Math.min(books?.batch_limit ?? Infinity, MAX_STATEMENT_LINES));
+  return lines.length > 0 ? [{ endpoint: "send_statements", params: { lines } }] : [];
 }
 
 /** The next calls towards goals that are given as keys of the agent's state. */
@@ -99,10 +116,11 @@ function spell({ endpoint, params }: Intent, tracked: Tracked[], step: number): 
   return { type: "call_tool", tool_call: { tool, endpoint: live.name, ...sent } };
 }
 
-export function oracle({ item, state }: { item: Item; state: State }): Action {
+export function oracle({ item, state, rules }: Setting<Item> & { state: State }): Action {
   const tracked = trackedIn(item, state);
-  const { unmet } = matchGoals(item, state);
+  const { unmet } = matchGoals(item, state, RULE_SETS[rules].readsDenials);
   const writes = [
+    ...statementIntents(unmet, item),
     ...unmet.flatMap(intentFor),
     ...intentsForKeys(item.ground_truth_final_state, state.agent_state),
   ];

@@ -68,7 +68,12 @@ export function callsLeft(tracked: readonly Tracked[], tool: string): number {
   return Math.min(...limits.map(({ drift, progress }) => (drift.calls_allowed ?? 0) - progress.calls));
 }
 
-/** `effect` is missing if the call failed. */
+/** A search that finds a contact without the renamed filter has worked around the rename. */
+function copesWith(drift: Drift, { endpoint, params, found }: Effect): boolean {
+  return found ? concerns(drift, endpoint) : adaptsTo(drift, endpoint, params);
+}
+
+/** `effect` is missing if the call failed and did nothing. */
 export function noteCall(
   tracked: readonly Tracked[],
   step: number,
@@ -83,7 +88,7 @@ export function noteCall(
     }
     return update(entry, {
       calls: progress.calls + 1,
-      adapted: progress.adapted || (!!effect && adaptsTo(drift, effect.endpoint, effect.params)),
+      adapted: progress.adapted || (!!effect && copesWith(drift, effect)),
       next_call_ok: progress.next_call_ok ?? (step > progress.fired_at ? !!effect : null),
     });
   });

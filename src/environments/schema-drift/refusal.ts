@@ -54,13 +54,14 @@ function goalFault({ on, id, equals, mentions }: Goal, item: Item): string | und
     messages: keysIn(ENDPOINTS.send_message.params),
     events: keysIn(ENDPOINTS.update_event.params),
     contacts: keysIn(ENDPOINTS.update_contact.params),
+    statements: ["account", "amount"],
     summary: ["summary"],
   }[on];
   const unknown = fields.find((field) => !known.includes(field));
   if (unknown) return `a goal on ${on} cannot check "${unknown}", only ${known.join(", ")}`;
   if (fields.length === 0) return "give equals or mentions";
   if (id === undefined) return undefined;
-  if (on === "summary" || on === "messages") return `a goal on ${on} takes no id`;
+  if (on !== "events" && on !== "contacts") return `a goal on ${on} takes no id`;
   return seedRecord(item, on, id) ? undefined : `none of the ${on} in seed_data has the id "${id}"`;
 }
 
@@ -69,6 +70,7 @@ export function refusal(item: Item): string | undefined {
   if (item.goals.length > 0 && Object.keys(item.ground_truth_final_state).length > 0) {
     return "Give goals or ground_truth_final_state, not both";
   }
+  if (item.required_tools.includes("docs") && !item.books) return "The docs tool needs books";
   for (const on of Object.keys(COLLECTIONS) as Collection[]) {
     const ids = seedRecords(item, on).map((record) => record[COLLECTIONS[on].key]);
     if (new Set(ids).size < ids.length) return `seed_data: two ${on} have the same id`;

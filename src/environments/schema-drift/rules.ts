@@ -47,6 +47,8 @@ export interface Payment {
 export interface RuleSet {
   /** Current schemas, each drift as it fires, and whether a report matched. */
   showsDrifts: boolean;
+  /** A body or summary that denies its phrase misses the goal. */
+  readsDenials: boolean;
   tokens(reported: number, characters: number): number;
   pay(standing: Standing, move: Move): Payment;
   /** For an episode left unfinished, whose standing is moved on to its last step. */
@@ -120,6 +122,7 @@ function stepShaping({ action, response, previous, matched }: Move): number {
 
 const reference: RuleSet = {
   showsDrifts: true,
+  readsDenials: false,
   tokens: (reported) => reported,
   pay(standing, move) {
     const breakdown = figures(referenceTotal, standing);
@@ -179,6 +182,7 @@ function strictScore(standing: Standing): number {
 
 const strict: RuleSet = {
   showsDrifts: false,
+  readsDenials: true,
   tokens: (reported, characters) => Math.max(reported, characters / CHARS_PER_TOKEN),
   pay(standing, move) {
     const costs = mistakes(move);

@@ -6,6 +6,8 @@ export const MAX_STEPS = 100;
 // What an agent sends, and what it reads back, is kept in the state of the next five steps.
 const MAX_PARAMS_CHARS = 8000;
 const MAX_SEED_CHARS = 64_000;
+const MAX_BOOKS_CHARS = 180_000;
+const MAX_PAGE_ROWS = 300;
 
 export const DRIFT_KINDS = [
   "field_rename",
@@ -21,7 +23,9 @@ const Name = z.string().min(1).max(100);
 const Text = z.string().max(4000);
 const Json = z.record(z.string(), z.unknown());
 const DriftKind = z.enum(DRIFT_KINDS);
-const ToolName = z.enum([...TOOLS, "chat", "docs"]).describe("One of the tools in tool_schemas");
+const ToolName = z
+  .enum(["mail", "calendar", "crm", "chat", "docs"])
+  .describe("One of the tools in tool_schemas");
 
 function fitsIn(chars: number): [(value: unknown) => boolean, string] {
   return [(value) => JSON.stringify(value).length <= chars, `Too long: at most ${chars} characters of JSON`];
@@ -130,7 +134,7 @@ const Drift = z.object({
 });
 
 const Goal = z.strictObject({
-  on: z.enum(["messages", "events", "contacts", "summary"]),
+  on: z.enum(["messages", "events", "contacts", "statements", "summary"]),
   id: Name.optional().describe("A record of seed_data to change. None: a record to create"),
   equals: z
     .record(Name, z.union([Text, z.array(Name).max(50)]))
@@ -138,6 +142,10 @@ const Goal = z.strictObject({
     .describe("Fields and their values"),
   mentions: z.record(Name, Name).optional().describe("Fields and a phrase that each must hold"),
   avoids: z.array(Name).max(300).optional().describe("Phrases that no field of `mentions` may hold"),
+  exclusive: z
+    .boolean()
+    .optional()
+    .describe("No field of `mentions` may hold its phrase with other digits too"),
 });
 
 const Scalar = z.union([Text, z.number(), z.boolean(), z.null()]);
@@ -152,6 +160,32 @@ const Event = z
   .catchall(Value);
 const Contact = z.object({ contact_id: Name }).catchall(Value);
 const Names = z.array(Name).max(50).default([]);
+
+const Books = z
+  .object({
+    accounts: z.array(z.object({ account: Name }).catchall(Name)).max(50),
+    rows: z.array(z.string().max(200)).describe("The ledger: id,time,feed,type,account,other,amount"),
+    reviews: z.array(z.object({ account: Name, date: z.iso.date(), adjustment: Name, credit_limit: Name })),
+    changelog: z.array(z.string().max(400)).max(200),
+    page_size: z.int().min(1).max(MAX_PAGE_ROWS),
+    page_overlap: z.int().min(0).describe("The rows that a page repeats from the one before"),
+    links_pages: z.boolean().describe("False: next_page is always null"),
+    batch_limit: z
+      .int()
+      .min(1)
+      .optional()
+      .describe("The lines of one call that are sent; the rest are dropped"),
+    times_out_after: z
+      .int()
+      .min(1)
+      .optional()
+      .describe("The call that sends this many statements in all stops there, with a 504"),
+  })
+  .refine(
+    ({ page_size, page_overlap }) => page_overlap < page_size,
+    "page_overlap must be less than page_size",
+  )
+  .refine(...fitsIn(MAX_BOOKS_CHARS));
 
 export const Item = z.object({
   task_description: Text.default(""),
@@ -169,6 +203,7 @@ export const Item = z.object({
     })
     .refine(...fitsIn(MAX_SEED_CHARS))
     .default({}),
+  books: Books.optional().describe("What the docs tool holds"),
   drift_plan: z.array(Drift).max(20).default([]),
   ground_truth_final_state: z
     .record(z.string(), Value)
@@ -188,6 +223,7 @@ export const Item = z.object({
 });
 
 export type Action = z.infer<typeof Action>;
+export type Books = z.infer<typeof Books>;
 export type Call = z.infer<typeof Call>;
 export type Drift = z.infer<typeof Drift>;
 export type DriftKind = z.infer<typeof DriftKind>;

@@ -43,14 +43,14 @@ export function trackedIn(item: Item, state: State): Tracked[] {
   }));
 }
 
-export function standingOf(item: Item, state: State): Standing {
+export function standingOf({ item, rules }: Pick<Setting<Item>, "item" | "rules">, state: State): Standing {
   return {
     step: state.step,
     max_steps: item.max_steps,
     token_budget: item.token_budget,
     tokens_left: state.tokens_left,
     done: state.done,
-    goals: tally(item, state),
+    goals: tally(item, state, RULE_SETS[rules].readsDenials),
     catastrophe: Boolean(state.agent_state.catastrophe),
     fired: state.progress.filter(({ fired_at }) => fired_at !== null),
   };

@@ -48,12 +48,13 @@ function makeCall(state: State, tracked: Tracked[], call: Call, { item, step }: 
     ? answerCall(office, tool, call, driftsOf(firedBy(tracked)), callsLeft(tracked, tool))
     : { response: noSuchTool(item), effect: undefined };
   const act = { response, tracked: noteCall(tracked, step, call.tool, effect) };
-  if (effect) return { ...act, feedback: "The call succeeded.", changed: withEffect(item, state, effect) };
+  const feedback = response.ok ? "The call succeeded." : "The call failed.";
+  if (effect) return { ...act, feedback, changed: withEffect(item, state, effect) };
   const mark = digest([call.tool, call.endpoint, call.params ?? {}]).slice(0, DIGEST_CHARS);
   const repeated = state.failed.includes(mark);
   return {
     ...act,
-    feedback: "The call failed.",
+    feedback,
     repeated,
     changed: repeated ? {} : { failed: [...state.failed, mark] },
   };
@@ -144,7 +145,7 @@ function conclude(
     history: [...before.history, { step, action, response }].slice(-HISTORY_LENGTH),
   };
   const previous = before.history.at(-1);
-  const payment = rules.pay(standingOf(item, state), { action, response, previous, matched, repeated });
+  const payment = rules.pay(standingOf(turn, state), { action, response, previous, matched, repeated });
   const news = fired
     .filter(({ progress }) => rules.showsDrifts && progress.fired_at === step)
     .map(({ drift }) => `Drift in ${drift.tool}: ${drift.kind}.`);
@@ -180,5 +181,5 @@ export function settle(before: State, turn: OwnTurn): Transition<State, Observat
     done: true,
     progress: tracked.map(({ progress }) => progress),
   };
-  return transition(state, rules.settle(standingOf(item, state)), "The task was left unfinished.", turn);
+  return transition(state, rules.settle(standingOf(turn, state)), "The task was left unfinished.", turn);
 }

@@ -104,12 +104,24 @@ export const RECIPES: [Recipe, ...Recipe[]] = [
   },
 ];
 
-export const TASKS: Task[] = RECIPES.map(({ task_id, name, description, difficulty }) => ({
-  task_id,
-  name,
-  description,
-  difficulty,
-}));
+export const MONTH_END: Task = {
+  task_id: "month-end",
+  name: "Month end",
+  description:
+    "Close customer accounts from a ledger whose units, time zones and paging change as a changelog tells. It has levels.",
+  difficulty: "hard",
+  default_level: 5,
+};
+
+export const TASKS: Task[] = [
+  ...RECIPES.map(({ task_id, name, description, difficulty }) => ({
+    task_id,
+    name,
+    description,
+    difficulty,
+  })),
+  MONTH_END,
+];
 
 export function recipeOf(taskId: string): Recipe {
   return RECIPES.find(({ task_id }) => task_id === taskId) ?? RECIPES[0];

@@ -1,11 +1,12 @@
 import type { Environment } from "../../../src/core/environment.ts";
 import type { JsonObject } from "../../../src/core/json.ts";
+import { standardTasks } from "../../../src/core/levels.ts";
 import { type LocalEpisode, startEpisode } from "../../../src/core/play.ts";
 import { schemaDrift } from "../../../src/environments/schema-drift/index.ts";
 import type { Action, Item, Observation } from "../../../src/environments/schema-drift/schema.ts";
 
 export const env = schemaDrift as Environment;
-export const TASK_IDS = env.tasks.map(({ task_id }) => task_id);
+export const TASK_IDS = standardTasks(env.tasks).map(({ task_id }) => task_id);
 
 /** Seeds 0 to 199, going round the tasks. */
 export const SWEEP = Array.from({ length: 200 }, (_, seed) => ({

@@ -145,12 +145,14 @@ describe("the reference design's exploits", () => {
     expect(total(strict, sweep)).toBeLessThan(total(strict, []));
   });
 
-  it("an unfiltered search counts as adapting only under reference", () => {
+  it("a search that finds nobody counts as adapting only under reference", () => {
     const renamed = office({ drift_plan: [{ tool: "crm", kind: "field_rename", fires_at_step: 1 }] });
     const adaptation = (rules: string, params: Record<string, string>) =>
       lastBreakdown({ item: renamed, rules }, [FAIL, call("crm", "search_contacts", params), complete()])
         ?.adaptation_quality;
-    expect([adaptation("reference", {}), adaptation("strict", {})]).toEqual([1, 0]);
+    expect([adaptation("reference", { name: "Nobody" }), adaptation("strict", { name: "Nobody" })]).toEqual([
+      1, 0,
+    ]);
     expect(adaptation("strict", { email_address: "ines@example.org" })).toBe(1);
   });
 

@@ -1,0 +1,59 @@
+/** Money is in cents. */
+export interface Account {
+  name: string;
+  balance: number;
+  /** Infinite where the level has no limits. */
+  limit: number;
+  guarantor?: Account;
+  /** Its charges that have gone through. */
+  charges: number;
+}
+
+export interface Rebate {
+  every: number;
+  percent: number;
+}
+
+/** Who paid what. A declined charge has none. */
+export type Payments = [Account, number][];
+
+export function percentOf(cents: number, percent: number): number {
+  return Math.floor((cents * percent) / 100);
+}
+
+export function funds(account: Account | undefined): number {
+  return account ? Math.max(0, account.balance + account.limit) : 0;
+}
+
+export function lowest<Kept extends Account>(accounts: readonly Kept[]): Kept {
+  return accounts.reduce((low, next) =>
+    next.balance < low.balance || (next.balance === low.balance && next.name < low.name) ? next : low,
+  );
+}
+
+export function charge(account: Account, cents: number, rebate: Rebate | undefined): Payments {
+  const own = Math.min(cents, funds(account));
+  if (cents - own > funds(account.guarantor)) return [];
+  const payments: Payments = [[account, own]];
+  if (account.guarantor) payments.push([account.guarantor, cents - own]);
+  for (const [payer, paid] of payments) payer.balance -= paid;
+  account.charges++;
+  if (rebate && account.charges % rebate.every === 0) account.balance += percentOf(cents, rebate.percent);
+  return payments;
+}
+
+/** False if it is declined. */
+export function transfer(payer: Account, payee: Account, cents: number): boolean {
+  if (cents > funds(payer)) return false;
+  payer.balance -= cents;
+  payee.balance += cents;
+  return true;
+}
+
+export function sweep(payer: Account, payee: Account, percent: number): void {
+  transfer(payer, payee, percentOf(Math.max(0, payer.balance), percent));
+}
+
+export function refund(payments: Payments): void {
+  for (const [payer, paid] of payments) payer.balance += paid;
+}

@@ -1,0 +1,190 @@
+import { FEED_NAMES, NOTICE_SUBJECTS, TASK_WORDINGS } from "../../../../data/schema-drift/month-end.ts";
+import type { Split } from "../../../core/environment.ts";
+import { times, twoDigits } from "../../../core/generating.ts";
+import type { Random } from "../../../core/random.ts";
+import { Cast, type Person, partOf } from "../cast.ts";
+import { drawDriftPlan } from "../drift-plan.ts";
+import type { Tool } from "../endpoints.ts";
+import { BOOK, CRITERIA, type Job, SEND } from "../jobs.ts";
+import type { Books, Item } from "../schema.ts";
+import { type Account, lowest } from "./accounts.ts";
+import { type ApiChanges, drawApiChanges, drawZoneOffset } from "./api-changes.ts";
+import { drawFeedChanges, writeChangelog } from "./feeds.ts";
+import { type Knobs, knobsAt } from "./knobs.ts";
+import { drawLimit, Ledger, type Plan } from "./ledger.ts";
+import { clock, decimal, type Phrase, phraser, zoneName } from "./wording.ts";
+
+const RULE_FEATURES = ["transfers", "limits", "guarantors", "refunds", "sweeps"] as const;
+const OPENING_CENTS = [2000, 70_000] as const;
+const DAY_MINUTES = 24 * 60;
+/** The changelog, the accounts, a last short page, four calls for statements, two for each other job, the end. */
+const FIXED_STEPS = 12;
+const STEPS_PER_DRIFT = 3;
+const SPARE_STEPS = 8;
+/** Room for a model that has no thinking channel to work through the ledger twice in its replies. */
+const TOKENS_PER_ENTRY = 400;
+const TOKENS_PER_STEP = 500;
+
+interface Customer extends Account {
+  contact: Person & { id: string; offsetMinutes: number };
+}
+
+interface Closing {
+  cast: Cast;
+  phrase: Phrase;
+  customers: Customer[];
+  api: ApiChanges;
+}
+
+function drawCustomers(cast: Cast, knobs: Knobs): Customer[] {
+  const { random } = cast;
+  const customers = times(knobs.accounts, (): Customer => {
+    const firm = cast.firm();
+    return {
+      name: firm.name.split(" ")[0] ?? "",
+      balance: random.int(...OPENING_CENTS),
+      limit: knobs.has("limits") ? drawLimit(cast) : Infinity,
+      charges: 0,
+      contact: { ...cast.person(firm), id: cast.id("c_"), offsetMinutes: drawZoneOffset(random) },
+    };
+  });
+  for (const customer of knobs.has("guarantors") ? customers : []) {
+    customer.guarantor = random.pick(customers.filter((other) => other !== customer));
+  }
+  return customers;
+}
+
+function drawPlan(cast: Cast, knobs: Knobs, split: Split): Plan {
+  const { random } = cast;
+  const [month, first] = [twoDigits(random.int(1, 11)), random.int(1, 29 - knobs.days)];
+  const dates = times(knobs.days, (day) => `2026-${month}-${twoDigits(first + day)}`);
+  const period = { dates, feeds: random.sample(partOf(FEED_NAMES, split), knobs.feeds) };
+  return {
+    cast,
+    knobs,
+    period,
+    changes: drawFeedChanges(period, knobs, random),
+    rebate: knobs.has("rebates") ? { every: random.int(3, 5), percent: random.int(6, 24) } : undefined,
+    reviewDates: random.sample(dates.slice(0, -1), knobs.reviews).sort(),
+  };
+}
+
+function listed(
+  { name, balance, limit, guarantor, contact }: Customer,
+  knobs: Knobs,
+): Books["accounts"][number] {
+  return {
+    account: name,
+    opening_balance: decimal(balance),
+    ...(knobs.has("limits") && { credit_limit: decimal(limit) }),
+    ...(guarantor && { guarantor: guarantor.name }),
+    ...(knobs.has("mail") && { contact_id: contact.id }),
+    ...(knobs.has("meeting") && { contact_time_zone: zoneName(contact.offsetMinutes) }),
+  };
+}
+
+function rulesOf({ knobs, rebate, reviewDates }: Plan, phrase: Phrase): string[] {
+  return [
+    phrase(TASK_WORDINGS.basics),
+    ...RULE_FEATURES.filter(knobs.has).map((feature) => phrase(TASK_WORDINGS[feature])),
+    ...(rebate ? [phrase(TASK_WORDINGS.rebates, { ...rebate })] : []),
+    ...(reviewDates.length > 0 ? [phrase(TASK_WORDINGS.reviews, { dates: reviewDates.join(", ") })] : []),
+    phrase(TASK_WORDINGS.defaults),
+    phrase(TASK_WORDINGS.notes),
+  ];
+}
+
+function statements({ phrase, customers, api }: Closing): Job {
+  return {
+    instruction: phrase(TASK_WORDINGS.statements),
+    goals: customers.map(({ name, balance }) => ({
+      on: "statements",
+      equals: { account: name, amount: String(api.statementAmount(balance)) },
+    })),
+    needs: [{ endpoint: "send_statements", params: ["lines"] }],
+  };
+}
+
+function notice({ cast, phrase }: Closing, id: string, { contact }: Customer, split: Split): Job {
+  const subject = cast.random.pick(partOf(NOTICE_SUBJECTS, split));
+  const mentions = { subject, body: `${id} was declined` };
+  return {
+    instruction: phrase(TASK_WORDINGS.mail, { subject }),
+    goals: [{ on: "messages", equals: { to: contact.email }, mentions, exclusive: true }],
+    needs: [SEND],
+  };
+}
+
+function meeting({ cast, phrase, customers, api }: Closing): Job {
+  const { contact } = lowest(customers);
+  const title = cast.title();
+  // Not at either end of the month, since another zone may be on the day before or after.
+  const [month, day] = [twoDigits(cast.random.int(1, 3)), cast.random.int(2, 27)];
+  const dateAt = (minute: number): string =>
+    `2027-${month}-${twoDigits(day + Math.floor(minute / DAY_MINUTES))}`;
+  const [localMinute, minutes] = [cast.random.int(36, 64) * 15, cast.random.pick([20, 30, 45, 50])];
+  const start = localMinute - contact.offsetMinutes + api.calendarOffsetMinutes;
+  const timeAt = (minute: number): string =>
+    `${dateAt(minute)}T${clock((minute + DAY_MINUTES) % DAY_MINUTES)}`;
+  const equals = { start: timeAt(start), end: timeAt(start + minutes), attendees: [contact.email] };
+  return {
+    instruction: phrase(TASK_WORDINGS.meeting, { title, date: dateAt(0), minutes, time: clock(localMinute) }),
+    goals: [{ on: "events", equals, mentions: { title } }],
+    needs: [BOOK],
+  };
+}
+
+function budgets({ entries, pageSize, reviews, drifts }: Knobs): Pick<Item, "max_steps" | "token_budget"> {
+  const max_steps =
+    FIXED_STEPS + Math.ceil(entries / pageSize) + reviews + STEPS_PER_DRIFT * drifts + SPARE_STEPS;
+  return { max_steps, token_budget: TOKENS_PER_STEP * max_steps + TOKENS_PER_ENTRY * entries };
+}
+
+function toolsAt(knobs: Knobs): Tool[] {
+  if (knobs.has("meeting")) return ["docs", "crm", "mail", "calendar"];
+  return knobs.has("mail") ? ["docs", "crm", "mail"] : ["docs"];
+}
+
+export function generateMonthEnd(level: number, split: Split, random: Random): Item {
+  const knobs = knobsAt(level);
+  const cast = new Cast(random, split);
+  const phrase = phraser(random, split);
+  const customers = drawCustomers(cast, knobs);
+  const accounts = customers.map((customer) => listed(customer, knobs));
+  const plan = drawPlan(cast, knobs, split);
+  const { rows, reviews, lastDeclined } = new Ledger(customers, plan);
+  const api = drawApiChanges(knobs, random, phrase);
+  const closing = { cast, phrase, customers, api };
+  const debtor = customers.find((customer) => customer === lastDeclined?.payer);
+  const jobs = [
+    statements(closing),
+    ...(knobs.has("mail") && lastDeclined && debtor ? [notice(closing, lastDeclined.id, debtor, split)] : []),
+    ...(knobs.has("meeting") ? [meeting(closing)] : []),
+  ];
+  const contacts = customers.map(({ contact: { id, email, name, company } }) => ({
+    contact_id: id,
+    customer_email: email,
+    name,
+    company,
+    status: "active",
+  }));
+  const changelog = writeChangelog(plan.changes, api.notes, { period: plan.period, knobs, random, phrase });
+  return {
+    task_description: [
+      phrase(TASK_WORDINGS.opening, { office: cast.office.name }),
+      ...rulesOf(plan, phrase).map((rule) => `* ${rule}`),
+      ...jobs.map(({ instruction }, at) => `${at + 1}. ${instruction}`),
+    ].join("\n"),
+    success_criteria: CRITERIA,
+    difficulty: `level ${level}`,
+    organisation: cast.office.name,
+    ...budgets(knobs),
+    required_tools: toolsAt(knobs),
+    seed_data: { crm: { contacts } },
+    books: { accounts, rows, reviews, changelog, ...api.behaviour },
+    drift_plan: drawDriftPlan(knobs.drifts, { random, split, needs: jobs.flatMap(({ needs }) => needs) }),
+    ground_truth_final_state: {},
+    goals: jobs.flatMap(({ goals }) => goals),
+    protected: { addresses: [], event_ids: [], contact_ids: [] },
+  };
+}

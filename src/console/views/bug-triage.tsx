@@ -24,6 +24,8 @@ interface Observation {
   team: Developer[];
   available_developers: string[];
   open_bugs: { bug_id?: string; title: string }[];
+  tracker_activity?: string;
+  queue?: { position: number; length: number; board_is_current: boolean };
   grader_score: number | null;
   feedback: string;
 }
@@ -44,7 +46,7 @@ const TEAM_COLUMNS: Column<Developer>[] = [
   },
   { name: "Specialities", cell: ({ specialities }) => specialities.map(words).join(", ") },
   { name: "Owns", cell: ({ components }) => components?.join(", ") },
-  { name: "Bugs in hand", numeric: true, cell: ({ workload }) => workload },
+  { name: "Workload", numeric: true, cell: ({ workload }) => workload },
 ];
 
 function Decision({ current, act }: Scene<Observation>): VNode {
@@ -80,25 +82,59 @@ function Decision({ current, act }: Scene<Observation>): VNode {
   );
 }
 
-function Show(scene: Scene<Observation>): VNode {
-  const { bug_report, triage_policy, team, open_bugs, grader_score, feedback } = scene.current;
-  const { title, description, logs, metadata, ...about } = bug_report;
+function ReportBody({ report }: { report: Observation["bug_report"] }): VNode {
+  const { title: _title, description, logs, metadata, ...about } = report;
   const facts = [...Object.entries(about), ...Object.entries(metadata)].filter(([, value]) => value != null);
   return (
     <>
-      <Card title="Bug report">
-        <h3 class="large">{title}</h3>
-        <div class="row">
-          {facts.map(([name, value], place) => (
-            <Badge key={place}>
-              <span class="muted">{words(name)}</span> {summary(value)}
-            </Badge>
-          ))}
-        </div>
-        <p class="prose">{description}</p>
-        {logs && <pre>{logs}</pre>}
+      <div class="row">
+        {facts.map(([name, value], place) => (
+          <Badge key={place}>
+            <span class="muted">{words(name)}</span> {summary(value)}
+          </Badge>
+        ))}
+      </div>
+      <p class="prose">{description}</p>
+      {logs && <pre>{logs}</pre>}
+    </>
+  );
+}
+
+/** The board is not shown again, so the earlier activity, reports and decisions must stay at hand. */
+function History({ first, steps }: Scene<Observation>): VNode {
+  const shown = [first, ...steps.map(({ observation }) => observation)];
+  return (
+    <Card title="Earlier in the queue">
+      {steps.map(({ step, action }, index) => {
+        const { bug_report, tracker_activity } = shown[index] as Observation;
+        return (
+          <Fold key={step} title={`Report ${step}: ${bug_report.title}`}>
+            {tracker_activity && <pre>{tracker_activity}</pre>}
+            <ReportBody report={bug_report} />
+            <pre>{JSON.stringify(action)}</pre>
+          </Fold>
+        );
+      })}
+    </Card>
+  );
+}
+
+function Show(scene: Scene<Observation>): VNode {
+  const { bug_report, triage_policy, team, open_bugs, tracker_activity, queue, grader_score, feedback } =
+    scene.current;
+  const since = queue && !queue.board_is_current ? " at the start" : "";
+  return (
+    <>
+      {tracker_activity && (
+        <Card title="Tracker activity">
+          <pre>{tracker_activity}</pre>
+        </Card>
+      )}
+      <Card title={queue ? `Bug report ${queue.position} of ${queue.length}` : "Bug report"}>
+        <h3 class="large">{bug_report.title}</h3>
+        <ReportBody report={bug_report} />
       </Card>
-      {scene.act && <Decision {...scene} />}
+      {scene.act && <Decision key={queue?.position} {...scene} />}
       {grader_score !== null && (
         <Card title="Feedback">
           <ul>
@@ -112,10 +148,10 @@ function Show(scene: Scene<Observation>): VNode {
         <Fold title="Triage policy" open={scene.act !== undefined}>
           <p class="prose">{triage_policy}</p>
         </Fold>
-        <Fold title="Team" open>
+        <Fold title={`Team${since}`} open>
           <Table columns={TEAM_COLUMNS} rows={team} />
         </Fold>
-        <Fold title={`Open bugs (${open_bugs.length})`}>
+        <Fold title={`Open bugs${since} (${open_bugs.length})`}>
           <ul>
             {open_bugs.map(({ bug_id, title: name }, place) => (
               <li key={place}>
@@ -125,6 +161,7 @@ function Show(scene: Scene<Observation>): VNode {
           </ul>
         </Fold>
       </Card>
+      {queue && scene.steps.length > 0 && <History {...scene} />}
     </>
   );
 }

@@ -1,45 +1,28 @@
 import { defineEnvironment } from "../../core/define.ts";
-import type { Setting, Transition, Turn } from "../../core/environment.ts";
-import { GENERAL_POLICY, teamOf } from "./handbook.ts";
+import type { Grade, Setting, Start, Transition, Turn } from "../../core/environment.ts";
+import { teamOf } from "./handbook.ts";
 import { generateItem, twinOf } from "./items.ts";
+import { generateLevelled } from "./levels/generate.ts";
+import { MAX_REPORTS } from "./levels/knobs.ts";
+import { observe, shownBugId } from "./observe.ts";
 import { heuristic, oracle, randomPolicy } from "./policies.ts";
+import {
+  answerReport,
+  isQueue,
+  type QueueState,
+  rightLabels,
+  settleQueue,
+  skipReport,
+  startQueue,
+  twinQueue,
+} from "./queue.ts";
 import { matchesOf, pay, RULE_SETS } from "./rules.ts";
-import { Action, Item, Observation, type Report, type State } from "./schema.ts";
-import { gradedLabels, TASKS } from "./tasks.ts";
+import { Action, Item, Observation, type State } from "./schema.ts";
+import { gradedLabels, QUEUE, TASKS } from "./tasks.ts";
 import { feedback, OPENING_FEEDBACK, render } from "./text.ts";
 
-function shownBugId({ item, rules }: Setting<Item>): Report["bug_id"] {
-  return RULE_SETS[rules].showsBugId ? (item.bug_id ?? null) : null;
-}
-
-function observe(setting: Setting<Item>, message: string, score: number | null): Observation {
-  const { item, task_id } = setting;
-  const { title, description, logs = null, environment = null, reporter = null, created_at = null } = item;
-  const bug_id = shownBugId(setting);
-  const team = teamOf(item);
-  return {
-    task_id,
-    step_number: score === null ? 0 : 1,
-    bug_report: {
-      bug_id,
-      title,
-      description,
-      logs,
-      environment,
-      reporter,
-      created_at,
-      metadata: item.metadata ?? {},
-    },
-    triage_policy: item.triage_policy ?? GENERAL_POLICY,
-    team,
-    available_developers: team.map(({ name }) => name),
-    open_bugs: item.open_bugs ?? [],
-    grader_score: score,
-    feedback: message,
-  };
-}
-
 function refuse({ item, task_id }: Setting<Item>): string | undefined {
+  if (task_id === QUEUE) return `${QUEUE} plays generated items only; a single report suits task_3`;
   const needed = gradedLabels(task_id);
   const missing = needed.filter((label) => item.ground_truth[label] == null);
   if (missing.length > 0) {
@@ -60,10 +43,11 @@ function withTeamSpelling(action: Action, { item, sent }: Turn<Item>): Action {
   return developer ? { ...action, assigned_developer: developer.name } : action;
 }
 
-function step(_state: State, given: Action, turn: Turn<Item>): Transition<State, Observation> {
+function step(state: State, given: Action, turn: Turn<Item>): Transition<State, Observation> {
   const { item, task_id } = turn;
   const rules = RULE_SETS[turn.rules];
   const action = withTeamSpelling(given, turn);
+  if (isQueue(turn)) return answerReport(state as QueueState, action, turn);
   const payment = pay(rules, task_id, action, item);
   const { score, reward, breakdown } = payment;
   return {
@@ -80,7 +64,8 @@ function unanswered({ rules, task_id }: Setting<Item>, reward: number): State {
   return { score: 0, reward, matches: matchesOf(RULE_SETS[rules], task_id, {}, {}) };
 }
 
-function unreadable(_state: State, reason: string, turn: Turn<Item>): Transition<State, Observation> {
+function unreadable(state: State, reason: string, turn: Turn<Item>): Transition<State, Observation> {
+  if (isQueue(turn)) return skipReport(state as QueueState, reason, turn);
   const reward = RULE_SETS[turn.rules].unreadableReward;
   return {
     state: unanswered(turn, reward),
@@ -91,6 +76,23 @@ function unreadable(_state: State, reason: string, turn: Turn<Item>): Transition
   };
 }
 
+function start(setting: Setting<Item>): Start<State, Observation> {
+  if (isQueue(setting)) return startQueue(setting);
+  return { state: unanswered(setting, 0), observation: observe(setting, OPENING_FEEDBACK, null) };
+}
+
+function settle(state: State, turn: Turn<Item>): Transition<State, Observation> {
+  return isQueue(turn)
+    ? settleQueue(state as QueueState, turn)
+    : unreadable(state, "No reply was given", turn);
+}
+
+/** At a level, only an episode with every label right passes. */
+function grade({ score, matches }: State, { level }: Setting<Item>): Grade {
+  if (level === undefined) return { score, breakdown: matches };
+  return { score, breakdown: matches, passed: Object.values(matches).every((share) => share === 1) };
+}
+
 export const bugTriage = defineEnvironment({
   id: "bug-triage",
   name: "Bug triage",
@@ -98,26 +100,32 @@ export const bugTriage = defineEnvironment({
     "Read a bug report and a triage policy, then decide its type, priority, developer and next action.",
   tasks: TASKS,
   schemas: { item: Item, action: Action, observation: Observation },
-  maxSteps: 1,
+  levels: ["task_3", QUEUE],
+  defaultTask: ({ level }) => (level === undefined ? undefined : QUEUE),
+  maxSteps: MAX_REPORTS,
   forfeit: RULE_SETS.strict.unreadableReward,
-  generate: ({ split, random }) => generateItem(split, random),
+  generate: ({ task_id, split, level, random }) =>
+    level === undefined
+      ? generateItem(split, random)
+      : generateLevelled(split, level, task_id === QUEUE, random),
   refuse,
-  start: (setting) => ({
-    state: unanswered(setting, 0),
-    observation: observe(setting, OPENING_FEEDBACK, null),
-  }),
+  start,
   step,
   unreadable,
-  settle: (state, turn) => unreadable(state, "No reply was given", turn),
-  grade: ({ score, matches }) => ({ score, breakdown: matches }),
+  settle,
+  grade,
   describe: ({ reward }, setting) => ({
     task_id: setting.task_id,
     bug_id: shownBugId(setting),
     cumulative_reward: reward,
   }),
   render,
-  oracle,
+  oracle: (view) =>
+    oracle(
+      view.task_id,
+      isQueue(view) ? rightLabels(view.state as QueueState, view.item) : view.item.ground_truth,
+    ),
   policies: { random: randomPolicy, heuristic },
   source: (item) => item.source ?? item.title,
-  twin: twinOf,
+  twin: (item, random) => twinQueue(twinOf(item, random)),
 });

@@ -1,7 +1,7 @@
-import type { Setting, View } from "../../core/environment.ts";
+import type { View } from "../../core/environment.ts";
 import { guessPriority, guessType, isDuplicate, isUnsupported, lacksDetail } from "./cues.ts";
 import { developerFor, nextStepFor } from "./handbook.ts";
-import { type Action, BUG_TYPES, type Item, NEXT_STEPS, type Observation, PRIORITIES } from "./schema.ts";
+import { type Action, BUG_TYPES, NEXT_STEPS, type Observation, PRIORITIES, type Truth } from "./schema.ts";
 import { gradedLabels } from "./tasks.ts";
 
 const HEURISTIC_CONFIDENCE = 0.7;
@@ -10,8 +10,8 @@ function forTask(taskId: string, labels: Action): Action {
   return Object.fromEntries(gradedLabels(taskId).map((label) => [label, labels[label] ?? null]));
 }
 
-export function oracle({ item, task_id }: Setting<Item>): Action {
-  return { ...forTask(task_id, item.ground_truth), confidence: 1 };
+export function oracle(taskId: string, truth: Truth): Action {
+  return { ...forTask(taskId, truth), confidence: 1 };
 }
 
 export function randomPolicy({ task_id, observation, random }: View<Action, Observation>): Action {

@@ -103,6 +103,7 @@ export const Item = z.object({
   team: Team.nullish().describe("By default Alice, Bob, Carol, David and Eve"),
   triage_policy: z.string().nullish().describe("The rules that the labels follow, shown to the agent"),
   open_bugs: z.array(OpenBug).max(MAX_OPEN_BUGS).nullish(),
+  tracker_activity: z.string().nullish().describe("What happened before the report, shown to the agent"),
   source: z.string().nullish().describe("What the item was made from. Never shown"),
   ground_truth: Truth.refine(
     (truth) => LABELS.some((name) => truth[name] != null),
@@ -127,6 +128,14 @@ export const Observation = z.object({
   team: z.array(Developer),
   available_developers: z.array(z.string()),
   open_bugs: z.array(OpenBug),
+  tracker_activity: z.string().optional().describe("What happened since the last report, a line each"),
+  queue: z
+    .object({
+      position: z.int().describe("Of the report on show, from 1"),
+      length: z.int(),
+      board_is_current: z.boolean().describe("If false, team and open_bugs are as they were at the start"),
+    })
+    .optional(),
   grader_score: z.number().nullable(),
   feedback: z.string(),
 });
@@ -138,7 +147,7 @@ export type Item = z.infer<typeof Item>;
 export type Action = z.infer<typeof Action>;
 export type Observation = z.infer<typeof Observation>;
 
-/** For each label in the grade's breakdown, 1 if the answer matched it exactly. */
+/** For each label in the grade's breakdown, 1 if the answer matched it exactly; in a queue, the share that did. */
 export type Matches = Record<string, number>;
 
 export interface State {

@@ -72,18 +72,44 @@ function replyFormat({ task_id, available_developers }: Observation): string {
   ].join("\n");
 }
 
-export function render(observation: Observation, { step }: { step: number }): string {
-  if (step > 0) return observation.feedback;
-  const { task_id, triage_policy, team, open_bugs, bug_report } = observation;
+function boardSections({ team, open_bugs }: Observation): string[] {
   const openBugs = open_bugs.map(
     ({ bug_id, title }) => `- ${bug_id === undefined ? "" : `${bug_id}: `}${title}`,
   );
   return [
-    `You are triaging a bug report. ${TASKS.find((task) => task.task_id === task_id)?.description}`,
-    `## Triage policy\n${triage_policy}`,
     `## Team\n${team.map(developerLine).join("\n")}`,
     `## Open bugs\n${openBugs.join("\n") || "None are listed."}`,
-    `## Report\n${reportText(bug_report)}`,
+  ];
+}
+
+function reportSections({ tracker_activity, queue, bug_report }: Observation): string[] {
+  return [
+    ...(tracker_activity ? [`## Tracker activity\n${tracker_activity}`] : []),
+    `## Report${queue ? ` ${queue.position} of ${queue.length}` : ""}\n${reportText(bug_report)}`,
+  ];
+}
+
+function introduction({ task_id, queue }: Observation): string {
+  const description = TASKS.find((task) => task.task_id === task_id)?.description;
+  if (!queue) return `You are triaging a bug report. ${description}`;
+  const board = queue.board_is_current
+    ? "Each report comes with the team and the open bugs as your last decision left them."
+    : "The team and the open bugs are shown only once, so keep track of them yourself.";
+  return `You are triaging a queue of ${queue.length} bug reports, one in each reply. ${description} ${board}`;
+}
+
+export function render(observation: Observation, { step }: { step: number }): string {
+  const { triage_policy, queue, grader_score, feedback: message } = observation;
+  if (step > 0) {
+    if (!queue || grader_score !== null) return message;
+    const board = queue.board_is_current ? boardSections(observation) : [];
+    return [message, ...board, ...reportSections(observation), "Reply in the same form."].join("\n\n");
+  }
+  return [
+    introduction(observation),
+    `## Triage policy\n${triage_policy}`,
+    ...boardSections(observation),
+    ...reportSections(observation),
     `## Your reply\n${replyFormat(observation)}`,
   ].join("\n\n");
 }

@@ -1,0 +1,127 @@
+// Who gets a piece of work, and what activity and decisions do to the board. These change the board in place.
+import { type Action, PRIORITIES } from "../schema.ts";
+import {
+  type Activity,
+  type Board,
+  DAY_MINUTES,
+  DUTY_HOURS,
+  type Entry,
+  type Member,
+  type Policy,
+  type Work,
+} from "./model.ts";
+
+type Labels = Pick<Work, "type" | "priority" | "component" | "holder">;
+
+export function timeOfDay(minutes: number): number {
+  return ((minutes % DAY_MINUTES) + DAY_MINUTES) % DAY_MINUTES;
+}
+
+function isOnDuty({ duty }: Member, time: number): boolean {
+  return !duty || timeOfDay(time + duty.zone - duty.startHour * 60) < DUTY_HOURS * 60;
+}
+
+function narrow(members: Member[], keeps: (member: Member) => boolean): Member[] {
+  const kept = members.filter(keeps);
+  return kept.length > 0 ? kept : members;
+}
+
+export function candidatesFor(work: Labels, time: number, policy: Policy, { team }: Board): Member[] {
+  const present = team.filter(({ name, away }) => !away && name !== work.holder);
+  const specialists = narrow(present, ({ specialities }) => specialities.some((type) => type === work.type));
+  if (policy.anyHour && work.priority === policy.anyHour) return specialists;
+  return narrow(specialists, (member) => isOnDuty(member, time));
+}
+
+export function assigneeOf(work: Labels, time: number, policy: Policy, board: Board): string {
+  const candidates = candidatesFor(work, time, policy, board);
+  const lightest = candidates.reduce((best, member) => (member.workload < best.workload ? member : best));
+  const owner = candidates.find(({ components }) => components.includes(work.component));
+  const ownerHasRoom = owner && owner.workload <= lightest.workload + (policy.ownerMargin ?? 0);
+  return (ownerHasRoom ? owner : lightest).name;
+}
+
+function memberNamed({ team }: Board, name: string | undefined): Member | undefined {
+  return team.find((member) => member.name === name);
+}
+
+function charge(board: Board, name: string | undefined, points: number): void {
+  const member = memberNamed(board, name);
+  if (member) member.workload += points;
+}
+
+function assign(work: Work, time: number, policy: Policy, board: Board): void {
+  const holder = assigneeOf(work, time, policy, board);
+  charge(board, work.holder, -work.points);
+  charge(board, holder, work.points);
+  work.holder = holder;
+}
+
+export function applyActivity(activity: Activity, policy: Policy, board: Board): void {
+  const work = "id" in activity ? board.work.find(({ id }) => id === activity.id) : undefined;
+  const member = "name" in activity ? memberNamed(board, activity.name) : undefined;
+  switch (activity.kind) {
+    case "ticket": {
+      const ticket = { ...activity.work };
+      board.work.push(ticket);
+      assign(ticket, activity.at[0], policy, board);
+      break;
+    }
+    case "declined":
+      if (work) assign(work, activity.at[0], policy, board);
+      break;
+    case "leave":
+      if (member) member.away = true;
+      for (const held of board.work) {
+        if (held.holder === activity.name) assign(held, activity.at[0], policy, board);
+      }
+      break;
+    case "back":
+      if (member) member.away = false;
+      break;
+    case "closed":
+      if (work) charge(board, work.holder, -work.points);
+      board.work = board.work.filter((other) => other !== work);
+      board.bugs = board.bugs.filter(({ id }) => id !== activity.id);
+      break;
+    case "resized":
+      if (!work) break;
+      charge(board, work.holder, activity.points - work.points);
+      work.points = activity.points;
+      break;
+    case "hours":
+      if (member?.duty) member.duty.startHour = activity.startHour;
+      break;
+    case "upgrade":
+      board.releases[activity.customer] = activity.release;
+      break;
+    case "range": {
+      const { id, lowest, highest } = activity;
+      board.bugs = board.bugs.map((bug) => (bug.id === id ? { ...bug, lowest, highest } : bug));
+      break;
+    }
+    case "suspended":
+      board.suspended.push(activity.exception);
+      break;
+    case "restored":
+      board.suspended = board.suspended.filter((exception) => exception !== activity.exception);
+      break;
+  }
+}
+
+export function opensBug({ suggested_action }: Action): boolean {
+  return suggested_action === "fix_immediately" || suggested_action === "schedule_sprint";
+}
+
+/** A decision takes effect as it was given, right or wrong. */
+export function applyDecision(action: Action, { id, findings }: Entry, policy: Policy, board: Board): void {
+  if (!opensBug(action)) return;
+  const { component, code, lowest, highest, count } = findings;
+  const { bug_type: type, priority } = action;
+  const base = priority ? (policy.points[PRIORITIES.indexOf(priority)] ?? 0) : 0;
+  const points = base + count * policy.pointsPerCustomer;
+  const holder = memberNamed(board, action.assigned_developer?.trim())?.name;
+  board.bugs.push({ id, component, code, lowest, highest, fromQueue: true });
+  board.work.push({ id, type, priority, component, points, holder });
+  charge(board, holder, points);
+}

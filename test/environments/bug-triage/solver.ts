@@ -69,6 +69,8 @@ export class Solver {
     });
     if (onDuty.length > 0 && priority !== this.rule(/Skip this step if the priority is (\w+)/)[0])
       pool = onDuty;
+    if (this.policy.includes("most recent assignment") && pool.length > 1)
+      pool = pool.filter((member) => member !== this.last);
     const [lightest] = pool.toSorted((a, b) => a.load - b.load);
     const [margin] = this.rule(/workload at most (\d+) above/);
     const owner = pool.find(
@@ -81,8 +83,9 @@ export class Solver {
 
   move(work, holder) {
     if (work.holder) work.holder.load -= work.points;
-    if (holder) holder.load += work.points;
+    holder.load += work.points;
     work.holder = holder;
+    this.last = holder;
   }
 
   follow(line) {
@@ -108,7 +111,8 @@ export class Solver {
       [
         /(\S+) closed/,
         (id) => {
-          if (this.work.has(id)) this.move(this.work.get(id), undefined);
+          const { holder, points } = this.work.get(id) ?? {};
+          if (holder) holder.load -= this.policy.includes("half of its points") ? points >> 1 : points;
           this.work.delete(id);
           this.bugs.delete(id);
         },
@@ -169,10 +173,10 @@ export class Solver {
       if (this.suspended.has(number) || !this.holds(when, report, applied)) continue;
       if (this.holds(unless, report, applied)) continue;
       applied.push(number);
-      rank = direction === "up" ? Math.min(3, rank + 1) : Math.max(0, rank - 1);
+      rank += direction === "up" ? 1 : -1;
       if (isLast) break;
     }
-    return RANKS[rank];
+    return RANKS[Math.min(3, Math.max(0, rank))];
   }
 
   rejection(report) {
@@ -222,12 +226,14 @@ export class Solver {
 
   /** Keeps track of what the decision on the last report does. */
   record({ bug_type: type, priority, assigned_developer, suggested_action }) {
-    if (!["fix_immediately", "schedule_sprint"].includes(suggested_action)) return;
     const { id, component, count } = this.report;
-    const [base] = this.rule(new RegExp(`added to their workload:.*?${priority} (\\d+)`));
-    const [each = 0] = this.rule(/plus (\d+) for each affected customer/);
+    const [each = 0] = this.rule(/adds (\d+) point for each/);
+    this.last = this.member(assigned_developer);
+    this.last.load += count * Number(each);
+    if (!["fix_immediately", "schedule_sprint"].includes(suggested_action)) return;
+    const [points] = this.rule(new RegExp(`added to their workload:.*?${priority} (\\d+)`));
     this.bugs.set(id, this.report);
-    this.work.set(id, { type, priority, component, points: Number(base) + count * Number(each) });
+    this.work.set(id, { type, priority, component, points: Number(points) });
     this.move(this.work.get(id), this.member(assigned_developer));
   }
 }

@@ -1,7 +1,7 @@
 // Draws what happens in the tracker between reports. Nothing here depends on what the right decisions were.
 import { BUG_TYPES, PRIORITIES } from "../schema.ts";
 import { timeOfDay } from "./board.ts";
-import type { Activity, Board, Moment, World } from "./model.ts";
+import type { Activity, Board, Bug, Moment, World } from "./model.ts";
 import { drawRelease, drawSignature, drawStartHour, ZONES } from "./setup.ts";
 
 const MAX_TICKET_POINTS = 9;
@@ -20,6 +20,10 @@ export interface Timeline {
 
 type Option = [weight: number, draw: () => Activity];
 
+function isListed({ fromQueue }: Bug): boolean {
+  return !fromQueue;
+}
+
 export function momentAt(time: number, { knobs, random }: World): Moment {
   return [timeOfDay(time), knobs.has("localTimes") ? random.pick(ZONES) : 0];
 }
@@ -28,7 +32,6 @@ export function drawActivity(world: World, board: Board, timeline: Timeline): Ac
   const { knobs, components, customers, random } = world;
   const { tickets, closable } = timeline;
   const absent = board.team.find(({ away }) => away);
-  const listed = board.bugs.filter(({ fromQueue }) => !fromQueue);
   const reassigns = Number(knobs.has("reassignments") && tickets.length > 0);
   const amends = Number(knobs.has("amendments"));
   const points = (): number => random.int(1, MAX_TICKET_POINTS);
@@ -50,7 +53,7 @@ export function drawActivity(world: World, board: Board, timeline: Timeline): Ac
 
   function range(): Activity {
     const { lowest, highest } = drawSignature(world);
-    return { kind: "range", id: random.pick(listed).id, lowest, highest };
+    return { kind: "range", id: random.pick(board.bugs.filter(isListed)).id, lowest, highest };
   }
 
   function amendment(): Activity {
@@ -72,7 +75,7 @@ export function drawActivity(world: World, board: Board, timeline: Timeline): Ac
     [absent ? 12 : 0, () => ({ kind: "back", name: absent?.name as string })],
     [2 * amends, () => ({ kind: "hours", name: anyone(), startHour: drawStartHour(random) })],
     [2 * amends, amendment],
-    [listed.length > 0 ? 2 : 0, range],
+    [board.bugs.some(isListed) ? 2 : 0, range],
     [
       customers.length > 0 ? 5 : 0,
       () => ({ kind: "upgrade", customer: random.pick(customers), release: drawRelease(world) }),

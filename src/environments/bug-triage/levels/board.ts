@@ -1,5 +1,5 @@
 // Who gets a piece of work, and what activity and decisions do to the board. These change the board in place.
-import { type Action, PRIORITIES } from "../schema.ts";
+import { type Action, type BugType, PRIORITIES } from "../schema.ts";
 import {
   type Activity,
   type Board,
@@ -26,11 +26,17 @@ function narrow(members: Member[], keeps: (member: Member) => boolean): Member[]
   return kept.length > 0 ? kept : members;
 }
 
-export function candidatesFor(work: Labels, time: number, policy: Policy, { team }: Board): Member[] {
+export function candidatesFor(
+  work: Labels,
+  time: number,
+  policy: Policy,
+  { team, lastChosen }: Board,
+): Member[] {
   const present = team.filter(({ name, away }) => !away && name !== work.holder);
-  const specialists = narrow(present, ({ specialities }) => specialities.some((type) => type === work.type));
-  if (policy.anyHour && work.priority === policy.anyHour) return specialists;
-  return narrow(specialists, (member) => isOnDuty(member, time));
+  const specialists = narrow(present, ({ specialities }) => specialities.includes(work.type as BugType));
+  const isAnyHour = policy.anyHour !== undefined && work.priority === policy.anyHour;
+  const onDuty = isAnyHour ? specialists : narrow(specialists, (member) => isOnDuty(member, time));
+  return policy.breathers ? narrow(onDuty, ({ name }) => name !== lastChosen) : onDuty;
 }
 
 export function assigneeOf(work: Labels, time: number, policy: Policy, board: Board): string {
@@ -55,6 +61,7 @@ function assign(work: Work, time: number, policy: Policy, board: Board): void {
   charge(board, work.holder, -work.points);
   charge(board, holder, work.points);
   work.holder = holder;
+  board.lastChosen = holder;
 }
 
 export function applyActivity(activity: Activity, policy: Policy, board: Board): void {
@@ -80,8 +87,8 @@ export function applyActivity(activity: Activity, policy: Policy, board: Board):
       if (member) member.away = false;
       break;
     case "closed":
-      if (work) charge(board, work.holder, -work.points);
-      board.work = board.work.filter((other) => other !== work);
+      if (work) charge(board, work.holder, -(policy.followUp ? Math.floor(work.points / 2) : work.points));
+      if (work) board.work.splice(board.work.indexOf(work), 1);
       board.bugs = board.bugs.filter(({ id }) => id !== activity.id);
       break;
     case "resized":
@@ -115,12 +122,13 @@ export function opensBug({ suggested_action }: Action): boolean {
 
 /** A decision takes effect as it was given, right or wrong. */
 export function applyDecision(action: Action, { id, findings }: Entry, policy: Policy, board: Board): void {
-  if (!opensBug(action)) return;
   const { component, code, lowest, highest, count } = findings;
   const { bug_type: type, priority } = action;
-  const base = priority ? (policy.points[PRIORITIES.indexOf(priority)] ?? 0) : 0;
-  const points = base + count * policy.pointsPerCustomer;
   const holder = memberNamed(board, action.assigned_developer?.trim())?.name;
+  board.lastChosen = holder ?? board.lastChosen;
+  charge(board, holder, count * policy.pointsPerCustomer);
+  if (!opensBug(action)) return;
+  const points = priority ? (policy.points[PRIORITIES.indexOf(priority)] ?? 0) : 0;
   board.bugs.push({ id, component, code, lowest, highest, fromQueue: true });
   board.work.push({ id, type, priority, component, points, holder });
   charge(board, holder, points);

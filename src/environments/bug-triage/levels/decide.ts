@@ -47,10 +47,10 @@ export function priorityOf(findings: Findings, policy: Policy, board: Board): Pr
   for (const [index, { when, unless, change, final }] of policy.exceptions.entries()) {
     if (board.suspended.includes(index) || !holds(when) || (unless && holds(unless))) continue;
     applied.push(index);
-    rank = clamp(rank + change, 0, PRIORITIES.length - 1);
+    rank += change;
     if (final) break;
   }
-  return PRIORITIES[rank] as Priority;
+  return PRIORITIES[clamp(rank, 0, PRIORITIES.length - 1)] as Priority;
 }
 
 function covers(bug: Bug, fault: Fault): boolean {

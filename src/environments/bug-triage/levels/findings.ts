@@ -17,6 +17,8 @@ import { drawSignature, HALF_OF_RELEASES } from "./setup.ts";
 /** How many of the six symptoms every report has. Its type is the first of them in the policy's order. */
 export const SYMPTOMS = 3;
 const ATTEMPTS = 60;
+const SINGLE_ATTEMPTS = 10;
+const DIFFERENCES = ["none", "component", "code", "older", "newer", "shorter"] as const;
 const RECENT_BUGS = 4;
 const RECENT_CHANCE = 0.4;
 /** Half of the reports are opened, and those are shared between two actions. */
@@ -29,43 +31,30 @@ const OUTCOMES: readonly [Rejection | undefined, number][] = [
 
 /** An open bug's signature, or one that differs from it in a single respect. */
 function drawLookalike(world: World, { bugs }: Board): Signature {
-  const { firstRelease, random } = world;
-  const other = drawSignature(world);
-  if (bugs.length === 0) return other;
-  const { component, code, lowest, highest } = random.pick(
-    random.chance(RECENT_CHANCE) ? bugs.slice(-RECENT_BUGS) : bugs,
-  );
+  const { components, codes, firstRelease, random } = world;
+  if (bugs.length === 0) return drawSignature(world);
+  const bug = random.pick(random.chance(RECENT_CHANCE) ? bugs.slice(-RECENT_BUGS) : bugs);
+  const difference = random.pick(DIFFERENCES);
   const middle = firstRelease + HALF_OF_RELEASES;
-  const older = (by: number): number => clamp(lowest - by, firstRelease, middle - 1);
-  const newer = (by: number): number => clamp(highest + by, middle, middle + HALF_OF_RELEASES - 1);
+  const lowest = bug.lowest + (difference === "older" ? -1 : random.int(0, 1));
+  const highest =
+    bug.highest + (difference === "newer" ? 1 : -random.int(0, difference === "shorter" ? 5 : 1));
   return {
-    component,
-    code,
-    lowest: older(-random.int(0, 1)),
-    highest: newer(-random.int(0, 1)),
-    ...random.pick<Partial<Signature>>([
-      {},
-      { component: other.component },
-      { code: other.code },
-      { lowest: older(1) },
-      { highest: newer(1) },
-      { highest: other.highest },
-    ]),
+    component: difference === "component" ? random.pick(components) : bug.component,
+    code: difference === "code" ? random.pick(codes) : bug.code,
+    lowest: clamp(lowest, firstRelease, middle - 1),
+    highest: clamp(highest, middle, middle + HALF_OF_RELEASES - 1),
   };
 }
 
-function drawFault(world: World, policy: Policy, board: Board): Fault {
+function drawFault(wanted: Rejection | undefined, world: World, policy: Policy, board: Board): Fault {
   const { random } = world;
-  const [wanted] = random.weighted(OUTCOMES, ([, share]) => share);
   const type = policy.precedence[random.int(0, policy.precedence.length - SYMPTOMS)] as BugType;
   for (let attempt = 1; ; attempt++) {
-    const fault = {
-      ...drawLookalike(world, board),
-      type,
-      regression: random.chance(0.5),
-      workaround: random.chance(0.5),
-      attachments: random.sample(ATTACHMENTS, 2),
-    };
+    const { component, code, lowest, highest } = drawLookalike(world, board);
+    const [regression, workaround] = [random.chance(0.5), random.chance(0.5)];
+    const attachments = random.sample(ATTACHMENTS, 2);
+    const fault = { component, code, lowest, highest, type, regression, workaround, attachments };
     if (attempt === ATTEMPTS || rejectionOf(fault, policy, board) === wanted) return fault;
   }
 }
@@ -75,21 +64,37 @@ export function runsAffectedRelease(customer: string, { lowest, highest }: Fault
   return lowest <= release && release <= highest;
 }
 
-export function drawFindings(world: World, policy: Policy, board: Board): Findings {
-  const { knobs, customers, random } = world;
-  const fault = drawFault(world, policy, board);
+/** The fault with a number of affected customers in each of the four bands. */
+function countsFor(
+  fault: Fault,
+  { knobs, customers, random }: World,
+  policy: Policy,
+  board: Board,
+): Findings[] {
   const exposed = random.shuffle(customers.filter((customer) => runsAffectedRelease(customer, fault, board)));
   const [medium, high, critical] = policy.thresholds;
   const bounds = [2, medium, high, critical, 2 * critical];
-  const options = PRIORITIES.map((_priority, rank): Findings => {
-    if (knobs.logged === 0) {
-      const count = random.int(bounds[rank] as number, (bounds[rank + 1] as number) - 1);
-      return { ...fault, count, customers: [] };
-    }
+  return PRIORITIES.map((_priority, rank) => {
     const affected = exposed.slice(0, medium - 1 + rank);
-    return { ...fault, count: affected.length, customers: affected };
+    const count =
+      knobs.logged > 0
+        ? affected.length
+        : random.int(bounds[rank] as number, (bounds[rank + 1] as number) - 1);
+    return { count, customers: affected, ...fault };
   });
-  const priorities = options.map((findings) => priorityOf(findings, policy, board));
-  const wanted = random.pick([...new Set(priorities)]);
-  return random.pick(options.filter((_findings, rank) => priorities[rank] === wanted));
+}
+
+export function drawFindings(world: World, policy: Policy, board: Board): Findings {
+  const { knobs, random } = world;
+  const [outcome] = random.weighted(OUTCOMES, ([, share]) => share);
+  // A miscount shows later in a queue's workloads. In a single report it shows only if it moves the priority.
+  const attempts = knobs.reports === 1 ? SINGLE_ATTEMPTS : 1;
+  for (let attempt = 1; ; attempt++) {
+    const options = countsFor(drawFault(outcome, world, policy, board), world, policy, board);
+    const priorities = options.map((findings) => priorityOf(findings, policy, board));
+    const reachable = [...new Set(priorities)];
+    if (attempt < attempts && reachable.length < PRIORITIES.length) continue;
+    const wanted = random.pick(reachable);
+    return random.pick(options.filter((_findings, rank) => priorities[rank] === wanted));
+  }
 }

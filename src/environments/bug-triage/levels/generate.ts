@@ -1,11 +1,12 @@
 import type { Split } from "../../../core/environment.ts";
 import { times } from "../../../core/generating.ts";
 import { digest } from "../../../core/json.ts";
+import { sum } from "../../../core/numbers.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Item, Truth } from "../schema.ts";
 import { drawActivity, momentAt, type Timeline } from "./activity.ts";
 import { applyActivity, applyDecision, candidatesFor } from "./board.ts";
-import { decide } from "./decide.ts";
+import { decide, priorityOf } from "./decide.ts";
 import { drawFindings } from "./findings.ts";
 import { knobsOf } from "./knobs.ts";
 import { writeLog } from "./log.ts";
@@ -23,7 +24,7 @@ import { policyText } from "./policy-text.ts";
 import { drawBoard, drawPolicy, drawWorld } from "./setup.ts";
 import { writeThread } from "./thread.ts";
 
-const FILING_TIMES = 4;
+const FILING_TIMES = 6;
 
 /** The board in the fields of an item or an observation. */
 export function boardView({ team, bugs }: Board, policy: Policy): Pick<Item, "team" | "open_bugs"> {
@@ -33,7 +34,7 @@ export function boardView({ team, bugs }: Board, policy: Policy): Pick<Item, "te
   };
 }
 
-/** Of a few times, the one with the most candidates: the developer is then hardest to guess. */
+/** Of several times, the one with the closest contest: there a small error in the workloads changes the developer. */
 function drawFilingTime(
   findings: Findings,
   after: number,
@@ -41,10 +42,18 @@ function drawFilingTime(
   board: Board,
   random: Random,
 ): number {
-  const choice = (time: number): number => candidatesFor(findings, time, policy, board).length;
-  return times(FILING_TIMES, () => after + 5 * random.int(1, 100)).reduce((best, time) =>
-    choice(time) > choice(best) ? time : best,
-  );
+  const work = {
+    type: findings.type,
+    component: findings.component,
+    priority: priorityOf(findings, policy, board),
+  };
+  const options = times(FILING_TIMES, () => {
+    const time = after + 5 * random.int(1, DAY_MINUTES / 10);
+    const workloads = candidatesFor(work, time, policy, board).map(({ workload }) => workload);
+    const lowest = Math.min(...workloads);
+    return { time, closeness: sum(workloads.map((workload) => 1 / (2 + workload - lowest))) };
+  });
+  return options.reduce((best, option) => (option.closeness > best.closeness ? option : best)).time;
 }
 
 function drawEntry(id: string, world: World, policy: Policy, board: Board, timeline: Timeline): Entry {

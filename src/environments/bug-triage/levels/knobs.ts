@@ -39,7 +39,7 @@ const LEVELS = [
 const FIRST_LEVEL = {
   rota: 3,
   attachmentByType: 3,
-  /** Workloads and open bugs are shown once, and a bug's points depend on its customers. */
+  /** Workloads and open bugs are shown once, and every affected customer adds to a workload. */
   carriedBoard: 4,
   owners: 4,
   /** Rules have an "unless", and some end the list. */
@@ -47,6 +47,10 @@ const FIRST_LEVEL = {
   /** Times are given in the sender's zone. */
   localTimes: 5,
   reassignments: 5,
+  /** Closed work leaves half of its points, so that a wrong assignment is never forgotten. */
+  followUp: 5,
+  /** Nobody is chosen twice in a row, so that a wrong assignment spoils the next one. */
+  breathers: 6,
   amendments: 6,
 };
 

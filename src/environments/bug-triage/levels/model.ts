@@ -72,7 +72,12 @@ export interface Policy {
   needed: Record<BugType, Attachment>;
   /** By priority, in rank order. */
   points: number[];
+  /** For calling back each affected customer, whatever the action. They never come off. */
   pointsPerCustomer: number;
+  /** Whether half of the points of closed work, rounded up, stay with its holder. */
+  followUp: boolean;
+  /** Whether the developer who was chosen last is passed over. */
+  breathers: boolean;
   /** How many points above the lowest workload a component's owner still gets the work. */
   ownerMargin?: number;
   /** The priority for which the rota does not count. */
@@ -103,6 +108,7 @@ export interface Board {
   releases: Record<string, number>;
   /** Indexes of exceptions. */
   suspended: number[];
+  lastChosen?: string;
 }
 
 /** A time, and the zone in which it is shown. */

@@ -79,7 +79,7 @@ function priorityRules(policy: Policy): string {
     "Priority: every report gets one, whatever its action.",
     `Start from the number of affected customers: low under ${medium}, medium from ${medium}, high from ${high}, critical from ${critical}.`,
     policy.exceptions.length > 0 &&
-      "Then take the exceptions one at a time, in order. A move above critical or below low changes nothing, though the exception still counts as applied.",
+      "Then take the exceptions in order, and add up the moves of those that apply. A total above critical is critical, and one below low is low.",
     ...policy.exceptions.map((exception, index) => exceptionText(exception, index, policy)),
   );
 }
@@ -90,6 +90,8 @@ function developerRules({ ownerMargin, anyHour }: Policy, knobs: Knobs): string 
     `The candidates are the specialists in the type${knobs.has("reassignments") ? " who are not on leave" : ""}.`,
     knobs.has("rota") &&
       `If any candidates are on duty at the time of filing, drop those who are not.${anyHour ? ` Skip this step if the priority is ${anyHour}.` : ""}`,
+    knobs.has("breathers") &&
+      "Then drop whoever was given the most recent assignment of any kind (a ticket, a reassignment or a report, whatever its action), unless they are the only candidate left.",
     "Choose the candidate with the lowest workload; of equals, the one listed first in the team.",
     ownerMargin !== undefined &&
       `But if the component's owner is still a candidate, with a workload at most ${ownerMargin} above that lowest one, choose the owner.`,
@@ -125,11 +127,12 @@ function actionRules(policy: Policy): string {
 
 function decisionRules({ points, pointsPerCustomer }: Policy): string {
   const table = PRIORITIES.map((priority, rank) => `${priority} ${points[rank]}`).join(", ");
-  const extra = pointsPerCustomer > 0 ? `, plus ${pointsPerCustomer} for each affected customer` : "";
   return section(
     "Your decisions take effect as you give them, and later reports are judged on the result:",
-    "fix_immediately and schedule_sprint make the report an open bug under its own id, with its component, code and range. The other actions change nothing.",
-    `The developer you name holds that bug, and its points are added to their workload: ${table}${extra}.`,
+    "fix_immediately and schedule_sprint make the report an open bug under its own id, with its component, code and range. The other actions open nothing.",
+    `The developer you name holds that bug, and its points are added to their workload: ${table}.`,
+    pointsPerCustomer > 0 &&
+      `Whatever the action, the developer you name also calls the affected customers, which adds ${pointsPerCustomer} point for each to their workload. These points are no part of a bug, and never move or come off.`,
   );
 }
 
@@ -138,7 +141,9 @@ function activityRules(knobs: Knobs): string {
   return section(
     "Tracker activity happens line by line, before the report that follows it, and its effects last:",
     'A new ticket (T and a number) gives its type, priority, component and points ("pt"). The developer rules assign it at once, at the time on its line, and its points are added to its holder\'s workload. Its priority is final. Tickets are not open bugs.',
-    "What is closed is no longer open, and its points come off its holder's workload. Closing a report that was never opened changes nothing. Nobody holds the bugs that are open at the start, and the starting workloads are other work, which never moves.",
+    `What is closed is no longer open, and ${knobs.has("followUp") ? "half of its points, rounded down, come off its holder's workload. The rest stay with that developer for good, as follow-up" : "its points come off its holder's workload"}.`,
+    knobs.reports > 1 && "Closing a report that was never opened changes nothing.",
+    "Nobody holds the bugs that are open at the start, and the starting workloads are other work, which never moves.",
     reassigns && "A resized ticket has the new points in place of the old, also in its holder's workload.",
     reassigns &&
       "A declined ticket is assigned again at the time on that line, with its present holder left out of the candidates this once. Its points move with it.",

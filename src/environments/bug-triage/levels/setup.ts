@@ -148,6 +148,8 @@ export function drawPolicy(world: World): Policy {
     oldestRelease: firstRelease + HALF_OF_RELEASES + random.int(1, 3),
     needed: Object.fromEntries(needed),
     points: random.sample([1, 2, 3, 4, 5, 6, 7], 4).sort((a, b) => a - b),
+    breathers: knobs.has("breathers"),
+    followUp: knobs.has("followUp"),
     pointsPerCustomer: Number(knobs.has("carriedBoard")),
     ...(knobs.has("owners") && { ownerMargin: random.int(2, 4) }),
     ...(knobs.has("nestedRules") && { anyHour: random.pick(["low", "critical"] as const) }),

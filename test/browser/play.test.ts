@@ -152,6 +152,14 @@ describe("by hand, in the fitting view", () => {
     expect(grade.passed).toBe(true);
   });
 
+  it("schema-drift: an episode of level 10 fits the view", async () => {
+    const episode = await playPolicy(ui.client, "schema-drift", "oracle", { level: 10, seed: 1 });
+    await ui.open(`episodes/${episode}`);
+    await ui.card("Result").waitFor();
+    expect(await ui.card("Task").innerText()).toContain("level 10");
+    expect(await ui.card("Observation").count()).toBe(0);
+  });
+
   it("calibration: the slider pays what it promises", async () => {
     await ui.begin("calibration", { item: { question: "Six times seven?", answer: "42" } });
     await ui.field("Answer").fill("42");

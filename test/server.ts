@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { afterAll, beforeAll } from "vitest";
 import WebSocket from "ws";
-import { bundleWorker } from "../src/cli/bundle.ts";
 import { startRuntime } from "../src/cli/runtime.ts";
+import { bundleLimited } from "./support/bundle.ts";
 
 export const BUILT_IN = "src/worker.ts";
 /** The small environments of test/support, and routes that break objects on purpose. */
@@ -14,7 +16,7 @@ export const RIGGED = "test/support/worker.ts";
 
 const bundles = new Map();
 
-/** The real Worker on real workerd, with a state folder of its own. */
+/** The real Worker on real workerd, with a state folder of its own and production's limits. */
 export class TestServer {
   log = [];
   #lastRequestAt = 0;
@@ -24,7 +26,7 @@ export class TestServer {
   }
 
   async start() {
-    if (!bundles.has(this.entry)) bundles.set(this.entry, bundleWorker(this.entry));
+    if (!bundles.has(this.entry)) bundles.set(this.entry, bundleLimited(this.entry));
     this.stateDir ??= await mkdtemp(join(tmpdir(), "edge-gym-test-"));
     this.runtime = await startRuntime({
       script: await bundles.get(this.entry),
@@ -46,6 +48,13 @@ export class TestServer {
   async stop() {
     await this.runtime?.stop();
     if (this.stateDir) await rm(this.stateDir, { recursive: true, force: true });
+    const breaches = this.breaches();
+    if (breaches.length > 0)
+      throw new Error(`This would fail on Cloudflare:\n${breaches.slice(0, 5).join("\n")}`);
+  }
+
+  breaches() {
+    return this.log.filter((line) => line.includes('"event":"production_limit"'));
   }
 
   /** A string or bytes are sent as they are. `key: null` sends no key. */
@@ -67,6 +76,27 @@ export class TestServer {
       text,
       body: isJson ? JSON.parse(text) : text,
     };
+  }
+
+  /** Reads the raw reply only once the whole body is written, as Python's clients do. */
+  async sendThenRead(method, path, body, { chunked }) {
+    const socket = connect(this.runtime.port, "127.0.0.1").on("error", () => {});
+    const framing = chunked ? "transfer-encoding: chunked" : `content-length: ${body.length}`;
+    const [before, after] = chunked ? [`${body.length.toString(16)}\r\n`, "\r\n0\r\n\r\n"] : ["", ""];
+    const head = `${method} ${path} HTTP/1.1\r\nhost: localhost\r\n${framing}\r\n\r\n${before}`;
+    try {
+      await promisify(socket.write.bind(socket))(
+        Buffer.concat([Buffer.from(head), body, Buffer.from(after)]),
+      );
+      let reply = "";
+      for await (const chunk of socket) {
+        reply += chunk;
+        if (reply.endsWith("}")) break;
+      }
+      return reply;
+    } finally {
+      socket.destroy();
+    }
   }
 
   /** The body of a reply that must succeed. */

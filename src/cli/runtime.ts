@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { keepRemovingEmptyFiles, removeEmptyFiles } from "./empty-files.ts";
 
 const COMPATIBILITY_DATE = "2026-04-26";
 const OBJECTS = { HOSTS: "EpisodeHost", RUNS: "Run", BANKS: "Bank", CATALOGUE: "Catalogue" };
@@ -43,6 +44,7 @@ function configFor(settingNames: string[]): string {
   );
   const bindings = [
     ...objects.map(([binding, name]) => `(name = "${binding}", durableObjectNamespace = "${name}")`),
+    `(name = "HOST_FILES", service = "host-files")`,
     ...settingNames.map((name) => `(name = "${name}", fromEnvironment = "${name}")`),
   ];
   return `using Workerd = import "/workerd/workerd.capnp";
@@ -55,6 +57,7 @@ function configFor(settingNames: string[]): string {
           durableObjectStorage = (localDisk = "state"),
           bindings = [${bindings.join(", ")}])),
         (name = "state", disk = (writable = true)),
+        (name = "host-files", disk = (writable = false)),
         (name = "internet", network = (allow = []))],
       sockets = [(name = "http", service = "gym", http = ())]);`;
 }
@@ -78,12 +81,18 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const address = host.includes(":") ? `[${host}]` : host;
   const folder = await mkdtemp(join(tmpdir(), "edge-gym-"));
   const config = join(folder, "config.capnp");
-  await mkdir(stateDir, { recursive: true });
+  const hostFiles = resolve(stateDir, `edge-gym-${OBJECTS.HOSTS}`);
+  await mkdir(hostFiles, { recursive: true });
+  removeEmptyFiles(stateDir);
   await writeFile(join(folder, "worker.js"), script);
   await writeFile(config, configFor(SETTINGS.filter((name) => settings[name] !== undefined)));
 
   const binary: string = createRequire(import.meta.url)("workerd").default;
-  const flags = [`--socket-addr=http=${address}:${port}`, `--directory-path=state=${resolve(stateDir)}`];
+  const flags = [
+    `--socket-addr=http=${address}:${port}`,
+    `--directory-path=state=${resolve(stateDir)}`,
+    `--directory-path=host-files=${hostFiles}`,
+  ];
   const child = spawn(binary, ["serve", config, `--control-fd=${CONTROL_FD}`, ...flags], {
     env: settings,
     stdio: ["ignore", "pipe", "pipe", "pipe", lockFd ?? "ignore"],
@@ -101,6 +110,9 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const [event] = await Promise.race([listening, ended]).finally(() => rm(folder, { recursive: true }));
   if (typeof event !== "string") throw new Error(`The server did not start:\n${startLog.join("\n")}`);
   startLog = undefined;
+  const running = new AbortController();
+  child.once("exit", () => running.abort());
+  void keepRemovingEmptyFiles(stateDir, child.pid as number, running.signal);
 
   const bound: number = JSON.parse(event).port;
   return {

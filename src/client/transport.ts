@@ -14,7 +14,7 @@ export interface TransportOptions extends RetryOptions {
 }
 
 export type Method = "GET" | "POST" | "PUT" | "DELETE";
-export type Query = Record<string, string | number | undefined>;
+export type Query = Record<string, string | number | boolean | undefined>;
 
 export interface Sending {
   query?: Query;

@@ -30,7 +30,8 @@ export type EpisodeFilter = {
   tag?: string;
   task_id?: string;
   status?: RunEpisode["status"];
-  order?: "asc" | "desc";
+  passed?: boolean;
+  order?: "asc" | "desc" | "lowest_score" | "highest_score";
   cursor?: number;
 };
 

@@ -3,6 +3,8 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { GymError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
+const NON_ASCII = /[^ -~]/;
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -46,7 +48,7 @@ export function digest(value: unknown): string {
 }
 
 export function utf8Length(text: string): number {
-  return utf8ToBytes(text).length;
+  return NON_ASCII.test(text) ? utf8ToBytes(text).length : text.length;
 }
 
 /** Encodes only when the length alone cannot tell: a UTF-16 unit takes one to three bytes. */

@@ -194,6 +194,7 @@ export const RunRequest = z.strictObject({
   name: Identifier.nullish(),
   model: Identifier.nullish(),
   sealed: z.boolean().nullish(),
+  locked: z.boolean().nullish().describe("Its episodes cannot pick their items or change its settings"),
   episodes: z.int().min(1).nullish().describe("The most episodes that the run takes"),
   reset: AnyReset.nullish().describe("Defaults for its episodes' resets"),
   request_id: RequestId,
@@ -226,6 +227,7 @@ export const RunSummary = Figures.extend({
   name: z.string().nullable(),
   model: z.string().nullable(),
   sealed: z.boolean(),
+  locked: z.boolean(),
   episodes: z.int().nullable(),
   reset: Fields,
   created_at: z.string(),
@@ -273,6 +275,11 @@ export const RunEpisode = z.object({
   ended_at: z.string(),
 });
 
+export const PendingRunEpisode = RunEpisode.pick({ number: true, episode_id: true, tags: true }).extend({
+  status: z.literal("pending"),
+  task_id: z.string().nullable().describe("Null where the environment chose the task"),
+});
+
 export const Leaderboard = z.object({
   boards: z.array(
     z.object({
@@ -290,7 +297,10 @@ export const Leaderboard = z.object({
           finished: true,
           abandoned: true,
           failed: true,
-        }).extend({ rank: z.int() }),
+        }).extend({
+          rank: z.int(),
+          ranked_score: z.number().describe("The mean score with failed episodes as 0"),
+        }),
       ),
     }),
   ),
@@ -320,4 +330,5 @@ export type Figures = z.infer<typeof Figures>;
 export type Level50 = z.infer<typeof Level50>;
 export type RunSummary = z.infer<typeof RunSummary>;
 export type RunEpisode = z.infer<typeof RunEpisode>;
+export type PendingRunEpisode = z.infer<typeof PendingRunEpisode>;
 export type Leaderboard = z.infer<typeof Leaderboard>;

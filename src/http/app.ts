@@ -1,46 +1,28 @@
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import { TrieRouter } from "hono/router/trie-router";
 import type { Environment } from "../core/environment.ts";
-import { GymError, tooLarge, validate } from "../core/errors.ts";
-import { parseJson } from "../core/json.ts";
+import { GymError, validate } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Bindings, type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
-import { toGymError } from "../objects/log.ts";
+import { retryAfterSeconds, toGymError } from "../objects/failures.ts";
 import { Episodes } from "../service/episodes.ts";
-import { hasKeys, identify, isLocal, limitRate } from "./keys.ts";
+import { discardBody, readJson, readText } from "./body.ts";
+import { hasKeys, identify, identifyOrRefuseOrigin, isLocal, limitRate } from "./keys.ts";
 import { jsonResponse, type Route } from "./route.ts";
 import { allRoutes } from "./routes/index.ts";
 
 type App = { Bindings: Bindings };
 
 const ANONYMOUS: Caller = { role: "agent", owner: "" };
-const RETRY_AFTER_SECONDS: Partial<Record<GymError["code"], string>> = {
-  rate_limited: "10",
-  unavailable: "1",
-};
 
 function errorResponse(error: GymError): Response {
   const response = jsonResponse(JSON.stringify(error), error.status);
-  const wait = RETRY_AFTER_SECONDS[error.code];
-  if (wait) response.headers.set("retry-after", wait);
+  const wait = retryAfterSeconds(error);
+  if (wait) response.headers.set("retry-after", String(wait));
   // Never Basic: a browser would then send the key by itself, also for other sites' pages.
   if (error.code === "unauthorized") response.headers.set("www-authenticate", "Bearer");
   return response;
-}
-
-async function readText(c: Context<App>, maxSize: number): Promise<string> {
-  const onError = (): never => {
-    throw tooLarge("The body", maxSize);
-  };
-  await bodyLimit({ maxSize, onError })(c, async () => {});
-  return c.req.text();
-}
-
-async function readBody(c: Context<App>, maxSize: number): Promise<unknown> {
-  const text = await readText(c, maxSize);
-  return text.trim() === "" ? {} : parseJson(text, "The body");
 }
 
 /** Python's httpx sends a parameter that is None as an empty one. */
@@ -48,9 +30,9 @@ function queryOf(c: Context<App>): Record<string, string> {
   return Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ""));
 }
 
-async function authorize(c: Context<App>, { access }: Route): Promise<Caller> {
+async function authorize(c: Context<App>, { access, guardsOrigin }: Route): Promise<Caller> {
   if (access === "public") return ANONYMOUS;
-  const caller = identify(c.req.raw, c.env);
+  const caller = guardsOrigin ? identifyOrRefuseOrigin(c.req.raw, c.env) : identify(c.req.raw, c.env);
   await limitRate(c.env, caller);
   if (access === "admin" && caller.role !== "admin")
     throw new GymError("forbidden", "This needs an admin key");
@@ -67,9 +49,9 @@ async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | u
     episodes: new Episodes(gym, caller),
     env: (envId === undefined ? undefined : environmentOf(gym, envId)) as Environment,
     param: (name) => c.req.param(name) ?? "",
-    text: () => readText(c, route.bodyBytes ?? LIMITS.bodyBytes),
+    text: () => readText(c.req.raw, route.bodyBytes ?? LIMITS.bodyBytes),
     query: route.query && validate(route.query, queryOf(c), ["query"]),
-    body: route.body && validate(route.body, await readBody(c, route.bodyBytes ?? LIMITS.bodyBytes)),
+    body: route.body && validate(route.body, await readJson(c.req.raw, route.bodyBytes ?? LIMITS.bodyBytes)),
   });
   if (reply instanceof Response) return reply;
   return jsonResponse(typeof reply === "string" ? reply : JSON.stringify(reply));
@@ -92,7 +74,8 @@ export function createApp(environments: Gym["environments"]): Hono<App> {
     methods.set(pattern, [...(methods.get(pattern) ?? []), route.method.toUpperCase()]);
   }
   for (const [pattern, allowed] of methods) {
-    app.all(pattern, (c) => {
+    app.all(pattern, async (c) => {
+      await discardBody(c.req.raw);
       const response = errorResponse(
         new GymError("method_not_allowed", `Use ${allowed.join(" or ")}, not ${c.req.method}`),
       );
@@ -100,9 +83,12 @@ export function createApp(environments: Gym["environments"]): Hono<App> {
       return response;
     });
   }
-  app.notFound((c) =>
-    errorResponse(new GymError("not_found", `No route ${c.req.path}; /docs lists them all`)),
-  );
-  app.onError((error, c) => errorResponse(toGymError(error, { method: c.req.method, path: c.req.path })));
+  app.notFound((c) => {
+    throw new GymError("not_found", `No route ${c.req.path}; /docs lists them all`);
+  });
+  app.onError(async (error, c) => {
+    await discardBody(c.req.raw);
+    return errorResponse(toGymError(error, { method: c.req.method, path: c.req.path }));
+  });
   return app;
 }

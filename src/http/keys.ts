@@ -65,6 +65,17 @@ export function identify(request: Request, bindings: Bindings): Caller {
   return { role: match.role, owner: bytesToHex(hash.subarray(0, 16)) };
 }
 
+/** As `identify`. A page of another site is let in by a valid key, which no browser sends unasked. */
+export function identifyOrRefuseOrigin(request: Request, bindings: Bindings): Caller {
+  try {
+    return identify(request, bindings);
+  } catch (error) {
+    const origin = request.headers.get("origin");
+    if (origin === null || isLocal(origin) || origin === new URL(request.url).origin) throw error;
+    throw new GymError("forbidden", "A page of another site may call this server only with a valid key");
+  }
+}
+
 export async function limitRate({ RATE_LIMITER }: Bindings, caller: Caller): Promise<void> {
   if (!RATE_LIMITER || caller === LOCAL_ADMIN) return;
   const { success } = await RATE_LIMITER.limit({ key: caller.owner });

@@ -25,6 +25,8 @@ export interface Route<Body = unknown, Query = unknown> {
   summary: string;
   /** The lowest role that may call it. */
   access: "public" | "agent" | "admin";
+  /** MCP requires a 403, not a 401, for a page of another site. */
+  guardsOrigin?: boolean;
   body?: z.ZodType<Body>;
   bodyBytes?: number;
   /** The media type of a body that the handler streams itself. */

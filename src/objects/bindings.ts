@@ -7,6 +7,8 @@ export interface Bindings {
   BANKS: DurableObjectNamespace;
   CATALOGUE: DurableObjectNamespace;
   RATE_LIMITER?: RateLimit;
+  /** Only under `edge-gym serve`: the folder of the hosts' files, read-only. */
+  HOST_FILES?: Fetcher;
   ADMIN_KEYS?: string;
   AGENT_KEYS?: string;
   HOST_POOL?: string | number;

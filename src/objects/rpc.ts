@@ -1,29 +1,25 @@
 import { DurableObject } from "cloudflare:workers";
-import { type ErrorBody, GymError } from "../core/errors.ts";
-import { isObject } from "../core/json.ts";
+import { type ErrorBody, GymError, tooLarge } from "../core/errors.ts";
 import type { Bindings } from "./bindings.ts";
-import { toGymError, unavailable } from "./log.ts";
+import { toGymError, Unavailable, unavailable } from "./failures.ts";
+import { LONG_ARGUMENT_CHARS, LONG_REPLY_CHARS, packText, unpackText } from "./rpc-text.ts";
 
 /** RPC drops an error's class and fields, so errors travel as values. */
-type Reply = { value: unknown } | { error: ErrorBody };
+type Reply = { value: unknown } | { error: ErrorBody; retryAfterSeconds?: number };
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
-/** The longest list of strings in a reply, 1,024 of this length, fits RPC's 32 MiB at two bytes a character. */
-const LONG_TEXT_CHARS = 12_000;
+/** Cloudflare lets one request wait for this many calls at once, and queues the rest. */
+export const CALLS_AT_ONCE = 6;
+const MESSAGE_BYTES = 32 * 2 ** 20;
+/** Millions of small values can outgrow a message although their JSON is within the body's limit. */
+const MESSAGE_TOO_LARGE = /Serialized RPC .* limited to 32MiB/;
 
-function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
-  if (Array.isArray(value)) return value.map((child) => mapLeaves(child, change));
-  if (!isObject(value) || value instanceof Uint8Array) return change(value);
-  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, mapLeaves(child, change)]));
-}
-
-/** One character beyond Latin-1 doubles a string's size in RPC, so long text travels as UTF-8. */
-function packed(leaf: unknown): unknown {
-  return typeof leaf === "string" && leaf.length > LONG_TEXT_CHARS ? new TextEncoder().encode(leaf) : leaf;
-}
-
-function unpacked(leaf: unknown): unknown {
-  return leaf instanceof Uint8Array ? new TextDecoder().decode(leaf) : leaf;
+async function unpackOrFail(value: unknown): Promise<unknown> {
+  try {
+    return await unpackText(value);
+  } catch (error) {
+    throw unavailable(error);
+  }
 }
 
 export type Remote<Api> = {
@@ -41,25 +37,39 @@ export abstract class RpcObject<Api extends object> extends DurableObject<Bindin
       const methods = this.api as Methods;
       // A newer Worker can reach an object that still runs older code.
       if (!methods[method]) throw new GymError("unavailable", "The server is being updated; retry");
-      return { value: mapLeaves(await methods[method](...args), packed) };
+      const unpacked = (await unpackOrFail(args)) as unknown[];
+      return { value: packText(await methods[method](...unpacked), LONG_REPLY_CHARS) };
     } catch (error) {
-      return { error: toGymError(error, { method }).toJSON() };
+      const failure = toGymError(error, { method });
+      const retryAfterSeconds = failure instanceof Unavailable ? failure.retryAfterSeconds : undefined;
+      return { error: failure.toJSON(), retryAfterSeconds };
     }
   }
 }
 
 /** A stub on which each method of `Api` calls the object, and throws the error that it threw. */
-export function remote<Api>(namespace: DurableObjectNamespace, id: DurableObjectId): Remote<Api> {
+export function remote<Api>(
+  namespace: DurableObjectNamespace,
+  id: DurableObjectId,
+  beforeCall?: () => Promise<void>,
+): Remote<Api> {
   async function call(method: string, args: unknown[]): Promise<unknown> {
+    if (beforeCall) await beforeCall();
+    const packed = packText(args, LONG_ARGUMENT_CHARS) as unknown[];
     let reply: Reply;
     try {
       // A new stub each time: one that has thrown may stay broken.
-      reply = await (namespace.get(id) as unknown as RpcObject<object>).serve(method, args);
+      reply = await (namespace.get(id) as unknown as RpcObject<object>).serve(method, packed);
     } catch (error) {
-      throw unavailable(error);
+      throw MESSAGE_TOO_LARGE.test(String(error))
+        ? tooLarge("The parsed request", MESSAGE_BYTES)
+        : unavailable(error);
     }
-    if ("error" in reply) throw new GymError(reply.error.code, reply.error.detail);
-    return mapLeaves(reply.value, unpacked);
+    if ("value" in reply) return unpackOrFail(reply.value);
+    const { error, retryAfterSeconds } = reply;
+    throw retryAfterSeconds
+      ? new Unavailable(String(error.detail), retryAfterSeconds)
+      : new GymError(error.code, error.detail);
   }
   return new Proxy({} as Remote<Api>, {
     get: (_target, method: string) =>

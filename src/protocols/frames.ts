@@ -3,6 +3,7 @@ import { type ErrorCode, GymError, tooLarge, validate } from "../core/errors.ts"
 import { exceedsBytes, isObject, parseJson } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Identifier } from "../core/reset.ts";
+import { retryAfterSeconds } from "../objects/failures.ts";
 
 const FRAME_TYPES = ["reset", "step", "state", "grade", "group", "group_step", "mcp", "close"] as const;
 
@@ -59,7 +60,7 @@ export function replyFrame(type: string, data: string, requestId: unknown): stri
   return `{"type":"${type}","data":${data}${echo}}`;
 }
 
-/** `code` is OpenEnv's; `reason` and `status` are what HTTP would have answered. */
+/** `code` is OpenEnv's; `reason`, `status` and `retry_after` are what HTTP would have answered. */
 export function errorFrame(error: GymError, requestId: unknown): string {
   const data = {
     message: error.message,
@@ -67,6 +68,7 @@ export function errorFrame(error: GymError, requestId: unknown): string {
     errors: typeof error.detail === "string" ? undefined : error.detail,
     reason: error.code,
     status: error.status,
+    retry_after: retryAfterSeconds(error),
   };
   return replyFrame("error", JSON.stringify(data), requestId);
 }

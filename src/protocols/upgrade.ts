@@ -1,6 +1,6 @@
 import { GymError } from "../core/errors.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
-import { unavailable } from "../objects/log.ts";
+import { unavailable } from "../objects/failures.ts";
 import { newHostId } from "../service/episodes.ts";
 import { hostOfSession, Sessions } from "../service/sessions.ts";
 import { errorFrame, FrameError } from "./frames.ts";

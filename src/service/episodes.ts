@@ -1,5 +1,5 @@
 import type { Environment } from "../core/environment.ts";
-import { invalid, locating } from "../core/errors.ts";
+import { GymError, invalid, locating } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
 import { readReset } from "../core/reset.ts";
 import type { ForkRequest, GroupRequest, GroupStepRequest } from "../core/wire.ts";
@@ -8,7 +8,7 @@ import type { HostApi, Started, Target } from "../objects/host/api.ts";
 import { addressOf, looksGenerated, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
 import type { LocalHost } from "../objects/host/object.ts";
 import type { StepRange } from "../objects/host/replies.ts";
-import { hostStub } from "../objects/host/stub.ts";
+import { existingHostStub, hostStub } from "../objects/host/stub.ts";
 import { objectId, type Remote } from "../objects/rpc.ts";
 
 type Host = Remote<HostApi>;
@@ -42,16 +42,20 @@ export class Episodes {
     this.#localHost = localHost;
   }
 
-  #hostNamed(...parts: string[]): Host {
-    const { bindings } = this.#gym;
-    return hostStub(bindings, bindings.HOSTS.idFromName(digest([this.#caller.owner, ...parts])));
+  #claimedId(...parts: string[]): DurableObjectId {
+    return this.#gym.bindings.HOSTS.idFromName(digest([this.#caller.owner, ...parts]));
+  }
+
+  #claimedHost(...parts: string[]): Host {
+    return hostStub(this.#gym.bindings, this.#claimedId(...parts));
   }
 
   /** With `env`, the episode must belong to that environment. */
   locate(id: string, env?: string): Located {
     const { host: hex, cohort, member } = addressOf(id);
     const target: Target = { id, cohort, member, caller: this.#caller, env };
-    if (hex === undefined) return { host: this.#hostNamed("name", id), target };
+    if (hex === undefined)
+      return { host: existingHostStub(this.#gym.bindings, this.#claimedId("name", id)), target };
     if (hex === this.#localHost?.id) return { host: this.#localHost.episodes, target };
     const hostId = objectId(this.#gym.bindings.HOSTS, hex);
     if (!hostId) throw id.startsWith("grp_") ? unknownGroup() : unknownEpisode();
@@ -59,8 +63,18 @@ export class Episodes {
   }
 
   #hostForNew(route: string, requestId: string | undefined): Host {
-    if (requestId !== undefined) return this.#hostNamed(route, requestId);
+    if (requestId !== undefined) return this.#claimedHost(route, requestId);
     return this.#localHost?.episodes ?? hostStub(this.#gym.bindings, newHostId(this.#gym));
+  }
+
+  async #historyAfter(id: string): Promise<unknown> {
+    const { host, target } = this.locate(id);
+    try {
+      return await host.historyAfter(target);
+    } catch (error) {
+      if (error instanceof GymError && error.code === "not_found") return undefined;
+      throw error;
+    }
   }
 
   /** `previous` is the episode before it on the same socket or session, whose history it inherits. */
@@ -79,9 +93,10 @@ export class Episodes {
         "A name cannot look like a generated id; to go on with one, add resume: true",
       );
     }
-    const before = env.history && previous !== undefined && !reset.run_id ? this.locate(previous) : undefined;
-    const history = before && (await before.host.historyAfter(before.target));
-    const host = name === undefined ? this.#hostForNew(`${env.id}/reset`, id) : this.#hostNamed("name", name);
+    const history =
+      env.history && previous !== undefined && !reset.run_id ? await this.#historyAfter(previous) : undefined;
+    const host =
+      name === undefined ? this.#hostForNew(`${env.id}/reset`, id) : this.#claimedHost("name", name);
     const request = id === undefined ? undefined : { id, digest: digest([env.id, reset]) };
     return host.create({ env: env.id, reset, caller: this.#caller, request, history });
   }

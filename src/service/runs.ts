@@ -1,14 +1,16 @@
-import { GymError } from "../core/errors.ts";
+import pMap from "p-map";
+import { type ErrorBody, GymError } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
 import type { RunRequest, RunSummary } from "../core/wire.ts";
 import { type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
 import type { RunsQuery } from "../objects/catalogue/api.ts";
 import { catalogueStub } from "../objects/catalogue/stub.ts";
+import { CALLS_AT_ONCE } from "../objects/rpc.ts";
 import { runIdOf } from "../objects/run/ids.ts";
 import { runStub } from "../objects/run/stub.ts";
 
-/** Each round is a subrequest, of which the free plan allows 1,000. */
-const CLOSING_ROUNDS = 500;
+/** Each page is a subrequest, of which the free plan allows 1,000. */
+const CLOSING_PAGES = 500;
 
 export function createRun(gym: Gym, request: RunRequest, caller: Caller): Promise<RunSummary> {
   const { RUNS } = gym.bindings;
@@ -21,9 +23,15 @@ export function createRun(gym: Gym, request: RunRequest, caller: Caller): Promis
 
 export async function closeRun({ bindings }: Gym, runId: string): Promise<RunSummary> {
   const run = runStub(bindings, runId);
-  let summary = await run.close();
-  for (let round = 1; summary.pending > 0 && round < CLOSING_ROUNDS; round++) summary = await run.close();
-  return summary;
+  let cursor: number | null = -1;
+  let failure: ErrorBody | undefined;
+  for (let pages = 0; cursor !== null && pages < CLOSING_PAGES; pages++) {
+    const page = await run.closePage(cursor);
+    cursor = page.next_cursor;
+    failure ??= page.failure;
+  }
+  if (failure) throw new GymError(failure.code, failure.detail);
+  return run.finishClosing();
 }
 
 export async function listRuns(
@@ -31,16 +39,15 @@ export async function listRuns(
   query: RunsQuery,
 ): Promise<{ runs: RunSummary[]; next_cursor: number | null }> {
   const { run_ids, next_cursor } = await catalogueStub(bindings).listRuns(query);
-  const summaries = await Promise.all(
-    run_ids.map((run_id) =>
-      runStub(bindings, run_id)
-        .summary()
-        .catch((error: unknown) => {
-          // Deleted since it was listed.
-          if (error instanceof GymError && error.code === "not_found") return [];
-          throw error;
-        }),
-    ),
-  );
+  const summarize = async (runId: string): Promise<RunSummary[]> => {
+    try {
+      return [await runStub(bindings, runId).summary()];
+    } catch (error) {
+      // Deleted since it was listed.
+      if (error instanceof GymError && error.code === "not_found") return [];
+      throw error;
+    }
+  };
+  const summaries = await pMap(run_ids, summarize, { concurrency: CALLS_AT_ONCE });
   return { runs: summaries.flat(), next_cursor };
 }

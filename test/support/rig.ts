@@ -29,6 +29,7 @@ function rigged(Base, totals) {
   return class extends Base {
     #meter;
     #failingUntil = 0;
+    #failure = {};
 
     constructor(ctx, env) {
       const metered = meter(ctx.storage);
@@ -40,9 +41,11 @@ function rigged(Base, totals) {
     async serve(method, args) {
       this.#meter.used.calls += 1;
       if (Date.now() >= this.#failingUntil) return super.serve(method, args);
+      const { hang, message = "planted outage", overloaded } = this.#failure;
+      if (hang) await scheduler.wait(this.#failingUntil - Date.now());
       // Half of the failures lose only the reply, after the work is done.
       if (method === "receive" && Math.random() < 0.5) await super.serve(method, args);
-      throw new Error("planted outage");
+      throw Object.assign(new Error(message), overloaded && { overloaded });
     }
 
     alarm() {
@@ -50,8 +53,9 @@ function rigged(Base, totals) {
       return super.alarm();
     }
 
-    rig({ crash, failForMs, sql, bound = [] }) {
+    rig({ crash, failForMs, failure = {}, sql, bound = [] }) {
       if (crash) this.ctx.abort("planted reset");
+      this.#failure = failure;
       if (failForMs !== undefined) this.#failingUntil = Date.now() + failForMs;
       return { used: this.#meter.used, rows: sql && this.#meter.exec(sql, ...bound).toArray() };
     }
@@ -59,8 +63,9 @@ function rigged(Base, totals) {
 }
 
 /**
- * The gym, and two routes more. `POST /rig {id, crash?, failForMs?, sql?}` reaches into the object behind
- * an episode's, group's or run's id; `GET /rig` gives what each class of object has used so far.
+ * The gym, and two routes more. `POST /rig {id, crash?, failForMs?, failure?, sql?}` reaches into the object
+ * behind an episode's, group's or run's id, `bank_` and a bank's object, or `catalogue`;
+ * `GET /rig` gives what each class of object has used so far.
  */
 export function riggedGym(environments) {
   const { handler, ...classes } = createGym({ environments });
@@ -82,8 +87,8 @@ export function riggedGym(environments) {
     }
     const { id, ...order } = await request.json();
     const [kind, hex] = id.split("_");
-    const namespace = kind === "run" ? env.RUNS : env.HOSTS;
-    const reply = namespace.get(namespace.idFromString(hex)).rig(order);
+    const namespace = { run: env.RUNS, bank: env.BANKS, catalogue: env.CATALOGUE }[kind] ?? env.HOSTS;
+    const reply = namespace.get(hex ? namespace.idFromString(hex) : namespace.idFromName(kind)).rig(order);
     return Response.json(await (order.crash ? reply.catch(() => ({ crashed: true })) : reply));
   }
   const entries = Object.entries(classes).map(([name, Base]) => [name, rigged(Base, totals[name])]);

@@ -45,9 +45,12 @@ const listRuns: Listing = async (client, { env, limit }) => {
     run.name ?? run.model ?? "",
     run.status,
     run.finished,
-    decimal(run.mean_score),
+    run.abandoned,
+    run.failed,
+    // Leaving out the abandoned episodes would flatter a run that gave up on its hard ones.
+    decimal(run.with_abandoned.mean_score),
   ]);
-  const header = ["Run", "Environment", "Name", "Status", "Finished", "Score"];
+  const header = ["Run", "Environment", "Name", "Status", "Finished", "Abandoned", "Failed", "Score"];
   return { json: { runs }, text: rows.length > 0 ? table(header, rows) : "No runs" };
 };
 
@@ -65,14 +68,15 @@ const listBanks: Listing = async (client, flags) => {
 const listLeaderboard: Listing = async (client, { env }) => {
   const json = await client.leaderboard(env);
   const sections = json.boards.map((board) => {
-    const rows = board.entries.map(({ rank, name, model, mean_score, ci95 }) => [
+    const rows = board.entries.map(({ rank, name, model, ranked_score, ci95, failed }) => [
       rank,
       model ?? "",
       name ?? "",
-      decimal(mean_score),
+      decimal(ranked_score),
       interval(ci95),
+      failed,
     ]);
-    return `${board.env} ${JSON.stringify(board.settings)}\n${table(["Rank", "Model", "Name", "Score", "95% interval"], rows)}`;
+    return `${board.env} ${JSON.stringify(board.settings)}\n${table(["Rank", "Model", "Name", "Score", "95% interval", "Failed"], rows)}`;
   });
   return { json, text: sections.join("\n\n") || "No complete sealed runs" };
 };

@@ -62,6 +62,7 @@ async function requestFor(
     name,
     model: player.name,
     sealed,
+    locked: true,
     episodes: flags.episodes ?? task?.episodes ?? bank?.count ?? DEFAULT_EPISODES,
     reset: {
       split: "test",
@@ -123,7 +124,7 @@ export async function planRun(
   if (flags.sealed && tasks.length > 1) throw new Error("A sealed run has one task; name one with --task");
   if (flags.sealed) await checkSealedPlayer(client, player);
   const request = await requestFor(client, env, player, flags, tasks);
-  const settings = digest([request, env.version, tasks, player.model?.settings]);
+  const settings = digest([request, env.version, env.revision, tasks, player.model?.settings]);
   const run = await openRun(client, request, settings, flags.fresh ?? false);
   return { run, episodes: request.episodes, tasks: tasks.length > 1 ? tasks : [], isOwn: true };
 }

@@ -12,7 +12,7 @@ type Entry = Leaderboard["boards"][number]["entries"][number];
 const COLUMNS: Column<Entry>[] = [
   { name: "Rank", cell: ({ rank }) => <b>{rank}</b> },
   { name: "Run", cell: (entry) => <RunLink run={entry} /> },
-  { name: "Score", cell: (entry) => <ScoreBar figures={entry} /> },
+  { name: "Score", cell: (entry) => <ScoreBar figures={{ ...entry, mean_score: entry.ranked_score }} /> },
   { name: "95% interval", numeric: true, cell: ({ ci95 }) => interval(ci95) },
   { name: "Return", numeric: true, cell: ({ mean_return }) => decimal(mean_return) },
   { name: "Finished", numeric: true, cell: ({ finished }) => whole(finished) },

@@ -6,6 +6,7 @@ import { findBank } from "../../objects/bank/lookup.ts";
 import { bankStub } from "../../objects/bank/stub.ts";
 import type { BankEntry } from "../../objects/catalogue/api.ts";
 import { catalogueStub } from "../../objects/catalogue/stub.ts";
+import { streamBody } from "../body.ts";
 import { JSON_LINES, route, streamLines } from "../route.ts";
 
 const BANK_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
@@ -40,7 +41,7 @@ export const bankRoutes = [
         throw tooLarge("The bank", LIMITS.bankBytes);
       // The object reads the stream itself: it may use 30 s of CPU, where a free Worker has 10 ms.
       const bank = bankStub(bindings, bindings.BANKS.newUniqueId().toString());
-      return infoOf(await bank.upload(env.id, param("name"), request.body ?? new Blob([]).stream()));
+      return infoOf(await streamBody(request, (body) => bank.upload(env.id, param("name"), body)));
     },
   }),
   route({

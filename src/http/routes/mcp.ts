@@ -26,6 +26,7 @@ export const mcpRoutes = [
     path: "/mcp",
     summary: "The environment as tools: standard MCP, or OpenEnv's dialect of it",
     access: "agent",
+    guardsOrigin: true,
     accepts: "application/json",
     query: Query,
     async handle({ gym, env, caller, request, text }) {
@@ -48,6 +49,7 @@ export const mcpRoutes = [
     path: "/mcp",
     summary: "OpenEnv's dialect of MCP on a WebSocket, with a session of its own",
     access: "agent",
+    guardsOrigin: true,
     query: Query,
     async handle({ gym, env, caller, request }) {
       if (!isUpgrade(request)) {

@@ -1,6 +1,14 @@
 import * as z from "zod";
 import { validate } from "../../core/errors.ts";
-import { Deleted, Leaderboard, RunEpisode, RunRequest, RunSummary, Trajectory } from "../../core/wire.ts";
+import {
+  Deleted,
+  Leaderboard,
+  PendingRunEpisode,
+  RunEpisode,
+  RunRequest,
+  RunSummary,
+  Trajectory,
+} from "../../core/wire.ts";
 import { catalogueStub } from "../../objects/catalogue/stub.ts";
 import { EpisodeFilter } from "../../objects/run/store.ts";
 import { runStub } from "../../objects/run/stub.ts";
@@ -63,10 +71,10 @@ export const runRoutes = [
   route({
     method: "get",
     path: "/runs/{id}/episodes",
-    summary: "A page of a run's ended episodes",
+    summary: "A page of a run's ended episodes or, with `status=pending`, its unfinished ones",
     access: "admin",
     query: EpisodeFilter.extend({ limit: pageSize(100, 1000) }),
-    reply: z.object({ episodes: z.array(RunEpisode), next_cursor: NextCursor }),
+    reply: z.object({ episodes: z.array(z.union([RunEpisode, PendingRunEpisode])), next_cursor: NextCursor }),
     handle: ({ gym, param, query }) => runStub(gym.bindings, param("id")).episodes(query, query.limit),
   }),
   route({

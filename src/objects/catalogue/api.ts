@@ -7,6 +7,7 @@ const BANK_COLUMNS = "name, version, count, created_at, object, digest";
 const ENTRIES_PER_BOARD = 100;
 
 type Board = Leaderboard["boards"][number];
+export type UnrankedEntry = Omit<Board["entries"][number], "rank">;
 type Row<Fields> = { [Key in keyof Fields]: Fields[Key] };
 
 export interface RunsQuery {
@@ -65,15 +66,16 @@ export class CatalogueApi {
     };
   }
 
-  rankRun(settings: JsonObject, entry: Omit<Board["entries"][number], "rank">): void {
+  rankRun(settings: JsonObject, entry: UnrankedEntry): void {
     const query = "UPDATE runs SET settings = ?, score = ?, entry = ? WHERE run_id = ?";
-    this.#sql.exec(query, canonicalJson(settings), entry.mean_score, JSON.stringify(entry), entry.run_id);
+    this.#sql.exec(query, canonicalJson(settings), entry.ranked_score, JSON.stringify(entry), entry.run_id);
   }
 
   leaderboard(env: string | undefined): Leaderboard {
     const rows = this.#sql.exec<{ env: string; settings: string; entry: string; rank: number }>(
       `SELECT * FROM (
-         SELECT env, settings, entry, place, rank() OVER (PARTITION BY env, settings ORDER BY score DESC) AS rank
+         SELECT env, settings, entry, place,
+           rank() OVER (PARTITION BY env, settings ORDER BY score DESC, entry ->> 'failed') AS rank
          FROM runs WHERE score NOTNULL AND (?1 ISNULL OR env = ?1))
        WHERE rank <= ?2 ORDER BY env, settings, rank, place`,
       env ?? null,

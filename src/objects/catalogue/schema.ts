@@ -1,3 +1,4 @@
+import { reported } from "../../core/estimates.ts";
 import { canonicalJson } from "../../core/json.ts";
 import { Formats, upgradeDatabase } from "../formats.ts";
 
@@ -19,7 +20,18 @@ function addRevisionToBoards(sql: SqlStorage): void {
   }
 }
 
-const FORMATS = new Formats("catalogue", [addRevisionToBoards]);
+function rankFailedEpisodesAsZero(sql: SqlStorage): void {
+  const query = "SELECT run_id, entry FROM runs WHERE entry NOTNULL";
+  for (const row of sql.exec<{ run_id: string; entry: string }>(query).toArray()) {
+    const entry = JSON.parse(row.entry);
+    const scored = entry.finished + entry.abandoned;
+    entry.ranked_score = reported((entry.mean_score * scored) / (scored + entry.failed));
+    const changed = [entry.ranked_score, JSON.stringify(entry), row.run_id];
+    sql.exec("UPDATE runs SET score = ?, entry = ? WHERE run_id = ?", ...changed);
+  }
+}
+
+const FORMATS = new Formats("catalogue", [addRevisionToBoards, rankFailedEpisodesAsZero]);
 
 export function openCatalogue(storage: DurableObjectStorage): SqlStorage {
   storage.sql.exec(TABLES);

@@ -1,15 +1,14 @@
 import { GymError } from "../../core/errors.ts";
 import { type Gym, retentionMs } from "../bindings.ts";
 import { logError } from "../log.ts";
+import { type Backoff, backOff } from "../waiting.ts";
 import type { CohortCache } from "./cohort-cache.ts";
-import { sweep } from "./expiry.ts";
+import { type Sweep, sweep } from "./expiry.ts";
 import { CLAIMED_COHORT } from "./ids.ts";
 import type { Outbox } from "./outbox.ts";
 
 /** Episodes that end within this time are delivered together. */
 const DELIVERY_DELAY_MS = 20;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 60_000;
 
 /** An object has one alarm. A host's delivers ended episodes to their runs, and expires old ones. */
 export class HostAlarm {
@@ -20,7 +19,8 @@ export class HostAlarm {
   /** When the alarm is set for. Undefined until it has been read. */
   #alarmAt: number | null | undefined;
   #sweepAt = 0;
-  #retryMs = FIRST_RETRY_MS;
+  #backoff: Backoff | undefined;
+  #sweepBackoff: Backoff | undefined;
 
   constructor(gym: Gym, storage: DurableObjectStorage, cohorts: CohortCache, outbox: Outbox) {
     this.#gym = gym;
@@ -64,21 +64,33 @@ export class HostAlarm {
     return true;
   }
 
+  /** A sweep that fails must not hold up deliveries, so it is put off by itself. */
+  #sweep(): Sweep {
+    try {
+      return sweep(this.#gym, this.#cohorts, this.#outbox, Date.now());
+    } catch (error) {
+      logError("expiry_failed", error);
+      this.#sweepBackoff = backOff(this.#sweepBackoff);
+      return { nextAt: this.#sweepBackoff.retryAt, awaitsDelivery: false };
+    }
+  }
+
   /** Never throws, and sets the next alarm itself: the platform would retry only six times. */
   async ring(): Promise<void> {
     this.#alarmAt = null;
     let next: number;
     try {
-      if (Date.now() >= this.#sweepAt)
-        this.#sweepAt = sweep(this.#gym, this.#cohorts, this.#outbox, Date.now());
-      const hasMore = await this.#outbox.deliverNext();
+      const swept = Date.now() >= this.#sweepAt ? this.#sweep() : undefined;
+      this.#sweepAt = swept?.nextAt ?? this.#sweepAt;
+      const deliverAt = await this.#outbox.deliverSome();
+      if (swept?.awaitsDelivery && deliverAt === Infinity) this.#sweepAt = this.#sweep().nextAt;
       if (await this.eraseIfEmpty()) return;
-      this.#retryMs = FIRST_RETRY_MS;
-      next = hasMore ? Date.now() : this.#sweepAt;
+      this.#backoff = undefined;
+      next = Math.min(deliverAt, this.#sweepAt);
     } catch (error) {
-      if (!(error instanceof GymError)) logError("upkeep_failed", error);
-      next = Date.now() + this.#retryMs;
-      this.#retryMs = Math.min(LONGEST_RETRY_MS, this.#retryMs * 2);
+      if (!(error instanceof GymError)) logError("alarm_failed", error);
+      this.#backoff = backOff(this.#backoff);
+      next = this.#backoff.retryAt;
     }
     if (Number.isFinite(next)) this.#ringBy(next);
   }

@@ -5,9 +5,10 @@ import { ORACLE } from "../../core/play.ts";
 import { resultOf } from "../../core/result.ts";
 import type { ForkRequest, GroupStepRequest } from "../../core/wire.ts";
 import { type Caller, environmentOf, type Gym, retentionMs } from "../bindings.ts";
-import { logEvent, toGymError } from "../log.ts";
+import { toGymError } from "../failures.ts";
+import { logEvent } from "../log.ts";
 import { reusedRequestId } from "../request-ids.ts";
-import type { EpisodeHolder } from "../run/api.ts";
+import type { EpisodeHolder } from "../run/closing.ts";
 import type { HostAlarm } from "./alarm.ts";
 import type { Cohort, PreparedStep } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
@@ -136,18 +137,17 @@ export class HostApi implements EpisodeHolder {
       env,
       asked,
       { host: this.#host, ids, claimed },
-      ({ header, state }) => {
+      async ({ header, state }) => {
         header.request = request;
         header.group_id = size === undefined ? undefined : newGroupId(this.#host, number);
         checkReplyFits(header, header.initial);
         const cohort = this.#cohorts.create(number, header, state);
         this.#alarm.scheduleExpiry();
-        return { started: this.#firstReply(cohort, caller), written: this.#cohorts.journal.written(number) };
+        return this.#durably(() => this.#firstReply(cohort, caller), number);
       },
     );
     this.#starting.set(number, starting);
-    const { started, written } = await starting.finally(() => this.#starting.delete(number));
-    await written;
+    const started = await starting.finally(() => this.#starting.delete(number));
     const named = size === undefined ? { episode_id: started.id } : { group_id: started.id, size };
     logEvent(this.#gym.bindings, "reset", { ...named, env: env.id, run_id: reset.run_id });
     return started;
@@ -169,8 +169,12 @@ export class HostApi implements EpisodeHolder {
         prepared = prepareStep(this.#gym, cohort, member, action, caller);
       } catch (error) {
         const failure = toGymError(error, { episode_id: target.id });
-        if (failure.code === "fault") noteFault(cohort, member);
-        throw failure;
+        if (failure.code !== "fault") throw failure;
+        noteFault(cohort, member);
+        if (!concealed) throw failure;
+        // Which actions make the environment fail may depend on the truth, so there is no second try.
+        this.#settle(cohort, member);
+        throw new GymError("fault", "The server failed, which ends a sealed episode; its log has the cause");
       }
       cohort.append(member, prepared, requestId);
       if (prepared.record.done) this.#noteEnd(cohort, member);
@@ -272,7 +276,10 @@ export class HostApi implements EpisodeHolder {
   async remove(target: Target): Promise<void> {
     const { header } = this.#cohorts.open(target);
     refuseInSealedRun(header, "deleted");
-    if (header.run) await this.settleForClose([target.id]);
+    if (header.run) {
+      await this.#durably(() => this.#settle(this.#cohorts.open(target), target.member));
+      await this.#outbox.deliverNow(target);
+    }
     const cohort = this.#cohorts.open(target);
     try {
       if (cohort.header.ids.filter((id) => id !== null).length > 1) cohort.removeMember(target.member);
@@ -300,17 +307,18 @@ export class HostApi implements EpisodeHolder {
     await this.#alarm.eraseIfEmpty();
   }
 
-  /** Settles these episodes and delivers them to their run. With `runId`, those of other runs are skipped. */
-  async settleForClose(ids: string[], runId?: string): Promise<void> {
+  async settleForClose(ids: string[], runId: string): Promise<string[]> {
     await Promise.allSettled(this.#starting.values());
-    const held = await this.#durably(() =>
-      ids.map(addressOf).filter((address) => {
+    return this.#durably(() => {
+      const missing: string[] = [];
+      for (const address of ids.map(addressOf)) {
         const cohort = this.#cohorts.findEpisode(address);
-        if (!cohort || (runId !== undefined && cohort.header.run?.run_id !== runId)) return false;
-        this.#settle(cohort, address.member);
-        return true;
-      }),
-    );
-    await this.#outbox.deliver(held);
+        if (cohort?.header.run?.run_id === runId) this.#settle(cohort, address.member);
+        else missing.push(address.id);
+      }
+      this.#outbox.stopWaiting(runId);
+      if (missing.length < ids.length) this.#alarm.scheduleDelivery();
+      return missing;
+    });
   }
 }

@@ -1,7 +1,9 @@
 import type { Frame } from "../../core/episode.ts";
+import { tooLarge } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
 import type { StepRecord } from "../../core/result.ts";
 import type { CohortHeader } from "./header.ts";
-import { checkFits, type Journal } from "./journal.ts";
+import { fitsRows, type Journal } from "./journal.ts";
 import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from "./row-keys.ts";
 import type { Entry } from "./write-batch.ts";
 
@@ -50,7 +52,7 @@ export interface PreparedStep extends Entry {
 
 export function prepare(record: StepRecord, state: unknown): PreparedStep {
   const prepared = { record, body: JSON.stringify(record), state: JSON.stringify(state) ?? "null" };
-  checkFits(prepared);
+  if (!fitsRows(prepared)) throw new Error("The environment gave a result or a state too large to store");
   return prepared;
 }
 
@@ -95,7 +97,7 @@ export class Cohort {
     inherited: Entry[] = [],
   ): Cohort {
     const stored = { body: JSON.stringify(header), state };
-    checkFits(stored);
+    if (!fitsRows(stored)) throw tooLarge("The start of this episode", LIMITS.episodeBytes);
     journal.append(headerKey(number), stored);
     for (const [before, entry] of inherited.entries())
       journal.append(keyOf(number, before + 1, SHARED_SLOT), entry);
@@ -179,7 +181,8 @@ export class Cohort {
     const index = this.head(member).index + 1;
     const key = this.#keyAt(member, index);
     if (requestId === undefined) {
-      this.#journal.appendMember(key, prepared);
+      // An episode expires after its last step, so a settlement is stored with no time.
+      this.#journal.appendMember(key, prepared, record.settled ? 0 : undefined);
     } else {
       this.#requestsOf(member).set(requestId, index);
       this.weight += REQUEST_ID_WEIGHT;

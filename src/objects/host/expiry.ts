@@ -20,13 +20,19 @@ function expire(gym: Gym, cohorts: CohortCache, outbox: Outbox, number: number):
   return true;
 }
 
-/** Expires what is due, and returns when to look again. */
-export function sweep(gym: Gym, cohorts: CohortCache, outbox: Outbox, now: number): number {
+export interface Sweep {
+  nextAt: number;
+  /** A cohort that is due was kept, because its run has yet to receive it. */
+  awaitsDelivery: boolean;
+}
+
+/** Expires what is due. */
+export function sweep(gym: Gym, cohorts: CohortCache, outbox: Outbox, now: number): Sweep {
   const { journal } = cohorts;
   const retention = retentionMs(gym.bindings);
   let [next, removed] = [Infinity, 0];
   for (let found = journal.nextCohort(CLAIMED_COHORT); found; found = journal.nextCohort(found.cohort + 1)) {
-    if (removed === COHORTS_PER_SWEEP) return now;
+    if (removed === COHORTS_PER_SWEEP) return { nextAt: now, awaitsDelivery: false };
     const isYoung = found.at + retention > now;
     const due = (isYoung ? found.at : journal.lastWriteAt(found.cohort)) + retention;
     if (due <= now && expire(gym, cohorts, outbox, found.cohort)) removed += 1;
@@ -34,5 +40,5 @@ export function sweep(gym: Gym, cohorts: CohortCache, outbox: Outbox, now: numbe
     // Other cohorts are numbered in the order they were made, so all that follow are younger still.
     if (isYoung && found.cohort !== CLAIMED_COHORT) break;
   }
-  return Math.max(next, now + Math.min(SWEEP_GAP_MS, retention / 4));
+  return { nextAt: Math.max(next, now + Math.min(SWEEP_GAP_MS, retention / 4)), awaitsDelivery: next <= now };
 }

@@ -1,10 +1,10 @@
-import { type ErrorBody, invalid } from "../../core/errors.ts";
-import { digest } from "../../core/json.ts";
+import { type ErrorBody, invalid, tooLarge } from "../../core/errors.ts";
+import { digest, utf8Length } from "../../core/json.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { advantages } from "../../core/numbers.ts";
-import { ReplyBudget } from "../../core/rollouts.ts";
 import type { GroupStepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../bindings.ts";
-import { toGymError } from "../log.ts";
+import { toGymError } from "../failures.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { Cohort, PreparedStep } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";
@@ -54,7 +54,7 @@ function replay(cohort: Cohort, receipt: GroupReceipt): string {
   return replyText(results, receipt.advantages);
 }
 
-/** Steps every member that has an action. Nothing is appended until the whole reply is known to fit. */
+/** Steps every member that has an action. Once the reply is full the remaining members are refused, before they are judged. */
 export function stepGroup(
   host: { gym: Gym; journal: Journal; onEnd(member: number): void },
   cohort: Cohort,
@@ -74,13 +74,15 @@ export function stepGroup(
 
   const steps = new Map<number, PreparedStep>();
   const outcomes: MemberOutcome[] = [];
-  const budget = new ReplyBudget();
+  let replyBytes = 0;
   const results = actions.map((action, member) => {
     let text = "null";
     outcomes[member] = null;
     if (action === null) return text;
     try {
       if (ids[member] === null) throw unknownEpisode();
+      if (replyBytes > LIMITS.replyBytes)
+        throw tooLarge("The reply to the earlier members", LIMITS.replyBytes);
       const prepared = prepareStep(host.gym, cohort, member, action, caller);
       text = resultText(cohort, member, prepared.record, false);
       steps.set(member, prepared);
@@ -92,7 +94,8 @@ export function stepGroup(
       outcomes[member] = failure.toJSON();
       text = JSON.stringify(failure);
     }
-    return budget.spend(text);
+    replyBytes += utf8Length(text);
+    return text;
   });
 
   // Reading a head forces out waiting writes, which would split this step over two commits.

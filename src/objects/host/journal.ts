@@ -1,5 +1,5 @@
-import { GymError } from "../../core/errors.ts";
-import { unavailable } from "../log.ts";
+import type { GymError } from "../../core/errors.ts";
+import { unavailable } from "../failures.ts";
 import { tablesIn } from "../sql.ts";
 import {
   blockRange,
@@ -13,8 +13,8 @@ import {
 } from "./row-keys.ts";
 import { type Entry, WriteBatch } from "./write-batch.ts";
 
-/** Five parameters a row and one for the time stay within SQLite's 100. */
-const ROWS_PER_INSERT = 19;
+/** Six parameters a row stay within SQLite's 100. */
+const ROWS_PER_INSERT = 16;
 const GATHER_TURNS = 8;
 const GATHER_ENTRIES = 128;
 const RECORDS = `CREATE TABLE records (
@@ -23,7 +23,7 @@ const RECORDS = `CREATE TABLE records (
 const RECEIPTS = `CREATE TABLE receipts (
   cohort INTEGER, request TEXT, body TEXT NOT NULL, PRIMARY KEY (cohort, request)) WITHOUT ROWID`;
 const INSERTS = Array.from({ length: ROWS_PER_INSERT + 1 }, (_, rows) => {
-  const tuples = Array(rows).fill("(?1, ?, ?, ?, ?, ?)").join();
+  const tuples = Array(rows).fill("(?, ?, ?, ?, ?, ?)").join();
   return `INSERT OR REPLACE INTO records (at, key, members, request, body, state) VALUES ${tuples}`;
 });
 
@@ -35,10 +35,8 @@ const COHORT_ROWS = `WITH RECURSIVE steps (first) AS (
 
 type EntryRow = { index: number; key: number; members: number; line: number; text: string };
 
-export function checkFits({ body, state }: Entry): void {
-  if (Math.max(body.length, state.length) > MAX_ENTRY_CHARS) {
-    throw new GymError("too_large", "One step of this episode is larger than the limit of 8 MB");
-  }
+export function fitsRows({ body, state }: Entry): boolean {
+  return Math.max(body.length, state.length) <= MAX_ENTRY_CHARS;
 }
 
 /**
@@ -65,10 +63,10 @@ export class Journal {
     this.#batch.add(key, entry, request);
   }
 
-  /** As `append`, for a step that may share its row with the neighbouring members'. */
-  appendMember(key: number, entry: Entry): void {
+  /** As `append`, for a step that may share its row with the neighbouring members'. `at` replaces the time. */
+  appendMember(key: number, entry: Entry, at?: number): void {
     this.#batch ??= new WriteBatch();
-    this.#batch.addMember(key, entry);
+    this.#batch.addMember(key, entry, at);
   }
 
   appendReceipt(cohort: number, request: string, body: string): void {
@@ -134,9 +132,9 @@ export class Journal {
     this.#ensure("records", RECORDS);
     for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
       const some = rows.slice(start, start + ROWS_PER_INSERT);
-      const bound: SqlStorageValue[] = [now];
-      for (const { key, members, request, body, state } of some)
-        bound.push(key, members, request, body, state);
+      const bound: SqlStorageValue[] = [];
+      for (const { at = now, key, members, request, body, state } of some)
+        bound.push(at, key, members, request, body, state);
       sql.exec(INSERTS[some.length] as string, ...bound);
     }
     for (const receipt of receipts) {

@@ -1,14 +1,27 @@
+import pMap from "p-map";
 import type { Gym } from "../bindings.ts";
+import { logError } from "../log.ts";
+import { CALLS_AT_ONCE } from "../rpc.ts";
 import type { Delivery } from "../run/delivery.ts";
 import { runStub } from "../run/stub.ts";
+import { type Backoff, backOff, within } from "../waiting.ts";
 import type { Cohort } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
+import type { Address } from "./ids.ts";
 import { lastRecord, trajectoryOf } from "./replies.ts";
 import { memberOfOutboxKey, outboxKey } from "./row-keys.ts";
 
 const DELIVERIES_PER_PASS = 512;
-/** In characters: with one more episode of 8 MB, a pass stays well within an RPC's 32 MiB. */
+/** In characters. The episode that passes it still goes, so a pass is never empty. */
 const PASS_CHARS = 3_000_000;
+/** A run that takes longer is tried again later, so that it does not hold up the others. */
+const RUN_TIMEOUT_MS = 5000;
+
+/** Deliveries for one run, and the keys of their marks. */
+interface Parcel {
+  keys: number[];
+  deliveries: Delivery[];
+}
 
 function deliveryOf(cohort: Cohort, member: number): Delivery {
   const { plan, run, reset, bank } = cohort.header;
@@ -30,10 +43,15 @@ function deliveryOf(cohort: Cohort, member: number): Delivery {
   };
 }
 
-/** Ended episodes that their runs have yet to receive. Each has a mark, committed with its last step. */
+/**
+ * Ended episodes that their runs have yet to receive. Each has a mark, committed with its last step.
+ * A run that fails, or an episode that cannot be read, waits by itself while the others go on.
+ */
 export class Outbox {
   readonly #gym: Gym;
   readonly #cohorts: CohortCache;
+  /** By a run's id, or by a mark's key. */
+  readonly #backoffs = new Map<string | number, Backoff>();
 
   constructor(gym: Gym, cohorts: CohortCache) {
     this.#gym = gym;
@@ -45,50 +63,97 @@ export class Outbox {
     return journal.highestKeys(outboxKey(cohort, lastMember), outboxKey(cohort, firstMember), 1).length > 0;
   }
 
-  #waiting(): number[] {
-    return this.#cohorts.journal.highestKeys(-Number.MAX_SAFE_INTEGER, -1, DELIVERIES_PER_PASS);
+  /** Lets the next pass try this run, however lately it failed. */
+  stopWaiting(runId: string): void {
+    this.#backoffs.delete(runId);
   }
 
-  /** Sends the first of these outbox entries, as many as fit a pass, and returns the rest. */
-  async #deliverSome(keys: number[]): Promise<number[]> {
-    const byRun = new Map<string, { keys: number[]; deliveries: Delivery[] }>();
-    let [taken, chars] = [0, 0];
-    for (const key of keys) {
-      if (chars > PASS_CHARS) break;
-      taken += 1;
-      const { cohort: number, member } = memberOfOutboxKey(key);
-      const cohort = this.#cohorts.find(number);
-      if (!cohort?.header.run || !cohort.header.ids[member] || !cohort.head(member).done) {
-        this.#cohorts.journal.removeRanges([[key, key]]);
-        continue;
-      }
-      const delivery = deliveryOf(cohort, member);
-      chars += delivery.trajectory.length;
-      const parcel = byRun.get(cohort.header.run.run_id) ?? { keys: [], deliveries: [] };
-      byRun.set(cohort.header.run.run_id, parcel);
-      parcel.keys.push(key);
-      parcel.deliveries.push(delivery);
+  #backOff(failed: string | number): void {
+    this.#backoffs.set(failed, backOff(this.#backoffs.get(failed)));
+  }
+
+  #retryAt(subject: string | number): number {
+    return this.#backoffs.get(subject)?.retryAt ?? 0;
+  }
+
+  /** The keys of all marks, the oldest cohort's first. */
+  *#marks(): Generator<number> {
+    for (let last = -1; ; ) {
+      const keys = this.#cohorts.journal.highestKeys(-Number.MAX_SAFE_INTEGER, last, DELIVERIES_PER_PASS);
+      yield* keys;
+      if (keys.length < DELIVERIES_PER_PASS) return;
+      last = Math.min(...keys) - 1;
     }
-    const sent = await Promise.allSettled(
-      [...byRun].map(async ([runId, parcel]) => {
-        await runStub(this.#gym.bindings, runId).receive(parcel.deliveries);
-        this.#cohorts.journal.removeRanges(parcel.keys.map((key) => [key, key]));
-      }),
-    );
-    const failure = sent.find((outcome) => outcome.status === "rejected");
-    if (failure) throw failure.reason;
-    return keys.slice(taken);
   }
 
-  /** Delivers these members now. A run counts an episode once, however often it arrives. */
-  async deliver(members: readonly { cohort: number; member: number }[]): Promise<void> {
-    let keys = members.map(({ cohort, member }) => outboxKey(cohort, member));
-    while (keys.length > 0) keys = await this.#deliverSome(keys);
+  #unmark(keys: number[]): void {
+    this.#cohorts.journal.removeRanges(keys.map((key) => [key, key]));
   }
 
-  /** Delivers some episodes, and returns whether more are waiting. */
-  async deliverNext(): Promise<boolean> {
-    await this.#deliverSome(this.#waiting());
-    return this.#waiting().length > 0;
+  /** Adds a marked episode to its run's parcel, unless that must wait. Returns the time to try again, if any. */
+  #pack(key: number, parcels: Map<string, Parcel>, now: number): { chars: number; retryAt: number } {
+    if (this.#retryAt(key) > now) return { chars: 0, retryAt: this.#retryAt(key) };
+    const { cohort: number, member } = memberOfOutboxKey(key);
+    const cohort = this.#cohorts.find(number);
+    const runId = cohort?.header.run?.run_id;
+    if (runId && this.#retryAt(runId) > now) return { chars: 0, retryAt: this.#retryAt(runId) };
+    if (!runId || !cohort.header.ids[member] || !cohort.head(member).done) {
+      this.#unmark([key]);
+      return { chars: 0, retryAt: Infinity };
+    }
+    const delivery = deliveryOf(cohort, member);
+    const parcel = parcels.get(runId) ?? { keys: [], deliveries: [] };
+    parcels.set(runId, parcel);
+    parcel.keys.push(key);
+    parcel.deliveries.push(delivery);
+    return { chars: delivery.trajectory.length, retryAt: Infinity };
+  }
+
+  /** A run counts an episode once, however often it arrives. */
+  async #send(runId: string, { keys, deliveries }: Parcel): Promise<void> {
+    await runStub(this.#gym.bindings, runId).receive(deliveries);
+    this.#unmark(keys);
+    for (const subject of [runId, ...keys]) this.#backoffs.delete(subject);
+  }
+
+  /** Delivers one ended episode, or throws. */
+  async deliverNow({ cohort, member }: Address): Promise<void> {
+    const parcels = new Map<string, Parcel>();
+    if (this.isUndelivered(cohort, member, member)) this.#pack(outboxKey(cohort, member), parcels, Infinity);
+    for (const [runId, parcel] of parcels) await this.#send(runId, parcel);
+  }
+
+  /** Delivers as many episodes as fit one pass. Returns when the next pass is due: Infinity if none is needed. */
+  async deliverSome(): Promise<number> {
+    const now = Date.now();
+    const parcels = new Map<string, Parcel>();
+    let [next, count, chars] = [Infinity, 0, 0];
+    for (const key of this.#marks()) {
+      if (count === DELIVERIES_PER_PASS || chars > PASS_CHARS) {
+        next = now;
+        break;
+      }
+      try {
+        const packed = this.#pack(key, parcels, now);
+        count += Number(packed.chars > 0);
+        chars += packed.chars;
+        next = Math.min(next, packed.retryAt);
+      } catch (error) {
+        logError("delivery_failed", error);
+        this.#backOff(key);
+        next = Math.min(next, this.#retryAt(key));
+      }
+    }
+    const sendOrBackOff = async ([runId, parcel]: [string, Parcel]): Promise<void> => {
+      const sent = this.#send(runId, parcel).then(
+        () => true,
+        () => false,
+      );
+      if (await within(RUN_TIMEOUT_MS, sent)) return;
+      this.#backOff(runId);
+      next = Math.min(next, this.#retryAt(runId));
+    };
+    await pMap(parcels, sendOrBackOff, { concurrency: CALLS_AT_ONCE });
+    return next;
   }
 }

@@ -6,6 +6,7 @@ import { LocalEpisode } from "../../core/play.ts";
 import { isInline, resultOf, type StepRecord } from "../../core/result.ts";
 import type { EpisodeState, GradeReply, Trajectory } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
+import { countedVerdict } from "../run/delivery.ts";
 import { type Cohort, frameOf } from "./cohort.ts";
 import type { CohortHeader } from "./header.ts";
 import { unknownEpisode } from "./ids.ts";
@@ -21,12 +22,7 @@ function idOf(cohort: Cohort, member: number): string {
   return cohort.header.ids[member] as string;
 }
 
-function withoutFacts({
-  score,
-  passed,
-  breakdown,
-  return: total,
-}: Verdict): NonNullable<Trajectory["grade"]> {
+function gradeFields({ score, passed, breakdown, return: total }: Verdict): NonNullable<Trajectory["grade"]> {
   return { score, passed, breakdown, return: total };
 }
 
@@ -53,7 +49,9 @@ export function recordAt(cohort: Cohort, member: number, index: number): StepRec
 }
 
 export function lastRecord(cohort: Cohort, member: number): StepRecord {
-  return JSON.parse(cohort.head(member).body);
+  const record: StepRecord = JSON.parse(cohort.head(member).body);
+  record.verdict = countedVerdict(record, cohort.header.run?.sealed === true);
+  return record;
 }
 
 export function stateOf(gym: Gym, cohort: Cohort, member: number): EpisodeState {
@@ -72,20 +70,19 @@ export function stateOf(gym: Gym, cohort: Cohort, member: number): EpisodeState 
 
 function verdictOf(gym: Gym, cohort: Cohort, member: number): Verdict {
   const { header } = cohort;
-  const frame = frameOf(cohort.head(member));
-  if (frame.verdict) return frame.verdict;
-  if (frame.done)
-    throw new GymError("conflict", "A fault of the server ended this episode, so it has no grade");
+  const { verdict, done } = lastRecord(cohort, member);
+  if (verdict) return verdict;
+  if (done) throw new GymError("conflict", "A fault of the server ended this episode, so it has no grade");
   // A grade on the way would tell an agent whether it is right so far.
   if (header.plan.rules === "strict" || header.run?.sealed) {
     throw new GymError("unfinished", "The episode is not finished, and is graded only at its end");
   }
-  return judge(continuingEnvironment(gym, header), header.plan, frame);
+  return judge(continuingEnvironment(gym, header), header.plan, frameOf(cohort.head(member)));
 }
 
 export function gradeOf(gym: Gym, cohort: Cohort, member: number): GradeReply {
   const { task_id } = cohort.header.plan;
-  return { episode_id: idOf(cohort, member), task_id, ...withoutFacts(verdictOf(gym, cohort, member)) };
+  return { episode_id: idOf(cohort, member), task_id, ...gradeFields(verdictOf(gym, cohort, member)) };
 }
 
 export function trajectoryOf(
@@ -117,7 +114,7 @@ export function trajectoryOf(
     step_count: last.step,
     settlement: last.settled ? resultOf(header, episode_id, last, concealed) : undefined,
     done: last.done,
-    grade: last.verdict && withoutFacts(last.verdict),
+    grade: last.verdict && gradeFields(last.verdict),
   };
 }
 

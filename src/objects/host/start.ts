@@ -9,7 +9,7 @@ import type { Caller, Gym } from "../bindings.ts";
 import { checkItemAccess } from "../item-access.ts";
 import { logError } from "../log.ts";
 import { drawSeed } from "../random.ts";
-import type { Admission } from "../run/admission.ts";
+import type { Admission, WithdrawalCause } from "../run/admission.ts";
 import { runStub } from "../run/stub.ts";
 import { type CohortHeader, HEADER_FORMATS } from "./header.ts";
 import { originOf, recordedOptions } from "./origin.ts";
@@ -60,6 +60,11 @@ async function buildCohort(
   };
 }
 
+function causeOf(error: unknown): WithdrawalCause {
+  if (!(error instanceof GymError) || error.code === "fault") return "fault";
+  return error.code === "unavailable" ? "outage" : "refusal";
+}
+
 /**
  * Builds a new cohort and hands it to `store`. A run hears of its episodes first, so that it can
  * never miss one; if they then fail to start, it is told so.
@@ -69,7 +74,7 @@ export async function startCohort<Stored>(
   env: Environment,
   { reset, caller, size, history }: StartRequest,
   where: { host: string; ids: string[]; claimed: boolean },
-  store: (cohort: NewCohort) => Stored,
+  store: (cohort: NewCohort) => Promise<Stored>,
 ): Promise<Stored> {
   if (reset.run_id === undefined) {
     checkItemAccess(env, reset, caller);
@@ -87,13 +92,13 @@ export async function startCohort<Stored>(
   });
   if (reset.item !== undefined) admission.reset.item = reset.item;
   try {
-    return store(await buildCohort(gym, env, where.ids, admission));
+    return await store(await buildCohort(gym, env, where.ids, admission));
   } catch (error) {
-    const callersFault = error instanceof GymError && error.status < 500;
+    const cause = causeOf(error);
     await run
-      .withdraw(admission.run.first_number, where.ids, callersFault)
+      .withdraw(admission.run.first_number, where.ids, cause)
       .catch((failure: unknown) => logError("withdraw_failed", failure, { run_id: reset.run_id }));
-    if (!admission.run.sealed || !callersFault || caller.role === "admin") throw error;
+    if (!admission.run.sealed || cause !== "refusal" || caller.role === "admin") throw error;
     // The cause may quote the item.
     logError("fault", error, { run_id: reset.run_id });
     throw new GymError("fault", "The sealed run's item could not be started; the server's log has the cause");

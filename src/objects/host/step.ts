@@ -10,8 +10,6 @@ import { logError, logEvent } from "../log.ts";
 import { type Cohort, frameOf, type PreparedStep, prepare, StepStart } from "./cohort.ts";
 import type { CohortHeader } from "./header.ts";
 
-const NON_ASCII = /[^ -~]/;
-
 export function isConcealed(header: CohortHeader, caller: Caller): boolean {
   return header.run?.sealed === true && caller.role === "agent";
 }
@@ -31,7 +29,19 @@ export function continuingEnvironment(gym: Gym, header: CohortHeader): Environme
   );
 }
 
-/** Computes a member's next step, and changes nothing. */
+/** The bytes that a record counts toward its episode's limit. */
+function countedBytes({ run }: CohortHeader, body: string): number {
+  // By trying actions of different sizes an agent can measure the room left, so hidden fields take none.
+  const counted = run?.sealed
+    ? JSON.stringify({ ...JSON.parse(body), info: undefined, revealed: undefined })
+    : body;
+  return utf8Length(counted);
+}
+
+/**
+ * Computes a member's next step, and changes nothing. A refusal spends no step, so every check comes
+ * before the environment judges the action: one that came after would tell whether the action was right.
+ */
 export function prepareStep(
   gym: Gym,
   cohort: Cohort,
@@ -44,15 +54,16 @@ export function prepareStep(
   const [supplied] = isConcealed(header, caller) ? trainerFieldsIn(env, action) : [];
   if (supplied) throw new GymError("forbidden", `In a sealed run an agent key may not supply ${supplied}`);
   const head = cohort.head(member);
+  const bytes = head.bytes + countedBytes(header, head.body);
+  if (!head.done && exceedsBytes(JSON.stringify(action) ?? "", LIMITS.episodeBytes - bytes)) {
+    throw tooLarge("With this action the episode", LIMITS.episodeBytes);
+  }
+
   const frame = advance(env, header.plan, new StepStart(head), action);
   const record = recordOf(env, header, frame);
   record.action = action;
-  record.bytes = head.bytes + (NON_ASCII.test(head.body) ? utf8Length(head.body) : head.body.length);
-  const prepared = prepare(record, frame.state);
-  if (exceedsBytes(prepared.body, LIMITS.episodeBytes - record.bytes)) {
-    throw tooLarge("With this step the episode", LIMITS.episodeBytes);
-  }
-  return prepared;
+  record.bytes = bytes;
+  return prepare(record, frame.state);
 }
 
 /** Remembers that a step failed through a fault of the server, so that a run does not blame the agent for stopping. */

@@ -16,6 +16,8 @@ interface Row extends Entry {
   key: number;
   members: number;
   request: string | null;
+  /** By default, the time of the commit. */
+  at?: number;
 }
 
 /** Writes that wait to be committed together. */
@@ -35,13 +37,14 @@ export class WriteBatch {
     this.written.catch(() => {});
   }
 
-  add(key: number, { body, state }: Entry, request: string | null): void {
+  add(key: number, { body, state }: Entry, request: string | null, at?: number): void {
     const bodies = splitForRows(body);
     const states = splitForRows(state);
     this.entries += 1;
     for (let part = 0; part < bodies.length || part < states.length; part++) {
       this.rows.push({
         key: key + part,
+        at,
         members: 1,
         request: part === 0 ? request : null,
         body: bodies[part] ?? "",
@@ -51,11 +54,15 @@ export class WriteBatch {
   }
 
   /** Neighbouring members at one step share a row, since rows written are most of the bill. */
-  addMember(key: number, entry: Entry): void {
+  addMember(key: number, entry: Entry, at?: number): void {
     const row = this.#shared;
     const chars = entry.body.length + entry.state.length;
-    if (row?.key !== key - PARTS || row.body.length + row.state.length + chars > SHARED_ROW_CHARS) {
-      this.add(key, entry, null);
+    if (
+      row?.key !== key - PARTS ||
+      row.at !== at ||
+      row.body.length + row.state.length + chars > SHARED_ROW_CHARS
+    ) {
+      this.add(key, entry, null, at);
       if (chars <= SHARED_ROW_CHARS) this.#shared = this.rows.at(-1);
       return;
     }

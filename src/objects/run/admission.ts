@@ -4,7 +4,7 @@ import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import { nextTask } from "../../core/curriculum.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GymError, invalid } from "../../core/errors.ts";
-import { digest, type JsonObject } from "../../core/json.ts";
+import { canonicalJson, digest, type JsonObject } from "../../core/json.ts";
 import { levelForSkill } from "../../core/level-fit.ts";
 import { levelsInRange, tasksAt } from "../../core/levels.ts";
 import { shuffledAt } from "../../core/permutation.ts";
@@ -17,7 +17,10 @@ import { checkItemAccess } from "../item-access.ts";
 import type { RunSettings } from "./settings.ts";
 import type { RunTotals } from "./totals.ts";
 
-const SEALED_OPTIONS = ["run_id", "tags", "request_id", "prompt", "resume"];
+/** The options that change neither the item nor how it is scored. */
+const NEUTRAL_OPTIONS = ["run_id", "tags", "request_id", "prompt", "resume"];
+/** What the run's owner may still choose for each episode, where a locked run leaves it open. */
+const OWNERS_OPTIONS = ["task_id", "level"];
 const SEED_BYTES = 16;
 const FRESH_ATTEMPTS = 12;
 
@@ -40,6 +43,9 @@ export interface RunMembership {
   first_number: number;
 }
 
+/** Why admitted episodes did not start: storage failed for now, the request was refused, or the server has a bug. */
+export type WithdrawalCause = "outage" | "refusal" | "fault";
+
 export interface Admission {
   /** The caller's options over the run's. */
   reset: Reset;
@@ -54,6 +60,25 @@ function givenOptions({ own, ignored: _ignored, ...options }: Reset): JsonObject
   );
 }
 
+/** A reset may repeat a locked run's settings, but not the seed, which would pin every episode to one item. */
+function checkLock(settings: RunSettings, { reset, caller }: AdmissionRequest): void {
+  const isAllowed = (key: string, value: unknown): boolean => {
+    if (NEUTRAL_OPTIONS.includes(key) || key === "episode_id") return true;
+    const fixed = Object.hasOwn(settings.reset, key) ? settings.reset[key] : undefined;
+    if (fixed === undefined) return caller.role === "admin" && OWNERS_OPTIONS.includes(key);
+    if (key === "bank" && value === settings.bank?.name) return true;
+    return key !== "seed" && canonicalJson(value) === canonicalJson(fixed);
+  };
+  const refused = Object.entries(givenOptions(reset)).flatMap(([key, value]) =>
+    isAllowed(key, value) ? [] : [key],
+  );
+  if (refused.length === 0) return;
+  throw new GymError(
+    caller.role === "agent" ? "forbidden" : "conflict",
+    `This run has locked its items and settings; leave out ${refused.join(", ")}`,
+  );
+}
+
 export function checkRequest(env: Environment, settings: RunSettings, request: AdmissionRequest): void {
   const { reset, caller } = request;
   if (request.env !== settings.env)
@@ -65,6 +90,7 @@ export function checkRequest(env: Environment, settings: RunSettings, request: A
     );
   }
   if (!settings.sealed) {
+    if (settings.locked) checkLock(settings, request);
     const [name] = String(settings.reset.bank).split("@");
     const bank = reset.bank === name ? settings.bank && name : settings.reset.bank;
     // With the run's bank, an item_id is one of that bank's.
@@ -74,7 +100,7 @@ export function checkRequest(env: Environment, settings: RunSettings, request: A
   }
   const code = caller.role === "agent" ? "forbidden" : "conflict";
   if (request.grouped) throw new GymError(code, "A sealed run plays each item once, so it has no groups");
-  const refused = Object.keys(givenOptions(reset)).filter((key) => !SEALED_OPTIONS.includes(key));
+  const refused = Object.keys(givenOptions(reset)).filter((key) => !NEUTRAL_OPTIONS.includes(key));
   if (refused.length > 0) {
     throw new GymError(
       code,

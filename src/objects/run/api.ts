@@ -1,44 +1,45 @@
 import type { Environment } from "../../core/environment.ts";
-import { GymError } from "../../core/errors.ts";
+import { type ErrorBody, GymError } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
-import type { RunEpisode, RunRequest, RunSummary } from "../../core/wire.ts";
+import type { PendingRunEpisode, RunEpisode, RunRequest, RunSummary } from "../../core/wire.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
 import { catalogueStub } from "../catalogue/stub.ts";
+import { toGymError } from "../failures.ts";
 import { logError, logEvent } from "../log.ts";
 import { reusedRequestId } from "../request-ids.ts";
-import { remote } from "../rpc.ts";
 import {
   type Admission,
   type AdmissionRequest,
   admittedReset,
   checkRequest,
   freshSeed,
+  type WithdrawalCause,
 } from "./admission.ts";
-import { type Delivery, lostDelivery } from "./delivery.ts";
+import { awaitArrivals, SETTLED_PER_CALL, settleOnHosts } from "./closing.ts";
+import { countDeal, dropDeal, nextDeal, type RunCounters, returnDeal } from "./counters.ts";
+import { type Delivery, lostDelivery, withoutFacts } from "./delivery.ts";
 import { unknownRun } from "./ids.ts";
+import { isRankable, leaderboardEntry } from "./ranking.ts";
 import { comparedSettings, type RunSettings, settingsFor } from "./settings.ts";
-import { type EpisodeFilter, type PendingEpisode, RunStore } from "./store.ts";
+import { type EpisodeFilter, RunStore } from "./store.ts";
 import {
   countEpisode,
   emptyRunTotals,
   loggingFaults,
-  type RunCounters,
+  pendingCount,
   type RunTotals,
   summaryOf,
 } from "./totals.ts";
 
-/** One call asks at most this many hosts, well within the free plan's 1,000 subrequests. */
-const SETTLED_PER_CALL = 400;
-const HOSTS_AT_ONCE = 20;
 const EXPORT_PAGE_EPISODES = 1000;
 const EXPORT_PAGE_CHARS = 3_000_000;
-const RETRY_MS = 10_000;
-/** Faults are left out of the mean, so with more of them a score says too little to be ranked. */
-const MAX_FAILED_SHARE = 0.1;
+const PUBLISH_RETRY_MS = 10_000;
 
-/** All that a run asks of a host. Declared here, so that hosts depend on runs and not the other way round. */
-export interface EpisodeHolder {
-  settleForClose(ids: string[], runId: string): Promise<void>;
+type ListedEpisode = RunEpisode | PendingRunEpisode;
+
+interface EpisodePage {
+  episodes: ListedEpisode[];
+  next_cursor: number | null;
 }
 
 interface RunState {
@@ -126,7 +127,7 @@ export class RunApi {
     checkRequest(env, settings, request);
     if (counters.closed) throw new GymError("finished", "The run is closed and takes no more episodes");
     // A claimed host that asks again never stored the first answer, so it gets the same numbers and item.
-    const earlier = claimed ? this.#store.claimedBy(host) : [];
+    const earlier = claimed ? this.#store.pending.claimedBy(host) : [];
     const [retried] = earlier.length === ids.length ? earlier : [];
     if (!retried && counters.begun + ids.length > (settings.episodes ?? Infinity)) {
       throw new GymError(
@@ -134,7 +135,9 @@ export class RunApi {
         `The run takes ${settings.episodes} episodes, and ${counters.begun} have begun`,
       );
     }
-    const { number: first, draw } = retried ?? { number: counters.numbered, draw: counters.drawn };
+    const { first, draw } = retried
+      ? { first: retried.number, draw: retried.draw }
+      : nextDeal(counters, ids.length);
     const reset = admittedReset(env, settings, runTotals, request.reset, draw);
     if (settings.sealed && !settings.bank) {
       const claim = (source: string): boolean => this.#store.claimSource(source, draw);
@@ -142,14 +145,12 @@ export class RunApi {
         reset.seed = freshSeed(env, settings, reset, draw, claim) ?? reset.seed;
       });
     }
+    const details = { task_id: reset.task_id ?? null, tags: reset.tags ?? [] };
     this.#change(() => {
-      for (const [member, episode_id] of ids.entries()) {
-        this.#store.addPending({ number: first + member, host, episode_id, draw }, claimed);
-      }
+      for (const [member, episode_id] of ids.entries())
+        this.#store.pending.add({ number: first + member, host, episode_id, draw }, claimed, details);
       if (retried) return;
-      counters.numbered += ids.length;
-      counters.begun += ids.length;
-      counters.drawn += 1;
+      countDeal(counters, { first, size: ids.length, draw });
       this.#store.write("counters", counters);
     });
     return {
@@ -160,19 +161,19 @@ export class RunApi {
     };
   }
 
-  /** Admitted episodes did not start. A refused request is forgotten, except in a sealed run, where it fails. */
-  async withdraw(first: number, ids: string[], callersFault: boolean): Promise<void> {
+  /** Admitted episodes did not start. They are forgotten, unless that would let a sealed run skip an item. */
+  async withdraw(first: number, ids: string[], cause: WithdrawalCause): Promise<void> {
     const { settings, counters } = this.#open();
     const admitted = ids.map((episode_id, member) => ({ number: first + member, episode_id }));
-    if (settings.sealed || !callersFault) return this.receive(admitted.map(lostDelivery));
+    if (cause === "fault" || (cause === "refusal" && settings.sealed))
+      return this.receive(admitted.map(lostDelivery));
     this.#change(() => {
-      const taken = admitted.filter(({ number, episode_id }) => this.#store.takePending(number, episode_id));
-      counters.begun -= taken.length;
-      if (first + taken.length === counters.numbered) {
-        counters.numbered = first;
-        // A bank's item may itself be what was refused, and would be drawn for ever.
-        if (!settings.bank) counters.drawn -= 1;
-      }
+      const [taken] = admitted.map(({ number, episode_id }) => this.#store.pending.take(number, episode_id));
+      if (!taken) return;
+      const deal = { first, size: ids.length, draw: taken.draw };
+      if (cause === "outage") returnDeal(counters, deal);
+      // A bank's item may itself be what was refused, and would be drawn for ever.
+      else dropDeal(counters, deal, { redraw: !settings.bank });
       this.#store.write("counters", counters);
     });
   }
@@ -182,15 +183,13 @@ export class RunApi {
     return current?.version === env_version ? current : undefined;
   }
 
-  /** A deleted run takes deliveries too, and drops them, so that hosts stop sending. */
-  async receive(deliveries: Delivery[]): Promise<void> {
-    const state = this.#find();
-    if (!state) return;
-    const { settings, runTotals } = state;
+  /** Counts the episodes that have not been counted before, all or none. */
+  #count(deliveries: Delivery[]): void {
+    const { settings, runTotals } = this.#open();
     const env = this.#currentEnvironment(settings);
     this.#change(() => {
       const fresh = deliveries.filter(({ number, episode_id }) =>
-        this.#store.takePending(number, episode_id),
+        this.#store.pending.take(number, episode_id),
       );
       if (fresh.length === 0) return;
       runTotals.mixed_revisions ||= env !== undefined && env.revision !== settings.revision;
@@ -208,70 +207,73 @@ export class RunApi {
       });
       this.#store.write("totals", runTotals);
     });
-    const ended = runTotals.finished + runTotals.abandoned + runTotals.failed;
-    const hasFewFailures = runTotals.failed <= MAX_FAILED_SHARE * ended;
-    const isComplete = ended === settings.episodes;
-    if (settings.sealed && isComplete && hasFewFailures && !runTotals.mixed_revisions) await this.#publish();
   }
 
-  /** Puts a complete sealed run on the leaderboard. The alarm tries again if this is cut short. */
-  async #publish(): Promise<void> {
-    await this.#storage.setAlarm(Date.now() + RETRY_MS);
-    const { settings } = this.#open();
-    const { run_id, name, model, created_at, mean_score, ci95, mean_return, finished, abandoned, failed } =
-      this.summary();
-    const entry = {
-      run_id,
-      name,
-      model,
-      created_at,
-      mean_score,
-      ci95,
-      mean_return,
-      finished,
-      abandoned,
-      failed,
-    };
+  /** False if they cannot be stored as they are. An outage throws, so that the host sends them again. */
+  #tryToCount(deliveries: Delivery[]): boolean {
     try {
-      await catalogueStub(this.#gym.bindings).rankRun(comparedSettings(this.#gym, settings), entry);
-      await this.#storage.deleteAlarm();
+      this.#count(deliveries);
+      return true;
     } catch (error) {
-      logError("publish_failed", error, { run_id });
+      const failure = toGymError(error, { run_id: this.#id });
+      if (failure.code === "fault") return false;
+      throw failure;
     }
   }
 
-  async #collect(host: string, pending: PendingEpisode[]): Promise<void> {
-    const { bindings } = this.#gym;
-    const ids = pending.map(({ episode_id }) => episode_id);
-    await remote<EpisodeHolder>(bindings.HOSTS, bindings.HOSTS.idFromString(host)).settleForClose(
-      ids,
-      this.#id,
-    );
-    // The host has now delivered all that it holds, so whatever is still pending was never stored.
-    await this.receive(pending.map(lostDelivery));
+  /** A deleted run takes deliveries too, and drops them, so that hosts stop sending. */
+  async receive(deliveries: Delivery[]): Promise<void> {
+    if (!this.#find()) return;
+    // One episode that cannot be stored must not keep out the others, nor be sent again for ever.
+    for (const delivery of this.#tryToCount(deliveries) ? [] : deliveries) {
+      if (!this.#tryToCount([delivery]) && !this.#tryToCount([withoutFacts(delivery)]))
+        this.#count([lostDelivery(delivery)]);
+    }
+    await this.publish();
   }
 
-  /** Takes no more episodes, and settles some of the unfinished ones. Call again while any is pending. */
-  async close(): Promise<RunSummary> {
+  /** Puts the run on the leaderboard, if it belongs there. The alarm tries again if this is cut short. */
+  async publish(): Promise<void> {
+    const state = this.#find();
+    if (!state || !isRankable(state.settings, state.runTotals)) return;
+    const entry = leaderboardEntry(this.summary(), state.runTotals);
+    await this.#storage.setAlarm(Date.now() + PUBLISH_RETRY_MS);
+    try {
+      await catalogueStub(this.#gym.bindings).rankRun(comparedSettings(this.#gym, state.settings), entry);
+      await this.#storage.deleteAlarm();
+    } catch (error) {
+      logError("publish_failed", error, { run_id: this.#id });
+    }
+  }
+
+  /** Takes no more episodes, and settles a page of the unfinished ones: those numbered above `cursor`. */
+  async closePage(cursor: number): Promise<{ next_cursor: number | null; failure?: ErrorBody }> {
     const { counters } = this.#open();
     if (!counters.closed)
       this.#change(() => this.#store.write("counters", Object.assign(counters, { closed: true })));
-    const byHost = new Map<string, PendingEpisode[]>();
-    for (const pending of this.#store.firstPending(SETTLED_PER_CALL)) {
-      byHost.set(pending.host, [...(byHost.get(pending.host) ?? []), pending]);
-    }
-    const hosts = [...byHost];
-    while (hosts.length > 0) {
-      await Promise.all(
-        hosts.splice(0, HOSTS_AT_ONCE).map(([host, pending]) => this.#collect(host, pending)),
-      );
-    }
+    const page = this.#store.pending.after(cursor, SETTLED_PER_CALL);
+    const { neverStored, failure } = await settleOnHosts(this.#gym.bindings, this.#id, page);
+    if (neverStored.length > 0) await this.receive(neverStored.map(lostDelivery));
+    const next_cursor = page.length < SETTLED_PER_CALL ? null : (page.at(-1)?.number ?? null);
+    return { next_cursor, failure: failure?.toJSON() };
+  }
+
+  /** The summary, once the settled episodes have arrived and the leaderboard has the run. */
+  async finishClosing(): Promise<RunSummary> {
+    await awaitArrivals(() => {
+      const { counters, runTotals } = this.#open();
+      return pendingCount(counters, runTotals);
+    });
+    await this.publish();
     return this.summary();
   }
 
-  episodes(filter: EpisodeFilter, limit: number): { episodes: RunEpisode[]; next_cursor: number | null } {
+  episodes(filter: EpisodeFilter, limit: number): EpisodePage {
     this.#open();
-    const found = this.#store.episodes(filter, limit + 1);
+    const found: ListedEpisode[] =
+      filter.status === "pending"
+        ? this.#store.pending.list(filter, limit + 1)
+        : this.#store.episodes(filter, limit + 1);
     const episodes = found.slice(0, limit);
     return { episodes, next_cursor: found.length > limit ? (episodes.at(-1)?.number ?? null) : null };
   }
@@ -287,7 +289,7 @@ export class RunApi {
     const page = this.episodes(filter, EXPORT_PAGE_EPISODES);
     let lines = "";
     for (const episode of page.episodes) {
-      lines += `${this.#store.exportLine(episode)}\n`;
+      lines += `${episode.status === "pending" ? JSON.stringify(episode) : this.#store.exportLine(episode)}\n`;
       if (lines.length > EXPORT_PAGE_CHARS) return { lines, next_cursor: episode.number };
     }
     return { lines, next_cursor: page.next_cursor };
@@ -298,9 +300,5 @@ export class RunApi {
     await catalogueStub(this.#gym.bindings).removeRun(this.#id);
     this.#cached = undefined;
     await this.#storage.deleteAll();
-  }
-
-  async alarm(): Promise<void> {
-    if (this.#find()) await this.#publish();
   }
 }

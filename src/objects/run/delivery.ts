@@ -25,3 +25,16 @@ export function lostDelivery({ number, episode_id }: Pick<Delivery, "number" | "
   const unknown = { task_id: null, item_id: null, seed: null, rules: "strict" } as const;
   return { ...unknown, number, episode_id, settled: true, tags: [], step_count: 0, trajectory: "" };
 }
+
+/** An environment's facts are the one part of an episode's entry that can outgrow a row. */
+export function withoutFacts(delivery: Delivery): Delivery {
+  return { ...delivery, verdict: delivery.verdict && { ...delivery.verdict, facts: undefined } };
+}
+
+/** In a sealed run an abandoned episode scores 0, whatever the environment makes of it. */
+export function countedVerdict(
+  { verdict, settled }: { verdict?: Verdict; settled?: boolean },
+  sealed: boolean,
+): Verdict | undefined {
+  return verdict && settled && sealed ? { ...verdict, score: 0, passed: false } : verdict;
+}

@@ -12,7 +12,7 @@ export function runClass(environments: Gym["environments"]): ObjectClass {
     );
 
     override alarm(): Promise<void> {
-      return this.api.alarm();
+      return this.api.publish();
     }
   };
 }

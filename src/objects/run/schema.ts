@@ -1,4 +1,5 @@
 import { Formats } from "../formats.ts";
+import { readTrajectory, removeTrajectory, writeTrajectory } from "./trajectories.ts";
 /** Format 1. A new run is made like this, and then migrated like any other. */
 export const TABLES = `
   CREATE TABLE sheets (name TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
@@ -18,5 +19,24 @@ function addRevision(sql: SqlStorage): void {
     UPDATE sheets SET name = 'totals' WHERE name = 'standing';`);
 }
 
+function addPendingDetails(sql: SqlStorage): void {
+  sql.exec(`
+    ALTER TABLE pending ADD COLUMN task_id TEXT;
+    ALTER TABLE pending ADD COLUMN tags TEXT NOT NULL DEFAULT '[]';`);
+}
+
+/** In format 3 a sealed run lists an abandoned episode with 0, but its trajectory has the environment's grade. */
+function zeroAbandonedGrades(sql: SqlStorage): void {
+  const query = `SELECT number FROM episodes WHERE status = 'abandoned'
+    AND (SELECT body ->> 'sealed' FROM sheets WHERE name = 'settings')`;
+  for (const { number } of sql.exec<{ number: number }>(query).toArray()) {
+    const trajectory = JSON.parse(readTrajectory(sql, number));
+    for (const graded of [trajectory.grade, trajectory.settlement.metadata])
+      Object.assign(graded, { score: 0, passed: false });
+    removeTrajectory(sql, number);
+    writeTrajectory(sql, number, JSON.stringify(trajectory));
+  }
+}
+
 /** A run's format is in its settings, where every release looks for it. */
-export const RUN_FORMATS = new Formats("run", [addRevision]);
+export const RUN_FORMATS = new Formats("run", [addRevision, addPendingDetails, zeroAbandonedGrades]);

@@ -30,6 +30,7 @@ export interface RunSettings {
   name: string | null;
   model: string | null;
   sealed: boolean;
+  locked?: boolean;
   episodes: number | null;
   reset: JsonObject;
   /** The version that `reset.bank` meant when the run was made. */
@@ -81,6 +82,7 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
     name: request.name ?? null,
     model: request.model ?? null,
     sealed,
+    locked: request.locked ?? false,
     episodes,
     reset: {
       ...(sealed && { split: "test", rules: "strict" }),

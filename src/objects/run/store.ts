@@ -1,23 +1,22 @@
 import * as z from "zod";
 import type { ItemTotals } from "../../core/run-totals.ts";
 import { EPISODE_STATUSES, type RunEpisode } from "../../core/wire.ts";
-import { splitForRows, tablesIn } from "../sql.ts";
+import { tablesIn } from "../sql.ts";
+import { PendingEpisodes } from "./pending.ts";
 import { RUN_FORMATS, TABLES } from "./schema.ts";
+import { readTrajectory, writeTrajectory } from "./trajectories.ts";
 
-const TRAJECTORY_PARTS = 256;
-
-export interface PendingEpisode {
-  number: number;
-  host: string;
-  episode_id: string;
-  draw: number;
-}
+const SCORE = "(body ->> 'score')";
 
 export const EpisodeFilter = z.object({
   tag: z.string().optional(),
   task_id: z.string().optional(),
-  status: z.enum(EPISODE_STATUSES).optional(),
-  order: z.enum(["asc", "desc"]).default("asc"),
+  status: z
+    .enum([...EPISODE_STATUSES, "pending"])
+    .optional()
+    .describe("By default, all that have ended"),
+  passed: z.stringbool().optional(),
+  order: z.enum(["asc", "desc", "lowest_score", "highest_score"]).default("asc"),
   cursor: z.coerce.number().int().min(0).optional().describe("The last page's `next_cursor`"),
 });
 export type EpisodeFilter = z.infer<typeof EpisodeFilter>;
@@ -27,10 +26,12 @@ type Sheet = "settings" | "counters" | "totals";
 
 /** A run's SQL. Callers' text is stored as JSON, because SQLite would corrupt a lone surrogate. */
 export class RunStore {
+  readonly pending: PendingEpisodes;
   readonly #sql: SqlStorage;
 
   constructor(sql: SqlStorage) {
     this.#sql = sql;
+    this.pending = new PendingEpisodes(sql);
   }
 
   exists(): boolean {
@@ -60,33 +61,6 @@ export class RunStore {
     this.#sql.exec("INSERT OR REPLACE INTO sheets VALUES (?, ?)", name, JSON.stringify(value));
   }
 
-  #pending(where: string, ...bound: unknown[]): PendingEpisode[] {
-    const query = `SELECT number, host, episode_id, draw FROM pending ${where}`;
-    const rows = this.#sql
-      .exec<{ [Key in keyof PendingEpisode]: PendingEpisode[Key] }>(query, ...bound)
-      .toArray();
-    return rows.map((row) => ({ ...row, episode_id: JSON.parse(row.episode_id) }));
-  }
-
-  firstPending(limit: number): PendingEpisode[] {
-    return this.#pending("ORDER BY number LIMIT ?", limit);
-  }
-
-  claimedBy(host: string): PendingEpisode[] {
-    return this.#pending("WHERE claim = ? ORDER BY number", host);
-  }
-
-  addPending({ number, host, episode_id, draw }: PendingEpisode, claimed: boolean): void {
-    const row = [number, host, JSON.stringify(episode_id), draw, claimed ? host : null];
-    this.#sql.exec("INSERT OR REPLACE INTO pending VALUES (?, ?, ?, ?, ?)", ...row);
-  }
-
-  /** True only the first time, so an episode that is delivered twice is counted once. */
-  takePending(number: number, episodeId: string): boolean {
-    const query = "DELETE FROM pending WHERE number = ? AND episode_id = ? RETURNING number";
-    return this.#sql.exec(query, number, JSON.stringify(episodeId)).toArray().length > 0;
-  }
-
   /** Whether this draw is the first to ask for the source. Asking again gives the same answer. */
   claimSource(source: string, draw: number): boolean {
     this.#sql.exec("INSERT OR IGNORE INTO sources VALUES (?, ?)", source, draw);
@@ -112,23 +86,29 @@ export class RunStore {
     );
     for (const tag of tags)
       this.#sql.exec("INSERT OR IGNORE INTO tagged VALUES (?, ?)", JSON.stringify(tag), number);
-    for (const [part, text] of splitForRows(trajectory).entries()) {
-      this.#sql.exec("INSERT INTO trajectories VALUES (?, ?)", number * TRAJECTORY_PARTS + part, text);
-    }
+    writeTrajectory(this.#sql, number, trajectory);
   }
 
-  episodes({ tag, task_id, status, order, cursor }: EpisodeFilter, limit: number): RunEpisode[] {
-    const ordered = tag === undefined ? "episodes.number" : "tagged.number";
+  episodes({ tag, task_id, status, passed, order, cursor }: EpisodeFilter, limit: number): RunEpisode[] {
+    const number = tag === undefined ? "episodes.number" : "tagged.number";
+    // An episode with no score comes last in both orders of score.
+    const rank = { lowest_score: `coalesce(${SCORE}, 2)`, highest_score: `coalesce(-${SCORE}, 2)` }[
+      order as string
+    ];
+    const afterCursor = rank
+      ? `(${rank}, ${number}) > (SELECT ${rank}, number FROM episodes WHERE number = ?)`
+      : `${number} ${order === "asc" ? ">" : "<"} ?`;
     const conditions = Object.entries({
       "tag = ?": tag === undefined ? undefined : JSON.stringify(tag),
       "task_id = ?": task_id,
       "status = ?": status,
-      [`${ordered} ${order === "asc" ? ">" : "<"} ?`]: cursor,
+      "body ->> 'passed' = ?": passed === undefined ? undefined : Number(passed),
+      [afterCursor]: cursor,
     }).filter(([, value]) => value !== undefined);
     return this.#json(
       `SELECT body FROM ${tag === undefined ? "episodes" : "tagged CROSS JOIN episodes USING (number)"}
        WHERE ${["TRUE", ...conditions.map(([condition]) => condition)].join(" AND ")}
-       ORDER BY ${ordered} ${order === "asc" ? "ASC" : "DESC"} LIMIT ?`,
+       ORDER BY ${rank ? `${rank}, ${number}` : `${number} ${order === "asc" ? "ASC" : "DESC"}`} LIMIT ?`,
       ...conditions.map(([, value]) => value),
       limit,
     );
@@ -140,10 +120,7 @@ export class RunStore {
 
   /** One JSON object: the episode's entry in the run's list, merged with its trajectory. */
   exportLine(episode: RunEpisode): string {
-    const first = episode.number * TRAJECTORY_PARTS;
-    const query = "SELECT text FROM trajectories WHERE key BETWEEN ? AND ? ORDER BY key";
-    const parts = this.#sql.exec<{ text: string }>(query, first, first + TRAJECTORY_PARTS - 1).toArray();
-    const trajectory = parts.map(({ text }) => text).join("");
+    const trajectory = readTrajectory(this.#sql, episode.number);
     if (!trajectory) return JSON.stringify(episode);
     // The trajectory has these two already.
     const { episode_id: _id, step_count: _steps, ...listed } = episode;

@@ -12,7 +12,8 @@ import {
 } from "../../core/run-totals.ts";
 import type { RunEpisode, RunSummary } from "../../core/wire.ts";
 import { logError } from "../log.ts";
-import type { Delivery } from "./delivery.ts";
+import type { RunCounters } from "./counters.ts";
+import { countedVerdict, type Delivery } from "./delivery.ts";
 import type { RunSettings } from "./settings.ts";
 
 /** The sums over the episodes that a run has received. Its size does not grow with them. */
@@ -30,16 +31,6 @@ export interface RunTotals {
   metrics: JsonObject;
   /** Some episodes arrived under another revision of the environment than the run's. */
   mixed_revisions?: boolean;
-}
-
-/** How many episodes have begun. Kept apart from the totals, since every reset rewrites it. */
-export interface RunCounters {
-  /** The next episode's number. */
-  numbered: number;
-  /** The next item's number; a group's members share one. */
-  drawn: number;
-  begun: number;
-  closed: boolean;
 }
 
 export function emptyRunTotals(env: Environment): RunTotals {
@@ -75,11 +66,8 @@ export function countEpisode(
   delivery: Delivery,
 ): RunEpisode {
   const { number, episode_id, task_id, level, item_id, seed, tags, step_count, settled } = delivery;
+  const verdict = countedVerdict(delivery, sealed);
   const now = Date.now();
-  const verdict =
-    delivery.verdict && sealed && settled
-      ? { ...delivery.verdict, score: 0, passed: false }
-      : delivery.verdict;
   const status = !verdict ? "failed" : settled ? "abandoned" : "finished";
   runTotals[status] += 1;
   const listed: RunEpisode = {
@@ -127,6 +115,10 @@ export function countEpisode(
   return { ...listed, normalized_return: normalizeReturn(runTotals.window, recent) };
 }
 
+export function pendingCount({ begun }: RunCounters, { finished, abandoned, failed }: RunTotals): number {
+  return begun - finished - abandoned - failed;
+}
+
 export function summaryOf(
   run_id: string,
   settings: RunSettings,
@@ -135,7 +127,7 @@ export function summaryOf(
 ): RunSummary {
   const { env, env_version, revision, name, model, sealed, episodes, reset } = settings;
   const { finished, abandoned, failed, settled } = runTotals;
-  const pending = counters.begun - finished - abandoned - failed;
+  const pending = pendingCount(counters, runTotals);
   const ended = counters.closed ? (pending > 0 ? "closing" : "closed") : "open";
   return {
     run_id,
@@ -146,6 +138,7 @@ export function summaryOf(
     name,
     model,
     sealed,
+    locked: sealed || settings.locked === true,
     episodes,
     reset,
     created_at: new Date(settings.created_at).toISOString(),

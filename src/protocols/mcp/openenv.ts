@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type ErrorCode, GymError, validate } from "../../core/errors.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { Identifier } from "../../core/reset.ts";
-import { toGymError } from "../../objects/log.ts";
+import { toGymError } from "../../objects/failures.ts";
 import {
   type Connection,
   scopeOfSession,

@@ -1,6 +1,6 @@
 import type { CallToolResult, ListToolsResult } from "@modelcontextprotocol/server";
 import { isObject } from "../../core/json.ts";
-import { toGymError } from "../../objects/log.ts";
+import { toGymError } from "../../objects/failures.ts";
 import { ACT } from "./tool-list.ts";
 import { type Connection, type ToolScope, Tools, UnknownTool } from "./tools.ts";
 

@@ -1,0 +1,50 @@
+/** What a run gives one reset: `size` consecutive episode numbers, and the number of their item. */
+export interface Deal {
+  first: number;
+  size: number;
+  draw: number;
+}
+
+/** How many episodes have begun. Kept apart from the totals, since every reset rewrites it. */
+export interface RunCounters {
+  /** The next episode's number. */
+  numbered: number;
+  /** The next item's number; a group's members share one. */
+  drawn: number;
+  begun: number;
+  closed: boolean;
+  /** Deals that an outage kept from starting. They go to the next resets, so no item is lost. */
+  returned?: Deal[];
+}
+
+export function nextDeal({ numbered, drawn, returned }: RunCounters, size: number): Deal {
+  return returned?.find((deal) => deal.size === size) ?? { first: numbered, size, draw: drawn };
+}
+
+/** Takes the deal that `nextDeal` gave. */
+export function countDeal(counters: RunCounters, { first, size }: Deal): void {
+  counters.begun += size;
+  if (first < counters.numbered) {
+    counters.returned = counters.returned?.filter((deal) => deal.first !== first);
+  } else {
+    counters.numbered += size;
+    counters.drawn += 1;
+  }
+}
+
+export function returnDeal(counters: RunCounters, deal: Deal): void {
+  counters.begun -= deal.size;
+  counters.returned = [...(counters.returned ?? []), deal].sort((a, b) => a.first - b.first);
+}
+
+/** Forgets a deal. If it was the last, its numbers are used again, and with `redraw` its item too. */
+export function dropDeal(
+  counters: RunCounters,
+  { first, size }: Deal,
+  { redraw }: { redraw: boolean },
+): void {
+  counters.begun -= size;
+  if (first + size !== counters.numbered) return;
+  counters.numbered = first;
+  if (redraw) counters.drawn -= 1;
+}

@@ -29,6 +29,8 @@ const FORMULA_SIGN =
   /[\d+*/^=<>≤≥≠±√∞∅ℝ|!\\()[\]{}α-ω-]|^(?:arc)?(?:sin|cos|tan|cot|sec|csc|ln|log)h?\s\p{L}$/u;
 /** "x-ray", "B-52" and "AC/DC" are names, though they could be read as formulas. */
 const JOINED_NAME = /^(?=.*(?:\p{Lu}|\p{L}{3}))[\p{L}\d]+(?:[-/][\p{L}\d]+)+$/u;
+/** "2,74" and "0,111", but not "2,1", a likely list, nor "12,500". */
+const DECIMAL_COMMA = /^(-?0(?=,\d\d)|-?\d+(?=,(?:\d\d|\d{4,})(?!\d))),(?=\d+(?:\s[^\d,]*)?$)/;
 const POWER_OF_TEN = /^\*?\s?(10\^\s?(?:\{[^{}]*\}|-?\d+))\s?\*?/;
 const COUNTING_WORD = /^(?:on\s|at\s)?(?:the\s)?(\p{L}{3,})\s#?(?=\d+$)/iu;
 
@@ -58,7 +60,9 @@ function withoutCountingWord(given: string, question: string): string {
 
 function compareMathematics(given: string, truth: Structure, context: Context): Verdict {
   const stated = withoutCountingWord(given.replace(/^["“']([^"']+)["”']$/, "$1"), context.question);
-  return attempt(() => compareStructures(parseStructure(stated), truth, context)) ?? "unsure";
+  const isDecimal = truth.type === "scalar" && truth.text.includes(".");
+  const pointed = isDecimal ? stated.replace(DECIMAL_COMMA, "$1.") : stated;
+  return attempt(() => compareStructures(parseStructure(pointed), truth, context)) ?? "unsure";
 }
 
 /** With the unit "10^6 m", the truth 3 is "3", "3e6 m" or "3000000". */

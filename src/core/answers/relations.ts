@@ -24,7 +24,8 @@ function nameOf(side: Structure, question: string): string | undefined {
     const names = side.items.map((item) => nameOf(item, question));
     return names.includes(undefined) ? undefined : names.join();
   }
-  if (side.type !== "scalar" || side.quantity || HEDGE.test(side.text)) return undefined;
+  if (side.type !== "scalar" || side.quantity || HEDGE.test(side.text.replace(/\b[A-Z]{2}\b/g, "")))
+    return undefined;
   const outside = side.text.replace(/_\s?\{[^{}]*\}|(?<=\p{L}(?:\^\{-1\})?)\([^()]*\)|\^\{-1\}/gu, "");
   const isName = /\p{L}/u.test(outside) && !/^\d|[-+*^√!]|\b(?:sin|cos|tan|log|ln)\b|\{\d/.test(outside);
   return isName || standsIn(question, side.text) ? squeezed(side.text).replace(/[_{}]/g, "") : undefined;

@@ -1,4 +1,5 @@
 import { closingBracket, splitOutside } from "./brackets.ts";
+import { matrixCells } from "./matrices.ts";
 import { isReadable, parseScalar, type Scalar } from "./scalars.ts";
 import { Unsettled } from "./verdict.ts";
 
@@ -34,7 +35,6 @@ const MAX_DEPTH = 12;
 const MAX_SIGN_CHOICES = 3;
 const LIST_SEPARATOR = /[,;]\s?(?:(?:and|or)\s)?|(?<![a-z])(?:and|or)(?![a-z])/gi;
 const RELATION_SIGN = /[=≈<>≤≥≠∈]/g;
-const MATRIX = /^([^&]*?)[([]?\s?\\begin\{([pb]?matrix|smallmatrix|array)\}(.*)\\end\{\2\}\s?[)\]]?$/;
 const SET_BUILDER = /^\s?\p{L}\s?(?:∈\s?ℝ\s?)?[|:](.*[<>≤≥≠].*)$/u;
 const ALL_REALS = /^(?:ℝ|all real(?:s| numbers))$/i;
 const NOTHING = /^(?:∅|\{\s?\}|(?:the )?empty set|no (?:real )?solutions?)$/i;
@@ -57,19 +57,6 @@ function signChoices(text: string): string[] {
   if (count > MAX_SIGN_CHOICES) throw new Unsettled();
   if (!text.includes("∓")) return ["+", "-"].flatMap((sign) => signChoices(text.replace("±", sign)));
   return [text.replaceAll("±", "+").replaceAll("∓", "-"), text.replaceAll("±", "-").replaceAll("∓", "+")];
-}
-
-function parseMatrix(text: string, depth: number): Matrix | undefined {
-  const [, written = "", kind, body] = MATRIX.exec(text) ?? [];
-  if (body === undefined || body.includes("\\begin")) return undefined;
-  const factor = written.trim().replace(/\*$/, "").replace(/^-$/, "-1");
-  const lines = (kind === "array" ? body.replace(/^\s?\{[lcr|\s]*\}/, "") : body).split("\\\\");
-  const cell = (entry: string): Structure =>
-    parseItem(factor ? `(${factor})*(${entry})` : entry.trim(), depth);
-  return {
-    type: "matrix",
-    rows: lines.filter((line) => line.trim()).map((line) => line.split("&").map(cell)),
-  };
 }
 
 function parseBracketed(text: string, depth: number): Structure | undefined {
@@ -101,7 +88,9 @@ function parseItem(text: string, outerDepth: number): Structure {
   }
   if (ALL_REALS.test(text)) return parseItem("(-∞,∞)", depth);
   if (NOTHING.test(text)) return { type: "set", items: [] };
-  return parseMatrix(text, depth) ?? parseBracketed(text, depth) ?? parseScalar(text);
+  const cells = matrixCells(text);
+  if (cells) return { type: "matrix", rows: cells.map((row) => row.map((cell) => parseItem(cell, depth))) };
+  return parseBracketed(text, depth) ?? parseScalar(text);
 }
 
 function parseList(text: string, depth: number): Structure {

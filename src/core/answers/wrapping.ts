@@ -12,6 +12,7 @@ const LEAD_IN = new RegExp(
 const SIGN_OFF =
   /(?:\.? I hope it is correct| is (?:the|our|my) (?:final |correct )?(?:answer|solution))\.?$/i;
 const SUBJECT = new RegExp(String.raw`^${CONNECTIVE}the [\p{L}' -]{1,80}? (?:is|are|was|equals):? `, "iu");
+const CAPTION = /^[\p{L} ]{3,80}:\s*(?=\$|\\[([])/u;
 const WRAPPERS = [
   /^```(?:[a-z]*\n)?(.+)```$/s,
   /^`([^`]+)`$/,
@@ -33,6 +34,7 @@ export function withoutMathDelimiters(text: string): string {
   return text
     .replace(/(?<!\\)\\[()[\]]/g, "")
     .replace(/(?<!\\)(\$\$?)((?:\\.|[^$\\])+)\1(?!\d)/gs, "$2")
+    .replace(/^\$(?=\\boxed)/, "")
     .trim();
 }
 
@@ -88,7 +90,8 @@ export function statedAnswer(reply: string): string {
   const stated = reply
     .trim()
     .replace(/^\*\*([^*]+)\*\*/, "$1")
-    .replace(LEAD_IN, "");
+    .replace(LEAD_IN, "")
+    .replace(CAPTION, (caption) => (introduces(caption.replace(/:\s*$/, "")) ? "" : caption));
   return unwrapped(unwrapped(stated.replace(SIGN_OFF, "")).replace(LEAD_IN, "").replace(SIGN_OFF, ""));
 }
 

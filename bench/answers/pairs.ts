@@ -27,7 +27,7 @@ function onInteger(answer: string, write: (value: number) => string): string {
 
 const RESPELLINGS: Edits = {
   "style command": (answer) => `\\displaystyle ${answer}`,
-  "named value": (answer) => (/[=a-z,]/.test(answer.replace(/\\\w+/g, "")) ? answer : `x = ${answer}`),
+  "named value": (answer) => (/[=a-z,]/i.test(answer.replace(/\\\w+/g, "")) ? answer : `x = ${answer}`),
   "decimal zeros": (answer) => onInteger(answer, (value) => value.toFixed(2)),
   "integer as a fraction": (answer) => onInteger(answer, (value) => `\\frac{${value * 3}}{3}`),
   "integer as a root": (answer) =>

@@ -1,7 +1,7 @@
 import { standsIn } from "./echo.ts";
 import { compareUpToFactor, isWithin, precisionOf } from "./math/equivalence.ts";
 import { realValue } from "./math/evaluate.ts";
-import { binary, type Expression, unary } from "./math/expression.ts";
+import { binary, type Expression, unary, variablesOf } from "./math/expression.ts";
 import * as real from "./math/real.ts";
 import { squeezed } from "./notation.ts";
 import { compareScalars, type Scalar } from "./scalars.ts";
@@ -43,34 +43,32 @@ export function isRounding(rounded: Scalar, exact: Scalar, context: Context): bo
   return isWithin(near, scaled, real.multiply(precision.step, real.parseDecimal("0.99")));
 }
 
-/** Undefined for a true relation, and for a chain whose links disagree, since "11 = 12" names two answers. */
+/** The values that a chain of "=" and "≈" arrives at. Undefined if its links disagree: "11 = 12" names two answers. */
+function valuesOf(steps: Scalar[], lastSign: string | undefined, context: Context): Scalar[] | undefined {
+  const [previous, last] = steps.slice(-2) as [Scalar, Scalar];
+  const leadsTo = (value: Scalar): boolean =>
+    steps.slice(0, -1).every((step) => compareScalars(step, value, context) === "same");
+  if (leadsTo(last)) return [last];
+  // 1/3 = 0.33 is loose writing, whereas 12.4 = 12 is false.
+  const isFalse = lastSign === "=" && /^[-\d.]+$/.test(previous.text);
+  return !isFalse && isRounding(last, previous, context) && leadsTo(previous) ? [previous, last] : undefined;
+}
+
+/** Undefined for an equation or an inequality that does more than name a value. */
 export function statementOf(structure: Structure, context: Context): Statement | undefined {
   if (structure.type !== "relation") return { values: [structure] };
   const { sides, signs } = structure;
-  const isMember = signs.join() === "∈";
-  if (!isMember && signs.some((sign) => sign !== "=" && sign !== "≈")) return undefined;
+  if (signs.join() !== "∈" && signs.some((sign) => sign !== "=" && sign !== "≈")) return undefined;
   const name = nameOf(sides[0] as Structure, context.question);
   const steps = name === undefined ? sides : sides.slice(1);
-  const last = steps.at(-1) as Structure;
-  if (steps.length === 1) return { name, values: [last] };
-  if (last.type !== "scalar") return undefined;
-  const earlier = steps.slice(0, -1);
-  // The links are checked against each other, where a formula from the question is no fault.
-  const links = context.withoutItem();
-  const previous = earlier.at(-1) as Structure;
-  const isEqual = (a: Structure, b: Scalar): boolean =>
-    a.type === "scalar" && compareScalars(a, b, links) === "same";
-  const isFormula = (step: Structure): boolean =>
-    (name !== undefined || sides.length > 2) &&
-    step.type === "scalar" &&
-    !step.quantity &&
-    last.quantity !== undefined &&
-    !/\d\s\p{L}|\bor\b/u.test(step.text);
-  if (earlier.every((step) => isFormula(step) || isEqual(step, last))) return { name, values: [last] };
-  if (previous.type !== "scalar" || !isRounding(last, previous, links)) return undefined;
-  const isExactChain = earlier.every((step) => isFormula(step) || isEqual(step, previous));
-  const isWhole = /^[-\d.]+$/.test(previous.text) && signs.at(-1) === "=";
-  return isExactChain && !isWhole ? { name, values: [previous, last] } : undefined;
+  if (steps.length === 1) return { name, values: steps };
+  if (!steps.every((step) => step.type === "scalar")) return undefined;
+  // In "A = πr² = 9π" the formula cannot be checked, and is passed over.
+  const isFormula = ({ quantity, expression }: Scalar): boolean =>
+    name !== undefined && !quantity && expression !== undefined && !variablesOf(expression).includes(name);
+  const checked = steps.at(-1)?.quantity ? steps.filter((step) => !isFormula(step)) : steps;
+  const values = checked.length === 1 ? checked : valuesOf(checked, signs.at(-1), context.withoutItem());
+  return values && { name, values };
 }
 
 interface Link {

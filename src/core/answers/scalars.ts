@@ -60,6 +60,8 @@ export function compareScalars(given: Scalar, truth: Scalar, context: Context): 
     const isMeasure = (scalar: Scalar): boolean => /^[-\d.]+\s\p{L}{2,}$/u.test(scalar.text);
     if ((given.quantity && isMeasure(truth)) || (truth.quantity && isMeasure(given))) return "unsure";
     verdict = compareExpressions(given.expression, truth.expression, context);
+    // "All" or "nil" is a word for a number rather than a product.
+    if (verdict === "different" && /^\p{L}{3}$/u.test(given.text)) return "unsure";
   }
   return verdict === "same" && isEcho(given, truth, context.question) ? "different" : verdict;
 }

@@ -30,6 +30,8 @@ export function attempt<Result>(compute: () => Result): Result | undefined {
 
 /** A step is about one operation on small fractions. */
 const MAX_STEPS = 60_000;
+/** A long question asks at its end. */
+const MAX_QUESTION_CHARS = 2000;
 
 /** One match: its options, and the work that it may still do. */
 export class Context {
@@ -40,7 +42,7 @@ export class Context {
   constructor(options: MatchOptions, budget = { steps: MAX_STEPS }) {
     this.#budget = budget;
     this.options = options;
-    this.question = options.question ?? "";
+    this.question = options.question?.slice(-MAX_QUESTION_CHARS) ?? "";
   }
 
   /** Other options, on the same budget. */

@@ -21,6 +21,7 @@ export function wordsKey(notation: string): string {
     .toLowerCase()
     .replaceAll("&", " and ")
     .replace(/(?<=\d),(?=\d{3}(?!\d))/g, "")
+    .replace(/(?<=\d )b\.?c\.?e\.?$/, "bc")
     .replace(RANGE, "$1$3-$2$4");
   const tokens = plain.replace(/^["'“‘(]?(?:the|an?) (?=[\p{L}\d]{2})/u, "").match(TOKEN);
   // Words run together, so that "x-ray" is "xray"; numbers stay apart, so that "1, 23" is not "12, 3".
@@ -30,7 +31,10 @@ export function wordsKey(notation: string): string {
 /** Other words may still mean the same, so only a plain contradiction or a list of guesses is settled as different. */
 export function compareWords(given: string, truth: string): Verdict {
   const [key, trueKey] = [wordsKey(given), wordsKey(truth)];
-  if (key === trueKey) return "same";
+  // Co is cobalt, and CO carbon monoxide.
+  const isOtherFormula =
+    given !== truth && key !== "no" && [given, truth].every((text) => /^[A-Z][A-Za-z]$/.test(text));
+  if (key === trueKey) return isOtherFormula ? "unsure" : "same";
   if (YES_OR_NO.test(key) && YES_OR_NO.test(trueKey)) {
     return /yes|true/.test(key) === /yes|true/.test(trueKey) ? "unsure" : "different";
   }

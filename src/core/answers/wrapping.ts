@@ -47,12 +47,15 @@ function introduces(head: string): boolean {
       ?.trim() ?? "";
   if (sentence === "") return true;
   return (
-    /(?:\p{L}{2},?|:|(?<![<>!])=)$/u.test(sentence) && !HEDGE.test(sentence) && !OPERATOR_WORD.test(sentence)
+    /(?:\p{L}{2},?|[:≡]|(?<![<>!])=)$/u.test(sentence) &&
+    !HEDGE.test(sentence) &&
+    !OPERATOR_WORD.test(sentence)
   );
 }
 
 /** The sentence from the first box on, without the boxes. What follows a box stays, since it may be a unit or a rival. */
 function fromBoxes(text: string): string {
+  if (!text.includes("box")) return text;
   const boxes = [...text.matchAll(BOX)].slice(0, MAX_BOXES).flatMap(({ index, 0: command }) => {
     const end = closingBracket(text, index + command.length);
     return end < 0
@@ -98,7 +101,9 @@ export function statedAnswer(reply: string): string {
 /** The "Paris" of "The capital is Paris". */
 export function withoutSubject(stated: string): string | undefined {
   const subject = SUBJECT.exec(stated)?.[0];
-  return subject === undefined || HEDGE.test(subject) ? undefined : unwrapped(stated.slice(subject.length));
+  return subject === undefined || HEDGE.test(subject) || /\b(?:bound|of (?:the|my) answer)\b/.test(subject)
+    ? undefined
+    : unwrapped(stated.slice(subject.length));
 }
 
 /** The forms that a program's output may have in a reply: each lacks one more layer of wrapping. */

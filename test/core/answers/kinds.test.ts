@@ -31,6 +31,9 @@ kind("numbers")`
   262537412640768744 ✗ e^{\pi\sqrt{163}}
   120 ✓ 5! ¦ \binom{10}{3} ✗ 5 ¦ 5!!
   0101 ✗ 101
+  2.74 ✓ 2,74 ✗ 2,740 ¦ 274
+  44 ✓ 44 \pmod{83} ✗ 44 \pmod{7} ¦ 44 fails ¦ The lower bound is 44
+  555-123-4567 ✗ 555-4567-123
   17.190.636 ✓ **17.190.636** ✗ 17.19 ¦ 17.190.637
   52_8 ✓ 52_{8} ¦ 52₈ ¦ 52 base 8 ✗ 42 ¦ 52_9 ¦ 53_8 ¦ 52
   1917-1919 ✓ 1917–1919 ¦ 1917 to 1919 ¦ between 1917 and 1919 ✗ -2 ¦ 1642-1644 ¦ 1917
@@ -40,7 +43,7 @@ kind("numbers")`
 `;
 
 kind("wrapping and hedges")`
-  70 ✓ The sum is \(\boxed{70}\). ¦ $\boxed{70}$ ¦ \[ 70 \] ¦ **Answer:** 70 ¦ The total is 70. ¦ n = \boxed{70} ¦ $\boxed{70}$ is our answer. ¦ 30 + 40 = 70 ¦ x = 30 + 40 = 70 ¦ 70 (seventy) ¦ 70 (approximately) ¦ \boxed{\mathbf{70}} ¦ \text{70} ✗ 70 or 71 ¦ 71 or 70 ¦ 70, 71 ¦ 70/71 ¦ 70 (or 71) ¦ 70 (71) ¦ 71 (70) ¦ not 70 ¦ 70 is wrong ¦ 70 maybe ¦ at least 70 ¦ 70 or more ¦ > 70 ¦ x ≠ 70 ¦ 70 ± 5 ¦ 71 = 70 ¦ 70 = 71 ¦ 70 ≈ 75 ¦ 2x = 70 ¦ x^2 = 70 ¦ not \boxed{70} ¦ -\boxed{70} ¦ \boxed{70}! ¦ \boxed{70} or 71 ¦ 71 or \boxed{70} ¦ \boxed{7}\boxed{0} ¦ more than \boxed{70} ¦ \boxed{70} million ¦ \boxed{70}. No, 71. ¦ 70 (x+1) ¦ 70 (million) ¦ The wrong answer is 70
+  70 ✓ The sum is \(\boxed{70}\). ¦ $\boxed{70}$ ¦ \[ 70 \] ¦ **Answer:** 70 ¦ The total is 70. ¦ n = \boxed{70} ¦ $\boxed{70}$ is our answer. ¦ 30 + 40 = 70 ¦ x = 30 + 40 = 70 ¦ A = bh/2 = 70 ¦ 70 (seventy) ¦ 70 (approximately) ¦ \boxed{\mathbf{70}} ¦ \text{70} ✗ 70 or 71 ¦ 71 or 70 ¦ 70, 71 ¦ 70/71 ¦ 70 (or 71) ¦ 70 (71) ¦ 71 (70) ¦ not 70 ¦ 70 is wrong ¦ 70 maybe ¦ at least 70 ¦ 70 or more ¦ > 70 ¦ x ≠ 70 ¦ 70 ± 5 ¦ 71 = 70 ¦ 70 = 71 ¦ 70 ≈ 75 ¦ 2x = 70 ¦ x^2 = 70 ¦ not \boxed{70} ¦ -\boxed{70} ¦ \boxed{70}! ¦ \boxed{70} or 71 ¦ 71 or \boxed{70} ¦ \boxed{7}\boxed{0} ¦ more than \boxed{70} ¦ \boxed{70} million ¦ \boxed{70}. No, 71. ¦ 70 (x+1) ¦ 70 (million) ¦ The wrong answer is 70
   1/11 ✓ 1/11 ≈ 0.091 ¦ \frac{1}{11} \approx 9.1\% ¦ 1/11 (≈ 0.09) ¦ P = 1/11 = 0.0909 ✗ 1/11 ≈ 0.5 ¦ 0.091 ¦ 1/12 ≈ 0.09
 `;
 
@@ -60,6 +63,8 @@ kind("expressions", { kind: "math" })`
   \arcsin x ✓ \sin^{-1} x ✗ \csc x
   |x| ✓ \sqrt{x^2} ¦ \left| -x \right| ✗ x ¦ -x
   |x-100| ✗ 100-x
+  |a+c|+b ✗ |a|+|c|+b
+  f(x+1) ✗ fx+f
   \ln|x| ✗ \ln x ¦ \log|x|
   \sqrt{g/l} ✓ \frac{\sqrt g}{\sqrt l} ✗ \sqrt{l/g}
   \log_2 3 ✓ \frac{\ln 3}{\ln 2} ✗ \log_3 2
@@ -100,7 +105,7 @@ kind("collections")`
   x=1, y=2 or x=2, y=1 ✓ (2,1), (1,2) ✗ x=1, y=1 or x=2, y=2
   \emptyset ✓ {} ¦ no solution ✗ 0 ¦ {0}
   \begin{pmatrix} 1/5 \\ -18/5 \end{pmatrix} ✓ \begin{bmatrix}0.2\\-3.6\end{bmatrix} ¦ (0.2, -3.6) ¦ \frac15\begin{pmatrix}1\\-18\end{pmatrix} ✗ \begin{pmatrix} -18/5 \\ 1/5 \end{pmatrix} ¦ \begin{pmatrix} 1/5 & -18/5 \end{pmatrix}
-  \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix} ✓ [[1,2],[3,4]] ¦ \left[\begin{array}{cc}1&2\\3&4\\\end{array}\right] ✗ [[1,3],[2,4]] ¦ (1,2,3,4) ¦ \begin{vmatrix}1&2\\3&4\end{vmatrix}
+  \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix} ✓ [[1,2],[3,4]] ¦ A matrix: $\begin{pmatrix}0&1\\1&0\end{pmatrix}\begin{pmatrix}3&4\\1&2\end{pmatrix}$ ¦ \begin{pmatrix}2&3\\4&5\end{pmatrix}-\begin{pmatrix}1&1\\1&1\end{pmatrix} ¦ \left[\begin{array}{cc}1&2\\3&4\\\end{array}\right] ✗ [[1,3],[2,4]] ¦ (1,2,3,4) ¦ \begin{vmatrix}1&2\\3&4\end{vmatrix}
 `;
 
 kind("quantities")`
@@ -117,6 +122,8 @@ kind("quantities")`
   \$32,\!348 ✓ 32348 ¦ $32,348 ¦ 32,348 dollars ✗ €32,348 ¦ 32348 cents ¦ $32,348 million ¦ $32,348k
   5 ft 10 in ✓ 70 inches ¦ 177.8 cm ¦ 5 feet, 10 inches ✗ 5 ft ¦ 5
   5 ohms ✓ 5 Ω ¦ 5\,\Omega ¦ 0.005 kΩ ✗ 5 kΩ
+  120/80 mmHg ✓ 120/80 mm Hg ✗ 90/60 mmHg
+  3 m north ✓ 300 cm north ✗ 3 m ¦ 3 m south
   2 wickets ✓ 2 ¦ two wickets ✗ 2 runs
   50 Cent ✓ 50 cent ✗ 50
 `;
@@ -149,6 +156,10 @@ kind("words")`
   B-52 ✓ B52 ✗ B-25
   O- ✗ O ¦ O+
   H2O ✓ H₂O ¦ \text{H}_2\text{O} ✗ H2O2 ¦ 2HO
+  CO ✓ co ✗ Co
+  SO4^2- ✓ SO₄²⁻ ✗ SO₃²⁻
+  500 BC ✓ 500 BCE ¦ 500 B.C. ✗ 500 ¦ 500 AD
+  U2 ✓ u2 ✗ 2U
   B♭ ✗ B ¦ B♯
   Four Seasons ✓ four seasons ✗ 4
   It Is Written ✓ it is written ✗ written
@@ -195,6 +206,8 @@ test.each([
   ["990 MJ", "990 kJ", "different", "quantity"],
   ["5 March 2011", "March 4, 2011", "different", "date"],
   ["03/04/2011", "March 4, 2011", "unsure", "date"],
+  ["11 stone", "70 kg", "unsure", "quantity"],
+  ["all", "12", "unsure", "math"],
   ["Bombay", "Mumbai", "unsure", "text"],
   ["Delhi or Mumbai", "Mumbai", "different", "text"],
   ["No", "yes", "different", "text"],

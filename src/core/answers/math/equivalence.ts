@@ -9,20 +9,24 @@ import * as real from "./real.ts";
 const CALCULATOR_DIGITS = 12;
 const MIN_AGREEING_POINTS = 3;
 
-/** Whole numbers for n! and (−1)ⁿ, small ones for arcsin x, large and negative ones for |x − 100|. */
+/**
+ * Whole numbers for n! and (−1)ⁿ, small ones for arcsin x, large ones for |x − 100|. The bits of `negative` say which
+ * variables are below zero: of the first eight, any two have opposite signs somewhere, as |a + c| needs.
+ */
 const SAMPLES = [
-  { most: 4, bottom: 64, negative: "none" },
-  { most: 1, bottom: 64, negative: "none" },
-  { most: 1, bottom: 256, negative: "odd" },
-  { most: 1, bottom: 256, negative: "even" },
-  { most: 8, bottom: 64, negative: "all" },
-  { most: 20, bottom: 16, negative: "even" },
-  { most: 20, bottom: 16, negative: "odd" },
-  { most: 12, bottom: 1, negative: "none" },
-  { most: 25, bottom: 1, negative: "none", isEven: true },
-  { most: 40, bottom: 1, negative: "none" },
-  { most: 9000, bottom: 4, negative: "none" },
-  { most: 9000, bottom: 4, negative: "all" },
+  { most: 4, bottom: 64, negative: 0 },
+  { most: 1, bottom: 64, negative: 0 },
+  { most: 1, bottom: 256, negative: 0b01010101 },
+  { most: 1, bottom: 256, negative: 0b10101010 },
+  { most: 8, bottom: 64, negative: 0b11111111 },
+  { most: 20, bottom: 16, negative: 0b00110011 },
+  { most: 20, bottom: 16, negative: 0b11001100 },
+  { most: 8, bottom: 64, negative: 0b11110000 },
+  { most: 12, bottom: 1, negative: 0 },
+  { most: 25, bottom: 1, negative: 0, isEven: true },
+  { most: 40, bottom: 1, negative: 0 },
+  { most: 9000, bottom: 4, negative: 0 },
+  { most: 9000, bottom: 4, negative: 0b11111111 },
 ];
 
 type Point = Map<string, real.Real>;
@@ -34,7 +38,7 @@ function pointsFor(variables: readonly string[]): Point[] {
       const top =
         2 * random.int(Math.floor((most * bottom) / 8), Math.floor((most * bottom) / 2) - 1) +
         (isEven ? 0 : 1);
-      const isNegative = negative === "all" || negative === (index % 2 ? "odd" : "even");
+      const isNegative = (negative >> (index % 8)) & 1;
       return [name, real.fraction(BigInt(isNegative ? -top : top), BigInt(bottom))];
     });
     return new Map(values);

@@ -20,6 +20,7 @@ const SYMBOL = /pi|theta|alpha|beta|∠\s?[A-Z]+|[A-Z]{2,}\d*|[a-zA-Z]\d*|[α-ω
 const SUBSCRIPT = /_\s?(?:\{([^{}]*)\}|(\d+|\p{L}))/uy;
 /** With so simple an argument, f(x) is a function's value and no product. */
 const ARGUMENTS = /'*\((?:-?\d+|\p{L})(?:, ?(?:-?\d+|\p{L}))*\)|'+/uy;
+const ANY_ARGUMENTS = /'*\([^()]*\)|'+/y;
 const FACTOR_START = /[\p{L}∠({[⌊⌈√]|\\(?:frac|binom)/uy;
 const KNOWN_WORDS = new RegExp(String.raw`\\[a-z]+|_\s?\{[^{}]*\}|${NAMES}|pi|theta|alpha|beta`, "g");
 const WORD = /[a-z]{4}|[A-Z][a-z]{2}|\b(?:or|is|of|to|in|if|no|not|and|the|but|for|per|mod)\b/;
@@ -194,7 +195,9 @@ class Parser {
     if (!letters) throw new Unsettled();
     const subscript = this.#match(SUBSCRIPT)?.slice(1).join("") ?? "";
     const name = (SPELLED_GREEK[letters] ?? letters) + subscript;
-    const applied = /^[πei]$/.test(name) ? "" : (this.#match(ARGUMENTS)?.[0] ?? "");
+    const applied = /^[πei]$/.test(name)
+      ? ""
+      : (this.#match(name === "f" ? ANY_ARGUMENTS : ARGUMENTS)?.[0] ?? "");
     return { type: "symbol", name: (name + applied).replace(/\s/g, "") };
   }
 
@@ -231,8 +234,10 @@ export function nodesOf(expression: Expression, nodes: Expression[] = []): Expre
 
 /** All symbols but the constants π, e and i. */
 export function variablesOf(...expressions: Expression[]): string[] {
-  const names = expressions
-    .flatMap((expression) => nodesOf(expression))
-    .flatMap((node) => (node.type === "symbol" && !/^[πei]$/.test(node.name) ? [node.name] : []));
-  return [...new Set(names)].sort();
+  const names = new Set<string>();
+  for (const expression of expressions) {
+    for (const node of nodesOf(expression))
+      if (node.type === "symbol" && !/^[πei]$/.test(node.name)) names.add(node.name);
+  }
+  return [...names].sort();
 }

@@ -44,6 +44,7 @@ export function fraction(top: bigint, bottom = 1n): Fraction {
 
 /** Reads "12", "-0.5" or "1.2e-3" exactly. */
 export function parseDecimal(written: string | number): Fraction {
+  if (/^-?\d+$/.test(`${written}`)) return fraction(BigInt(written));
   const [digits = "", exponent = "0"] = `${written}`.toLowerCase().split("e");
   const [whole = "", decimals = ""] = digits.split(".");
   const scale = integerPower(fraction(10n), BigInt(exponent) - BigInt(decimals.length)) as Fraction;

@@ -10,6 +10,8 @@ import { isSameUnit, measures, measuresSame, parseUnit, simpleUnit, times, type 
 const PI: Expression = { type: "symbol", name: "π" };
 const STATED_QUANTITY = /(?<![\d.])-?\d{1,20}(?:\.\d{1,20})? ?[°\p{L}][\p{L}/^\d]{0,20}(?: per \p{L}+)?/gu;
 const RATE = /\b(?:(?:an?|per|each|every) (second|minute|hour|day|week|month|year)|daily)\b/gi;
+const DIRECTION =
+  /\b(?:north|south|east|west|up(?:ward)?|down(?:ward)?|left|right|\w*clockwise|increase|decrease|gain|loss)/;
 const MAX_QUESTION_QUANTITIES = 30;
 
 function exactly(value: real.Real): Expression {
@@ -74,7 +76,11 @@ function compareWithUnits(given: Quantity, truth: Quantity, context: Context): V
   const value = differByAskedRate(unit, trueUnit, context.question)
     ? given.value
     : converted(given.value, unit, trueUnit);
-  if (!value) return "different";
+  // A year is no exact number of days, but may pass for one.
+  if (!value)
+    return [unit, trueUnit].every((one) => measures(one, "year") || measures(one, "s"))
+      ? "unsure"
+      : "different";
   const verdict = compareExpressions(value, truth.value, context);
   const isEcho = verdict === "same" && value !== given.value && asksForConversion(truth, trueUnit, context);
   return isEcho ? "different" : verdict;
@@ -122,7 +128,8 @@ function compareWithOneUnit(given: Quantity, truth: Quantity, context: Context):
       ? compareWithUnits(given, inRadians, context)
       : compareWithUnits(inRadians, truth, context);
   }
-  if (verdict === "same" && (measured.isDoubtful || (bare.label && !measured.label))) return "unsure";
+  // The other's label may be a unit that is not in the table.
+  if ((verdict === "same" && measured.isDoubtful) || (bare.label && !measured.label)) return "unsure";
   if (!given.unit || !asksForOtherUnit(given.unit, context.question)) return verdict;
   return verdict === "same" ? "different" : "unsure";
 }
@@ -143,5 +150,6 @@ export function compareQuantities(given: Quantity, truth: Quantity, context: Con
   // "5 mg per dose" is "5 mg" only if the question speaks of doses.
   const per = /\b(?:per|an?|each) (\S+)/.exec((truth.label ? "" : given.label) ?? "")?.[1];
   const isOtherRate = per !== undefined && truth.unit && !context.question.toLowerCase().includes(per);
-  return verdict === "same" && (isRenamed || isOtherRate) ? "unsure" : verdict;
+  const lacksDirection = !given.label && DIRECTION.test(truth.label ?? "");
+  return isRenamed || (verdict === "same" && (isOtherRate || lacksDirection)) ? "unsure" : verdict;
 }

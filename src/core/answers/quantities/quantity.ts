@@ -26,7 +26,7 @@ const PLAIN_NUMBER = /^-?[\d.]+(?:e[+-]?\d+|\s?\*\s?10\^\S+)?$/i;
 const TWO_UNITS = /^(\d+)\s?(\p{L}+),?\s(?:and\s)?([\d.]+)\s?(\p{L}+)$/u;
 /** These make another number of it, a bound or a sentence. */
 const QUALIFIER =
-  /\b(?:and|to|is|are|was|were|be|it|if|when|as|by|than|least|most|max(?:imum)?|min(?:imum)?|over|under|above|below|beyond|before|after|plus|minus|negative|less|fewer|more|off|short|ish|odd|something|probably|likely|unlikely|guess|unsure|nope|mistake|error|invalid|impossible|squared?|cubed?|roots?|power|factorial|doubled?|tripled?|halved|twice|reversed|inverse|reciprocal|repeating|recurring|divided|multiplied|mod|modulo|pi|tau|theta|alpha|beta|gamma|lambda|sigma|omega|phi|infinity|imaginary|sqrt|sin|cos|tan|cot|sec|csc|log|ln|exp|abc|xyz|quarters? of|bce?|mil|mln|grand|lakhs?|crores?|gross|\w+illions?|\w+(?:dth|nth|tieth)s?|permille|mille|ppm|binary|octal|hex\w*)\b/i;
+  /\b(?:and|to|is|are|was|were|be|it|if|when|as|by|than|least|most|max(?:imum)?|min(?:imum)?|over|under|above|below|beyond|before|after|plus|minus|negative|less|fewer|more|off|short|ish|odd|something|probably|likely|unlikely|guess|unsure|nope|seems|fails|rejected|excluded|eliminated|ruled|times \w|mistake|error|invalid|impossible|squared?|cubed?|roots?|power|factorial|doubled?|tripled?|halved|twice|reversed|inverse|reciprocal|repeating|recurring|divided|multiplied|mod|modulo|pi|tau|theta|alpha|beta|gamma|lambda|sigma|omega|phi|infinity|imaginary|sqrt|sin|cos|tan|cot|sec|csc|log|ln|exp|abc|xyz|quarters? of|bce?|mil|mln|grand|lakhs?|crores?|gross|\w+illions?|\w+(?:dth|nth|tieth)s?|permille|mille|ppm|binary|octal|hex\w*)\b/i;
 
 /** Whether the words only name or describe what the number counts. */
 export function isLabel(text: string): boolean {
@@ -58,8 +58,8 @@ function readSuffix(suffix: string): Pick<Quantity, "unit" | "label"> | undefine
 }
 
 function constant(notation: string): Expression | undefined {
-  // "12-13" is a range or a score.
-  if (/^[\d.]+-[\d.]+$/.test(notation)) return undefined;
+  // "12-13" is a range or a score, and "555-123-4567" a code.
+  if (/^[\d.]+(?:-[\d.]+)+$/.test(notation)) return undefined;
   const expression = parseExpression(notation.replace(/(?<=\d)\s?x\s?(?=10\^)/, "*"));
   return expression && variablesOf(expression).length === 0 ? expression : undefined;
 }

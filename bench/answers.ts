@@ -9,15 +9,14 @@ import { startEpisode } from "../src/core/play.ts";
 import { calibration } from "../src/environments/calibration/index.ts";
 import { makePairs, type Pair } from "./answers/pairs.ts";
 import { figure, printTable } from "./figures.ts";
+import { pythonWith } from "./servers.ts";
 
 const PAIRS = 2000;
-const USAGE =
-  "Usage: tsx bench/answers.ts MATH500.jsonl [--python PYTHON] [--dates SIMPLEQA.csv] [--verbose]";
+const USAGE = "Usage: tsx bench/answers.ts MATH500.jsonl  [--dates SIMPLEQA.csv] [--verbose]";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    python: { type: "string", default: "python3" },
     dates: { type: "string" },
     verbose: { type: "boolean" },
   },
@@ -55,7 +54,7 @@ function compareWithPeer(pairs: readonly Pair[]): void {
   const again = timed(pairs);
   const script = fileURLToPath(new URL("answers/peer.py", import.meta.url));
   const peer: typeof first & { version: string } = JSON.parse(
-    execFileSync(flags.python, [script], { input: JSON.stringify(pairs), encoding: "utf8" }),
+    execFileSync(pythonWith("math-verify"), [script], { input: JSON.stringify(pairs), encoding: "utf8" }),
   );
   const judged = pairs.map((pair, index) => ({
     ...pair,

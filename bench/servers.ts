@@ -68,13 +68,26 @@ async function launchOnPort(
   throw new Error(`${command} did not start`);
 }
 
+/** Installs the newest of these packages in the benchmarks' virtual environment, and returns its Python. */
+export function pythonWith(...packages: string[]): string {
+  if (!existsSync(VENV)) execFileSync("python3", ["-m", "venv", VENV]);
+  const python = join(VENV, "bin/python");
+  execFileSync(python, [
+    "-m",
+    "pip",
+    "install",
+    "--quiet",
+    "--disable-pip-version-check",
+    "--upgrade",
+    ...packages,
+  ]);
+  return python;
+}
+
 /** Installs the newest openenv, and returns its version. */
 export function installPeer(): string {
-  if (!existsSync(VENV)) execFileSync("python3", ["-m", "venv", VENV]);
-  const python = (...args: string[]): string =>
-    execFileSync(join(VENV, "bin/python"), args, { encoding: "utf8" });
-  python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--upgrade", "openenv", "uvloop");
-  return python("-c", "import importlib.metadata as m; print(m.version('openenv'))").trim();
+  const script = "import importlib.metadata as m; print(m.version('openenv'))";
+  return execFileSync(pythonWith("openenv", "uvloop"), ["-c", script], { encoding: "utf8" }).trim();
 }
 
 export function startPeer(mode: "sync" | "async"): Promise<Server> {

@@ -20,8 +20,9 @@ export interface Decision {
 const FORMULA_SIGN =
   /[\d+*/^=<>≤≥≠±√∞∅ℝ|!\\()[\]{}α-ω-]|^(?:arc)?(?:sin|cos|tan|cot|sec|csc|ln|log)h?\s\p{L}$/u;
 /** "x-ray", "AC/DC", "U2" and "500 BC" are names, though they could be read as formulas. */
-const NAME = /^(?=.*(?:\p{Lu}|\p{L}{3}))[\p{L}\d]+(?:[-/][\p{L}\d]+)+$|^\p{Lu}[\p{L}\d]*$|\sBCE?$/u;
-const UNREAD_FORMULA = /[\\^=<>≤≥√∪∈]|[\d)]\s?[+*]|[+*]\s?[\w(]|^[([{].*,.*[)\]}]$/;
+const NAME =
+  /^(?=.*(?:\p{Lu}|\p{L}{3}))[\p{L}\d]+(?:[-/][\p{L}\d]+)+$|^\p{Lu}\d*$|^(?=.*\p{Lu}\p{L})[\p{L}\d\s()]+$/u;
+const UNREAD_FORMULA = /[\\^=<>≤≥√∪∈∩∨∧⊃≡¬→↔∀∃]|[\d)]\s?[+*]|[+*]\s?[\w(]|^[([{].*,.*[)\]}]$/;
 const VARIABLES = /^(?!no)[a-z]{2}$|^\p{L}(?:,\s?\p{L})+$/u;
 const INTEGER = /^-?[1-9]\d*$/;
 const ION = /^(?:[A-Z][a-z]?|[\d_^{}()\s])+[+-]\}?$/;

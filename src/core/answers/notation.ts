@@ -33,10 +33,11 @@ function withoutLatex(text: string): string {
     .replace(/\\quad(?=[a-z])/g, " ")
     .replace(/\\mathbb ?\{?R\}?/g, "ℝ")
     .replace(/(?:\{ ?\})?\^ ?(?:\{ ?\\circ ?\}|\\circ)/g, "°")
+    .replace(/(?<=\S)~/g, " ")
     .replace(STYLE, "$1")
     .replace(TEXT, `${TEXT_MARK}$1`)
     .replace(TEXT, `${TEXT_MARK}$1`)
-    .replace(/(?<=\S)~/g, " ")
+
     .replace(/\\([a-zA-Z]+|.)/g, command);
 }
 
@@ -48,7 +49,7 @@ function withoutUnicodeForms(text: string): string {
     .replace(/[º˚]/g, "°")
     .replace(/[^ℝ]+/g, (run) => run.normalize("NFKC"))
     .replace(/[−–—‐]/g, "-")
-    .replace(/[×·⋅∙∗]/g, "*")
+    .replace(/[×·⋅∙•∗]/g, "*")
     .replace(/[÷⁄∕]/g, "/")
     .replace(/⩽/g, "≤")
     .replace(/⩾/g, "≥")

@@ -61,7 +61,7 @@ export function compareScalars(given: Scalar, truth: Scalar, context: Context): 
     if ((given.quantity && isMeasure(truth)) || (truth.quantity && isMeasure(given))) return "unsure";
     verdict = compareExpressions(given.expression, truth.expression, context);
     // "All" or "nil" is a word for a number rather than a product.
-    if (verdict === "different" && /^\p{L}{3}$/u.test(given.text)) return "unsure";
+    if (verdict === "different" && /^[\p{L}\s]{3,}$/u.test(given.text)) return "unsure";
   }
   return verdict === "same" && isEcho(given, truth, context.question) ? "different" : verdict;
 }

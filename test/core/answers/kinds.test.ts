@@ -131,7 +131,7 @@ kind("quantities")`
 kind("an item's unit", { unit: " $10^6$ m" })`
   3 ✓ 3 ¦ 3e6 m ¦ 3 \times 10^6 \text{ m} ¦ 3000 km ¦ 3,000,000 ✗ 3 m ¦ 3e6 km ¦ 3e6 s ¦ 4
 `;
-kind("an item's unit in LaTeX", { unit: "$\\mathrm{kJ} \\mathrm{mol}^{-1}$", tolerance: 0.1 })`
+kind("an item's unit in LaTeX", { unit: "$\\mathrm{~kJ} \\mathrm{~mol}^{-1}$", tolerance: 0.1 })`
   -41.2 ✓ -41.2 ¦ -41.25 kJ/mol ¦ -41200 J/mol ✗ -41.2 J/mol ¦ 41.2 ¦ -41.4
 `;
 kind("an item's unit that is not in the table", { unit: "Mpc" })`
@@ -160,6 +160,12 @@ kind("words")`
   SO4^2- ✓ SO₄²⁻ ✗ SO₃²⁻
   500 BC ✓ 500 BCE ¦ 500 B.C. ✗ 500 ¦ 500 AD
   U2 ✓ u2 ✗ 2U
+  BbEe ✗ BBEe ¦ bbee
+  World War II ✓ world war ii ✗ World War I
+  pqr ✗ pq-r ¦ p-qr
+  6' ✗ 6 ¦ 6''
+  (H ∨ G) ⊃ J ✓ (H∨G)⊃J ✗ H ∨ (G ⊃ J)
+  Apollo 11 ✓ "Apollo 11" ✗ 11
   B♭ ✗ B ¦ B♯
   Four Seasons ✓ four seasons ✗ 4
   It Is Written ✓ it is written ✗ written

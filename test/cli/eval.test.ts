@@ -35,6 +35,10 @@ async function contentOf({ run_id, name: _name, created_at: _created, curve, ...
 }
 
 describe("a policy", () => {
+  test("is evaluated in a locked run", async () => {
+    expect(await cli.json(evaluation("--policy", "random", "--episodes", 1))).toMatchObject({ locked: true });
+  });
+
   test("gives the run's summary, and the same result at any concurrency", async () => {
     const flags = ["--policy", "random", "--episodes", 12, "--task", "all", "--seed", 40];
     const first = await cli.json(evaluation(...flags, "--concurrency", 1));

@@ -23,6 +23,11 @@ describe("a file as people save it", () => {
     ["under a title", "a.csv", `Quiz, week 3\n\n${CSV}`],
     ["with empty rows", "a.csv", `Question ,ANSWER,,\n,,,\n${FIRST},,\n\n${SECOND}`],
     ["as JSON Lines", "a.json", `${jsonLines(ITEMS[0])}\r\n\r\n\uFEFF${jsonLines(ITEMS[1])}`],
+    [
+      "with a comment and Python's NaN",
+      "a.jsonl",
+      `# Quiz\n${jsonLines(...ITEMS).replace("}", ', "source": NaN}')}`,
+    ],
     ["as a list", "export", ITEMS],
     ["in a wrapper", "a.json", { authors: [{ name: "A" }], data: { items: ITEMS } }],
     [

@@ -16,6 +16,16 @@ describe("shapes that need no flag", () => {
     [{ question, options: "(A) tin (B) oak", answer: "(B)" }],
     [{ question, options: "A. tin\nB. oak", answer: "B. oak" }],
     [{ question, options: "1) tin; 2) oak", answer: 2 }],
+    [{ question, options: "Options: [A] tin [B] oak", answer: "B" }],
+    [
+      {
+        question,
+        options: [
+          { text: "tin", is_correct: false },
+          { text: "oak", is_correct: true },
+        ],
+      },
+    ],
     [{ question, options: "tin, oak", answer: "oak" }],
     [{ question, options: ["A)tin", "B)oak"], correct: "B", rationale: STORY }],
     [
@@ -119,6 +129,7 @@ describe("shapes that need no flag", () => {
     [{ options: "A. Vitamin B. B. Zinc", answer: "A" }, "repeat or skip"],
     [{ options: "A) 1 B) 2 D) 4", answer: "B" }, "repeat or skip"],
     [{ options: "{'text': array(['a', ..., 'z'], dtype=object)}", answer: "A" }, "Parquet"],
+    [{ options: "{'a', 'b', 'c', 'd'}", answer: "A" }, "dump"],
     [{ answer: "8", image: "tree.png" }, "picture"],
   ])("leaves out %j", async (row, reason) => {
     expect(Object.values((await read([{ question, ...row }])).leftOut)).toEqual([
@@ -153,6 +164,16 @@ describe("the check before an upload", () => {
       "lost choices",
       (n) => ({ question: `Q${n}?`, first: "a", second: "b", answer: "AB"[n % 2] }),
       "--map choices=",
+    ],
+    [
+      "a choice of nothing",
+      (n) => ({ question: `Which of the following is ${n}?`, possible_answers: ["a", "b"], correct: "a" }),
+      "--map choices=",
+    ],
+    [
+      "a patient's note",
+      (n) => ({ patient_note: STORY, question: `Q${n}?`, answer: n }),
+      "--map context=patient_note",
     ],
     ["class numbers", (n) => ({ question: `Q${n}?`, label: n % 2 }), "--label answer:0="],
   ])("doubts %s, and names the flag", async (_what, rowAt, mend) => {

@@ -1,4 +1,5 @@
 import { realpath, writeFile } from "node:fs/promises";
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { BankInfo } from "../../core/wire.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
@@ -59,10 +60,18 @@ function refusalOf(report: Report, { strict, force }: ImportFlags): string | und
   return undefined;
 }
 
+/** Joined a block at a time, so that writing a large bank takes no second copy of it. */
+function* inBlocks(lines: string[], size = 1000): Generator<string> {
+  for (let start = 0; start < lines.length; start += size)
+    yield `${lines.slice(start, start + size).join("\n")}\n`;
+}
+
 async function importBank(env: string, files: string[], flags: ImportFlags): Promise<void> {
   const { name, out, dryRun, map = new Map(), set = new Map(), label = new Map() } = flags;
   if (name === undefined && out === undefined && !dryRun)
     throw new Error("Give --name to upload a bank, --out to write its lines to a file, or --dry-run");
+  // A whole file's rows stay alive, and V8 would let its heap grow to four times their size between collections.
+  setFlagsFromString("--heap-growing-percent=40");
   // Loads every environment, which no other command should wait for.
   const { findTarget } = await import("../import/target.ts");
   const { convertFiles } = await import("../import/convert.ts");
@@ -74,19 +83,20 @@ async function importBank(env: string, files: string[], flags: ImportFlags): Pro
   const say = flags.json ? (): void => {} : print;
   say(describeReport(report));
   const refusal = refusalOf(report, flags);
-  const text = lines.map((line) => `${line}\n`).join("");
   const items = counted(report.count, "item");
   const stored: { out?: string; bank?: BankInfo } = {};
   try {
     if (refusal) throw new Error(refusal);
     if (dryRun) return say(`Would import ${items}`);
     if (out !== undefined) {
-      await writeFile(out, text);
+      await writeFile(out, inBlocks(lines));
       stored.out = out;
       say(`Wrote ${items} to ${out}`);
     }
     if (name !== undefined) {
-      stored.bank = await withServer(flags, (client) => client.uploadBank(env, name, text));
+      stored.bank = await withServer(flags, (client) =>
+        client.uploadBank(env, name, [...inBlocks(lines)].join("")),
+      );
       say(`Uploaded ${items} to ${env} as the bank ${name}@${stored.bank.version}`);
     }
   } finally {

@@ -113,19 +113,23 @@ class Conversion {
     const columns = columnsOf(rows);
     const settled = this.#settled.get(columns.join()) ?? {};
     this.#settled.set(columns.join(), settled);
-    const entries = rows.map((row) => new Entry(row, sources, label));
-    const sound = entries.filter(({ row }) => !row.problem);
-    const itemOf = recipe.prepare({ entries: sound, sources, delimiter, answerAs, decimal, settled });
+    const entries = {
+      *[Symbol.iterator](): Generator<Entry> {
+        for (const row of rows) if (!row.problem) yield new Entry(row, sources, label);
+      },
+    };
+    const itemOf = recipe.prepare({ entries, sources, delimiter, answerAs, decimal, settled });
     const made: { row: Row; item: JsonObject }[] = [];
     const problems: RowProblem[] = [];
     const left_out: LeftOut[] = [];
-    for (const entry of entries) {
+    for (const row of rows) {
+      const entry = new Entry(row, sources, label);
       const taken = this.#take(entry, itemOf, recipe, file);
       countIn(this.#notes, entry.notes);
-      if ("item" in taken) made.push({ row: entry.row, item: taken.item });
+      if ("item" in taken) made.push({ row, item: taken.item });
       else {
         problems.push(taken.problem);
-        left_out.push({ place: entry.row.place, reason: taken.problem.message, same_as: taken.same_as });
+        left_out.push({ place: row.place, reason: taken.problem.message, same_as: taken.same_as });
       }
     }
     const unused_columns = unusedColumns(columns, sources);

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../core/json.ts";
 import { printedValue } from "./cells.ts";
 import { counted } from "./report.ts";
-import { quoted, type Row, type RowProblem, sampleOf, shellWord, wordKey } from "./rows.ts";
+import { grouped, quoted, type Row, type RowProblem, sampleOf, shellWord, wordKey } from "./rows.ts";
 
 const LEAST_ROWS_LEFT_OUT = 3;
 const LONG_TEXT_CHARS = 120;
@@ -10,18 +10,23 @@ const SENTENCE = /\S+ \S+ \S+ \S+[.!?。]|\S\n\s*\S|[^\s\w]{8}。/;
 const NEARLY = 0.6;
 const LEAST_NEW_SHARE = 0.25;
 /** Long texts that a model must not see, or does not need. */
-const NOT_FOR_THE_MODEL =
-  /solution|answer|expla|rational|reason(ing|s?$)|justif|response|completion|generation|output|thought|cot|steps|proof|support|evidence|fact|hint|lecture|decompos|formula|equation|program|feedback|comment|note|remark|review|revis|valid|original|source|citation|reference|url|link|licen[cs]e|canary|meta|extra|messages|conversation|system|search|entity|distractor|^exp$|id$/;
+const NOT_FOR_THE_MODEL = [
+  /solution|answer|expla|rational|reasoning|justif|response|completion|generation|thought|decompos|distractor/,
+  /feedback|revis|validat|reviewer|citation|licen[cs]e|canary|metadata|extrainfo|systemprompt|urls?$|links?$/,
+  /^(cot|exp$|proof|support|hint|lecture|fact|combinedfact|formula|equation|originalq|searchresults|entitypages)/,
+  /(cot|steps|formula|evidences?)$/,
+  /^(reasons?|output|comments?|notes?|remarks?|sources?|references?|messages|conversations|system|meta)$/,
+];
 
 /** Rows are left out for many reasons, of which some are usual. Each kind has its own share that is too many. */
 export function manyLeftOut(problems: RowProblem[], rows: number, kept: number): string[] {
-  return [...new Set(problems.map(({ usualShare }) => usualShare))].flatMap((share) => {
-    const reasons = problems.filter(({ usualShare }) => usualShare === share).map(({ message }) => message);
+  return grouped(problems, ({ usualShare }) => String(usualShare)).flatMap((reasons) => {
     const isFew = reasons.length < LEAST_ROWS_LEFT_OUT && reasons.length <= kept;
-    if (isFew || reasons.length <= rows * share) return [];
-    const counts = new Map<string, number>();
-    for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
-    const [commonest = ""] = [...counts].sort(([, one], [, other]) => other - one)[0] ?? [];
+    if (isFew || reasons.length <= rows * reasons[0].usualShare) return [];
+    const [largest] = grouped(reasons, ({ message }) => message).sort(
+      (one, other) => other.length - one.length,
+    );
+    const commonest = largest?.[0].message ?? "";
     const mend = commonest.includes("--") ? "" : " (--map FIELD=COLUMN mends a wrong column)";
     return [`${reasons.length} of ${counted(rows, "row")} were left out, most because ${commonest}${mend}`];
   });
@@ -53,7 +58,7 @@ export function unusedLongText(
 ): string[] {
   const items = sampleOf(kept).map(({ row, item }) => ({ row, shown: stringsIn(item).join("\n") }));
   return unused
-    .filter((column) => !NOT_FOR_THE_MODEL.test(wordKey(column)))
+    .filter((column) => !NOT_FOR_THE_MODEL.some((names) => names.test(wordKey(column))))
     .filter((column) => {
       const own = items.filter(({ row }) => stringsIn(row.cells.get(column)).some(Boolean));
       const long = own.filter(({ row, shown }) => holdsMissingText(row.cells.get(column), shown));

@@ -98,15 +98,14 @@ export class Entry {
 }
 
 /** For a look over a whole file. A row that cannot be read is passed by here, and reported in its turn. */
-export function readEach<Value>(entries: Entry[], read: (entry: Entry) => Value): Value[] {
-  return entries.flatMap((entry) => {
+export function* readEach<Value>(entries: Iterable<Entry>, read: (entry: Entry) => Value): Generator<Value> {
+  for (const entry of entries) {
     try {
-      return [read(entry)];
+      yield read(entry);
     } catch (error) {
-      if (error instanceof RowProblem) return [];
-      throw error;
+      if (!(error instanceof RowProblem)) throw error;
     }
-  });
+  }
 }
 
 /** Signs count here, or -1 and 1 would be one word. */

@@ -34,10 +34,13 @@ function takeValue(tokens: string[], depth: number): unknown {
   if (!closer || depth > DEEPEST) throw new SyntaxError(token);
   const members: unknown[] = [];
   while (tokens.at(-1) !== closer) {
-    if (/^([,:]$|dtype=)/.test(tokens.at(-1) ?? "")) tokens.pop();
+    const followsKey = token === "{" && members.length % 2 === 1;
+    if (followsKey && tokens.pop() !== ":") throw new SyntaxError("A set has no order");
+    if (/^(,$|dtype=)/.test(tokens.at(-1) ?? "")) tokens.pop();
     else members.push(takeValue(tokens, depth + 1));
   }
   tokens.pop();
+  if (token === "{" && members.length % 2 === 1) throw new SyntaxError("A key has no value");
   const isCall = token.length > 1;
   if (token !== "{") return isCall ? members[0] : members;
   return Object.fromEntries(members.flatMap((key, place) => (place % 2 ? [] : [[key, members[place + 1]]])));

@@ -1,10 +1,11 @@
 import { sum } from "../../core/numbers.ts";
 import type { Source } from "./mapping.ts";
 import type { Preview } from "./recipes/recipe.ts";
+import { grouped } from "./rows.ts";
 
 /** These keep a report on one screen. `--json` has everything. */
 const WIDTH = 110;
-const MOST = { mappings: 2, reasons: 3, places: 5, notes: 4, doubts: 3 };
+const MOST = { mappings: 2, reasons: 3, places: 5, notes: 4, doubts: 3, optionLines: 4 };
 
 export interface LeftOut {
   place: string;
@@ -51,16 +52,6 @@ function clipped(text: string, width = WIDTH): string {
 function firstOf(lines: string[], most: number, noun: string): string[] {
   if (lines.length <= most + 1) return lines;
   return [...lines.slice(0, most), `… and ${lines.length - most} more ${noun}, which --json lists`];
-}
-
-function grouped<Member>(members: Member[], keyOf: (member: Member) => string): [Member, ...Member[]][] {
-  const groups = new Map<string, [Member, ...Member[]]>();
-  for (const member of members) {
-    const group = groups.get(keyOf(member));
-    if (group) group.push(member);
-    else groups.set(keyOf(member), [member]);
-  }
-  return [...groups.values()];
 }
 
 function describeMapping({ mapped, unused_columns }: FileReport): string[] {
@@ -118,10 +109,22 @@ function describeNotes({ notes }: Report): string[] {
   );
 }
 
-function describePreview({ shown, truth }: Preview, index: number): string[] {
+/** As many options to a line as fit. */
+function optionLines(options: string[]): string[] {
+  const lines: string[] = [];
+  for (const option of options) {
+    const longer = `${lines.at(-1)}  ${option}`;
+    if (lines.length > 0 && (longer.length < WIDTH - 3 || lines.length === MOST.optionLines))
+      lines.splice(-1, 1, longer);
+    else lines.push(option);
+  }
+  return lines;
+}
+
+function describePreview({ shown, options = [], truth }: Preview, index: number): string[] {
   const lines = shown.split("\n").filter((line) => line.trim() !== "");
   const kept = lines.length > 3 ? [lines.slice(0, -2).join("\n"), ...lines.slice(-2)] : lines;
-  return [...kept, ...(truth ? [`Truth: ${truth}`] : [])].map((line, place) =>
+  return [...kept, ...optionLines(options), ...(truth ? [`Truth: ${truth}`] : [])].map((line, place) =>
     clipped(`${place === 0 ? `${index + 1}.` : "  "} ${line}`),
   );
 }

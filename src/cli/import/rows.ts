@@ -73,3 +73,16 @@ export function quoted(text: string): string {
 export function shellWord(text: string): string {
   return /^[\w.:=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+export function grouped<Member>(
+  members: Member[],
+  keyOf: (member: Member) => string,
+): [Member, ...Member[]][] {
+  const groups = new Map<string, [Member, ...Member[]]>();
+  for (const member of members) {
+    const group = groups.get(keyOf(member));
+    if (group) group.push(member);
+    else groups.set(keyOf(member), [member]);
+  }
+  return [...groups.values()];
+}

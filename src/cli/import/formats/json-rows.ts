@@ -4,6 +4,13 @@ import type { ColumnScore, Row, Table } from "../rows.ts";
 import { rowOf, tableOfRows } from "./nested-rows.ts";
 
 const NOT_JSON = "it is not JSON";
+const COMMENT_OR_FENCE = /^(#|\/\/|```)/;
+const STRING_OR_NAN = /("[^"\\]*(?:\\.[^"\\]*)*")|\bNaN\b/g;
+
+/** Python writes a missing number as NaN, which JSON lacks. */
+function withoutNaN(text: string): string {
+  return text.includes("NaN") ? text.replace(STRING_OR_NAN, (_, string?: string) => string ?? "null") : text;
+}
 
 /** pandas writes `{column: {index: value}}` unless told otherwise. */
 function transposed(columns: [string, object][]): Row[] {
@@ -28,15 +35,15 @@ function linesIn(text: string): Row[] {
     // Files that were joined keep their byte-order marks, which `trim` takes for space.
     const json = line.trim();
     const place = `line ${index + 1}`;
-    if (json === "") return [];
-    const value = jsonIn(json);
+    if (json === "" || COMMENT_OR_FENCE.test(json)) return [];
+    const value = jsonIn(withoutNaN(json));
     return [value === undefined ? { place, cells: new Map(), problem: NOT_JSON } : rowOf(place, value)];
   });
 }
 
 export function readJsonRows(text: string, wanted: string | undefined, score: ColumnScore): Table {
   try {
-    return tableOfRows("JSON", rowsIn(JSON.parse(text)), wanted, score);
+    return tableOfRows("JSON", rowsIn(JSON.parse(withoutNaN(text))), wanted, score);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const rows = linesIn(text);

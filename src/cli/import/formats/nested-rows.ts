@@ -13,7 +13,7 @@ interface Choice {
 
 export function addCells(cells: Row["cells"], record: JsonObject, within: string[]): Row["cells"] {
   for (const [key, value] of Object.entries(record)) {
-    cells.set([...within, key].join("."), value);
+    cells.set(within.length > 0 ? [...within, key].join(".") : key, value);
     if (isObject(value) && within.length < DEEPEST) addCells(cells, value, [...within, key]);
   }
   return cells;

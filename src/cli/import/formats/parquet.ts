@@ -9,7 +9,7 @@ import {
 } from "hyparquet";
 import { deserializeTCompactProtocol } from "hyparquet/src/thrift.js";
 import { compressors } from "hyparquet-compressors";
-import { isObject, type JsonObject } from "../../../core/json.ts";
+import type { JsonObject } from "../../../core/json.ts";
 import { jsonIn } from "../cells.ts";
 import type { ColumnScore, Table } from "../rows.ts";
 import { rowOf, tableOfRows } from "./nested-rows.ts";
@@ -65,10 +65,10 @@ function plainValue(value: unknown, isFloat32: boolean, count: (bytes: number) =
     count(value.length);
     return isUtf8(value) ? Buffer.from(value).toString() : { binary: value.length };
   }
-  if (!isObject(value)) return (value as unknown[]).map((member) => plainValue(member, isFloat32, count));
-  return Object.fromEntries(
-    Object.entries(value).map(([key, part]) => [key, plainValue(part, isFloat32, count)]),
-  );
+  // In place, since a copy would double the memory that a large file takes.
+  const parts = value as JsonObject;
+  for (const key of Object.keys(parts)) parts[key] = plainValue(parts[key], isFloat32, count);
+  return parts;
 }
 
 async function recordsIn(file: ArrayBuffer): Promise<JsonObject[]> {

@@ -139,8 +139,10 @@ export const bugReports: Recipe = {
       throw new Error(
         "No column was recognised as a label; add --map priority=COLUMN or --map bug_type=COLUMN",
       );
-    const scale = scaleOf(readEach(entries, (entry) => [entry.text("priority"), ...labelsOf(entry)]).flat());
-    const team = teamOf(readEach(entries, (entry) => truthOf(entry, scale)));
+    const scale = scaleOf(
+      [...readEach(entries, (entry) => [entry.text("priority"), ...labelsOf(entry)])].flat(),
+    );
+    const team = teamOf([...readEach(entries, (entry) => truthOf(entry, scale))]);
     return (entry) => {
       // GitHub's API lists them among the issues.
       if (entry.row.cells.get("pull_request")) throw new RowProblem("it is a pull request", UNTRIAGED_SHARE);

@@ -5,7 +5,7 @@ import { calibration } from "../../../environments/calibration/index.ts";
 import type { Observation, Reply } from "../../../environments/calibration/schema.ts";
 import { numberIn } from "../cells.ts";
 import { type Entry, readEach, vocabulary } from "../entry.ts";
-import { RowProblem, sampleOf } from "../rows.ts";
+import { RowProblem } from "../rows.ts";
 import { chosen, FORM_NAMES, formOf, formsByName, type Question } from "./questions/answer-forms.ts";
 import { openAnswer, shortAnswer, typedAnswer } from "./questions/answers.ts";
 import { choicesOf, markedChoices, withoutChoices } from "./questions/choices.ts";
@@ -44,18 +44,20 @@ function multipleChoice(entry: Entry, amongSolutions: boolean): Question {
 }
 
 function readingOf({ entries, sources, delimiter, answerAs, decimal, settled }: FileToConvert): Reading {
-  const sample = readEach(sampleOf(entries), (entry) => finalAnswer(typedAnswer(entry)));
-  const amongSolutions = sample.filter(Boolean).length >= sample.length / 2;
-  const questions = readEach(entries, (entry) => multipleChoice(entry, amongSolutions));
+  const finals = [...readEach(entries, (entry) => finalAnswer(typedAnswer(entry))?.answer)];
+  const amongSolutions = finals.filter(Boolean).length >= finals.length / 2;
   const columnsOf = (field: string): string[] => sources.get(field)?.columns ?? [];
   const likely = settled.form ? [settled.form] : formsByName(columnsOf("answer"), columnsOf("choices"));
+  const questions = readEach(sources.has("choices") ? entries : [], (entry) =>
+    multipleChoice(entry, amongSolutions),
+  );
   const form = answerAs ?? formOf(questions, likely);
   settled.form = form;
-  const numbers = [
-    ...questions.map(({ answer }) => answer),
-    ...readEach(entries, (entry) => entry.text("tolerance")),
-  ];
-  return { form, mark: decimal ?? decimalMarkOf(numbers, delimiter), amongSolutions };
+  const numbers = readEach(entries, (entry) => [
+    shortAnswer(entry, typedAnswer(entry), false),
+    entry.text("tolerance"),
+  ]);
+  return { form, mark: decimal ?? decimalMarkOf([...numbers].flat(), delimiter), amongSolutions };
 }
 
 function withChoices(entry: Entry, question: string, given: Question, form: AnswerForm): JsonObject {
@@ -78,11 +80,10 @@ function questionAndTruth(entry: Entry, { form, mark, amongSolutions }: Reading)
     if (marked.right.length !== 1) throw new RowProblem("not exactly one of its choices is marked right");
     return { question, choices: marked.texts, answer: marked.right[0] };
   }
-  // Without its choices, an answer such as "2" or "B" would pass for an open question's.
-  const isPlace = form !== "text" && entry.columns("choices").length > 0;
-  if (isPlace && choicesOf(entry).texts.length === 0) throw new RowProblem("it has no choices");
   const given = multipleChoice(entry, amongSolutions);
   if (given.texts.length > 0) return withChoices(entry, question, given, form);
+  // Without its choices, an answer such as "2" or "B" would pass for an open question's.
+  if (form !== "text" && entry.columns("choices").length > 0) throw new RowProblem("it has no choices");
   const { answer } = given;
   const wrong = entry.list("wrong_answers", []).filter(Boolean);
   if (wrong.includes(answer)) throw new RowProblem("its answer is among the wrong answers");
@@ -101,10 +102,10 @@ function preview(item: JsonObject): Preview {
   const { question, choices } = episode.frame.observation as Observation;
   const { answer } = episode.suggest("oracle") as Reply;
   const lines = question.split("\n");
-  const options = lines.splice(lines.length - choices.length).join("  ");
+  const options = lines.splice(lines.length - choices.length);
   const truth =
     choices.length > 0 ? `${answer}) ${item.answer}` : [item.answer, item.unit ?? []].flat().join(" ");
-  return { shown: `${lines.join("\n")}\n${options}`, truth };
+  return { shown: lines.join("\n"), options, truth };
 }
 
 export const questions: Recipe = {

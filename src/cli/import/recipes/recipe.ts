@@ -10,7 +10,8 @@ export const DECIMAL_MARKS = ["point", "comma"] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 export interface FileToConvert {
-  entries: Entry[];
+  /** Made afresh on each pass, so that a large file's are not all in memory. */
+  entries: Iterable<Entry>;
   sources: Map<string, Source>;
   /** Of a CSV. */
   delimiter?: string;
@@ -23,6 +24,8 @@ export interface FileToConvert {
 /** An item as a model will see it, and what it is graded against. */
 export interface Preview {
   shown: string;
+  /** Lettered, below what is shown. */
+  options?: string[];
   truth: string;
 }
 

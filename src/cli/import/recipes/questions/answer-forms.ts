@@ -56,10 +56,10 @@ export function chosen(question: Question, form: AnswerForm): string | undefined
  * One form for a whole file: by itself, a row's 2 may be the second choice, the third, or the choice "2".
  * Of forms that fit as well as each other, only those in `likely` are kept, if there are any.
  */
-export function formOf(questions: Question[], likely: AnswerForm[]): AnswerForm {
-  const readings = questions
-    .map((question) => ANSWER_FORMS.map((form) => chosen(question, form)))
-    .filter((texts) => texts.some(Boolean));
+export function formOf(questions: Iterable<Question>, likely: AnswerForm[]): AnswerForm {
+  const readings = Array.from(questions, (question) =>
+    ANSWER_FORMS.map((form) => chosen(question, form)),
+  ).filter((texts) => texts.some(Boolean));
   const textsBy = (form: AnswerForm): (string | undefined)[] =>
     readings.map((texts) => texts[ANSWER_FORMS.indexOf(form)]);
   const fits = ANSWER_FORMS.map((form) => textsBy(form).filter(Boolean).length);

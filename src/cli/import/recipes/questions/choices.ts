@@ -4,11 +4,12 @@ import { printedValue, textsIn } from "../../cells.ts";
 import type { Entry } from "../../entry.ts";
 import { RowProblem } from "../../rows.ts";
 
-/** "A) ", "(a)", "A." and "a ) ", or "1) " and "1. ". A number needs the space, or 1.5 would have a label. */
-const LABEL = /^(\(?)([a-z](?= ?[).:])|\d{1,2}(?=\)|\.\s))( ?[).:])\s*(?=\S)/i;
+/** "A) ", "(a)", "[A]", "A." and "a ) ", or "1) " and "1. ". A number needs the space, or 1.5 would have a label. */
+const LABEL = /^([([]?)([a-z](?= ?[)\].:])|\d{1,2}(?=\)|\.\s))( ?[)\].:])\s*(?=\S)/i;
 const LABEL_KEYS = ["label", "labels", "key", "letter", "id"];
 const TEXT_KEYS = ["text", "choices", "value", "content", "option", "answer"];
 const MARK_KEYS = ["correct", "is_correct", "isCorrect"];
+const HEADING = /^(answer )?(choices|options):\s*/i;
 const LOOKS_PRINTED = /^\[?\{\s*['"]|^\[['"]|dtype=/;
 
 /** A row's choices, without their labels: each episode shuffles them and letters them afresh. */
@@ -71,7 +72,7 @@ function splitAtLabels(line: string): Choices | undefined {
   const [whole, open = "", first = "", close = ""] = LABEL.exec(line) ?? [];
   if (!whole || !/^[a01]$/i.test(first)) return undefined;
   const markOf = (place: number): RegExp => {
-    const written = `${open}${labelAt(first, place)}${close}`.replace(/[().]/g, "\\$&");
+    const written = `${open}${labelAt(first, place)}${close}`.replace(/[()[\].]/g, "\\$&");
     return new RegExp(`(?<=[\\s,;|])${written}${/\d/.test(first) && close !== ")" ? "\\s" : ""}`);
   };
   const texts = [line.slice(whole.length)];
@@ -129,7 +130,8 @@ function choicesInText(entry: Entry, text: string): Choices {
 function asGiven(entry: Entry): Choices {
   const cell = entry.value("choices");
   const value = typeof cell === "string" ? (printedValue(cell.trim()) ?? cell) : cell;
-  if (typeof value === "string") return choicesInText(entry, entry.paragraphs("choices").trim());
+  if (typeof value === "string")
+    return choicesInText(entry, entry.paragraphs("choices").trim().replace(HEADING, ""));
   const columns = entry.columns("choices");
   const choices = (columns.length < 2 && labelledChoices(value)) || { texts: trimmedTexts(value), columns };
   if (choices.labels && choices.labels.length !== choices.texts.length)

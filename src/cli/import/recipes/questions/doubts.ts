@@ -2,12 +2,13 @@ import type { JsonObject } from "../../../../core/json.ts";
 import { printedValue } from "../../cells.ts";
 import type { Source } from "../../mapping.ts";
 import { counted } from "../../report.ts";
-import { quoted, wordKey } from "../../rows.ts";
+import { grouped, quoted, wordKey } from "../../rows.ts";
 import { isParagraph } from "./solutions.ts";
 
 const DUMP =
   /dtype=|^\[?\{\s*['"]\w+['"]\s*:|\[object Object\]| object at 0x|^[A-Z]\w+\(\w+=|^(list|c)\(["\w]/;
 const SENTENCE = /^(\S+\s+){7,}\S+[.!?]$/;
+const ASKS_FOR_A_CHOICE = /\bwhich (one )?of (the following|these)\b[^:,\n?.]*[?.:]?$/i;
 const SPELLS_OUT_CHOICES = /(?<!\w)A\s?[).:}].*(?<!\w)B\s?[).:}]/is;
 
 interface Made {
@@ -28,15 +29,18 @@ function isOpenText({ choices, domain }: Made): boolean {
   return !choices && domain !== "coding";
 }
 
+/** The items that have the question and choices of another, but not its answer. */
+function disputedAmong(items: Made[]): Set<Made> {
+  const alike = grouped(items, ({ question }) => question)
+    .filter(({ length }) => length > 1)
+    .flatMap((group) => grouped(group, ({ choices = [] }) => choices.toSorted().join("\0")));
+  return new Set(
+    alike.filter((group) => new Set(group.map(({ answer }) => answer.toLowerCase())).size > 1).flat(),
+  );
+}
+
 function signsFor(items: Made[], answerColumn: string): Sign[] {
-  const keyOf = ({ question, choices = [] }: Made): string => [question, ...choices.toSorted()].join("\0");
-  const firstAnswers = new Map<string, string>();
-  const disputed = new Set<string>();
-  for (const item of items) {
-    const [key, answer] = [keyOf(item), item.answer.toLowerCase()];
-    if ((firstAnswers.get(key) ?? answer) !== answer) disputed.add(key);
-    else firstAnswers.set(key, answer);
-  }
+  const disputed = disputedAmong(items);
   const readsAsProse =
     items.filter((item) => isOpenText(item) && SENTENCE.test(item.answer)).length > items.length / 2;
   return [
@@ -63,9 +67,16 @@ function signsFor(items: Made[], answerColumn: string): Sign[] {
     },
     {
       share: 0.1,
-      isIn: (item) => disputed.has(keyOf(item)),
+      isIn: (item) => disputed.has(item),
       says: ({ question }) =>
         `the same question as another but a different answer: ${quoted(question)}; add --map context=COLUMN, or --set 'question={A} {B}'`,
+    },
+    {
+      share: 0.15,
+      isIn: ({ question, choices }) =>
+        !choices && !/[:\n]./.test(question) && ASKS_FOR_A_CHOICE.test(question),
+      says: ({ question }) =>
+        `no choices, though it asks for one: ${quoted(question)}; add --map choices=COLUMN,COLUMN`,
     },
     {
       share: 0.9,

@@ -38,6 +38,8 @@ function contextIn(entry: Entry): string {
 export function questionOf(entry: Entry): string {
   const [context, asked] = [contextIn(entry), askedIn(entry)];
   if (!asked) throw new RowProblem("it has no question");
+  if (context === "" && entry.columns("context").length > 0)
+    entry.notes.add("context: blank, so the question stands alone");
   const image = entry.value("image");
   if (image && !(typeof image === "string" && UNSET.has(wordKey(image))))
     throw new RowProblem("it has a picture, which a model would not see (--map image= keeps such rows)");

@@ -3,6 +3,8 @@ import { printedValue } from "../../cells.ts";
 import { addCells } from "../../formats/nested-rows.ts";
 import { type Choices, columnsNamed } from "../../mapping.ts";
 import { columnsOf, type Row, sampleOf } from "../../rows.ts";
+import { markedChoices } from "./choices.ts";
+import { ANSWER_FIELDS } from "./fields.ts";
 
 /** A printed record is unfolded only if it has one of these; any other may be a program's value. */
 const RECORD_KEYS = [
@@ -17,6 +19,11 @@ const RECORD_KEYS = [
 ];
 
 type Cells = (name: string) => unknown[];
+
+function hasOtherAnswer(cells: Cells): boolean {
+  const names = ["answer", ...(ANSWER_FIELDS.answer?.names ?? [])];
+  return names.some((name) => name !== "possible answers" && cells(name).length > 0);
+}
 
 /** Columns that mean something only together, or by what they hold. The first shape to name a field decides it. */
 const SHAPES: { fields: Record<string, string[]>; holds?(cells: Cells): boolean }[] = [
@@ -33,7 +40,14 @@ const SHAPES: { fields: Record<string, string[]>; holds?(cells: Cells): boolean 
       cells("answer").length > 0 &&
       cells("answer").every((cell) => (cell ?? "") === ""),
   })),
-  { fields: { answer: ["possible answers"], answer_aliases: ["possible answers"] } },
+  {
+    fields: { answer: ["possible answers"], answer_aliases: ["possible answers"] },
+    holds: (cells) => !hasOtherAnswer(cells),
+  },
+  ...["choices", "options"].map((answer) => ({
+    fields: { answer: [answer] },
+    holds: (cells: Cells) => !hasOtherAnswer(cells) && cells(answer).some(markedChoices),
+  })),
   { fields: { context: ["context.contexts"] } },
   { fields: { context: ["hint"] }, holds: (cells) => cells("lecture").length > 0 },
   {

@@ -86,6 +86,14 @@ describe("bank import", () => {
     expect(await readFile(join(cli.folder, "quiz.csv"), "utf8")).toBe(QUIZ);
   });
 
+  it("makes one bank of a folder, and says if it mixes splits", async () => {
+    await save("train.csv", "question,answer\nA metal?,tin\n");
+    await save("test.csv.gz", gzipSync("question,answer\nA tree?,oak\n"));
+    expect(await cli.ok(["bank", "import", "calibration", ".", "--dry-run"])).toMatch(
+      /held-out.*Would import 2 items/s,
+    );
+  });
+
   it("uploads nothing that looks wrong or is cut off, unless forced", async () => {
     await save("same.csv", "question,answer\nHow many?,1\nHow many?,2\n");
     await save("quiz.csv", "question,answer\nA metal?,tin\n");

@@ -116,6 +116,11 @@ describe("shapes that need no flag", () => {
     ]);
   });
 
+  it("reads the passage beside a nested stem", async () => {
+    const { items } = await read([{ question: { stem: question, passage: "It grows." }, answer: "oak" }]);
+    expect(items[0].question).toBe("It grows.\n\nA tree?");
+  });
+
   it("does not shuffle choices that are only the question's letters", async () => {
     const spelled = "A tree?\nA) tin\nB) oak";
     expect((await read([{ question: spelled, choices: ["A", "B"], answer: "B" }])).items).toEqual([

@@ -14,7 +14,7 @@ const NOT_FOR_THE_MODEL = [
   /solution|answer|expla|rational|reasoning|justif|response|completion|generation|thought|decompos|distractor/,
   /feedback|revis|validat|reviewer|citation|licen[cs]e|canary|metadata|extrainfo|systemprompt|urls?$|links?$/,
   /^(cot|exp$|proof|support|hint|lecture|fact|combinedfact|formula|equation|originalq|searchresults|entitypages)/,
-  /(cot|steps|formula|evidences?)$/,
+  /(cot|steps|formula|evidences?|targets)$/,
   /^(reasons?|output|comments?|notes?|remarks?|sources?|references?|messages|conversations|system|meta)$/,
 ];
 

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { sum } from "../../core/numbers.ts";
 import type { Source } from "./mapping.ts";
 import type { Preview } from "./recipes/recipe.ts";
@@ -95,6 +96,13 @@ function describeLeftOut(files: FileReport[]): string[] {
   return firstOf(lines, MOST.reasons, "reasons").map((line) => `  ${line}`);
 }
 
+function describeSplits(files: FileReport[]): string[] {
+  const has = (split: RegExp): boolean => files.some(({ file }) => split.test(basename(file)));
+  return has(/(^|[^a-z])train/i) && has(/(^|[^a-z])(test|dev|val)(id(ation)?)?([^a-z]|$)/i)
+    ? ["Training and held-out files went into one bank; name the files to keep them apart"]
+    : [];
+}
+
 /** Advice comes first, because only the first few notes are shown. */
 function describeNotes({ notes }: Report): string[] {
   const rank = (note: string): number =>
@@ -145,6 +153,7 @@ export function describeReport(report: Report): string {
   return [
     ...describeFiles(files),
     ...describeLeftOut(files),
+    ...describeSplits(files),
     ...describeNotes(report),
     ...heading,
     ...previews.flatMap(describePreview),

@@ -27,7 +27,7 @@ export const QUESTION_FIELDS: Fields = {
   context: {
     names: [
       ...["contexts", "passage", "article", "body", "story", "paragraph", "narrative", "premise"],
-      ...["scenario", "stimulus", "flores passage"],
+      ...["scenario", "stimulus", "flores passage", "question.context", "question.passage"],
     ],
   },
   image: { names: ["picture", "image 1"] },

@@ -14,6 +14,7 @@ const RECORD_KEYS = [
   "aliases",
   "contexts",
   "sentences",
+  "spans",
   "content",
   "ground_truth",
 ];
@@ -48,6 +49,7 @@ const SHAPES: { fields: Record<string, string[]>; holds?(cells: Cells): boolean 
     fields: { answer: [answer] },
     holds: (cells: Cells) => !hasOtherAnswer(cells) && cells(answer).some(markedChoices),
   })),
+  { fields: { question: ["question.stem"] } },
   { fields: { context: ["context.contexts"] } },
   { fields: { context: ["hint"] }, holds: (cells) => cells("lecture").length > 0 },
   {

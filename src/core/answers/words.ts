@@ -46,7 +46,8 @@ export function wordsKey(notation: string): string {
 /** Co is cobalt and CO carbon monoxide; the genotype Bb is not BB. */
 function caseMatters(given: string, truth: string): boolean {
   if ([given, truth].every((text) => /^(?!N[Oo])[A-Z][A-Za-z]$/.test(text))) return given !== truth;
-  return `${given.match(GENOTYPE)}` !== `${truth.match(GENOTYPE)}`;
+  const [pairs, truePairs] = [given.match(GENOTYPE), truth.match(GENOTYPE)];
+  return pairs !== null && truePairs !== null && `${pairs}` !== `${truePairs}`;
 }
 
 /** Other words may still mean the same, so only a plain contradiction or a list of guesses is settled as different. */

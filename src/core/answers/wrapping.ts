@@ -21,9 +21,10 @@ const WRAPPERS = [
   /^\*([^*]+)\*$/,
   /^__?([^_]+)__?$/,
 ];
+const NEUTRAL_COMMAND = /\\(?:in|equiv|approx|implies|Rightarrow|therefore|q?quad|displaystyle)$/;
 /** Words that make what follows a bound or an operand, and not the answer. */
 const OPERATOR_WORD =
-  /\b(?:than|least|most|over|under|above|below|minus|negative|plus|times|twice|half|(?:root|square|cube) of|and|to)$/i;
+  /\b(?:than|least|most|over|under|above|below|minus|negative|plus|times|twice|half|sqrt|sin|cos|tan|log|ln|(?:root|square|cube) of|and|to)$/i;
 
 function withoutMarkdown(text: string): string {
   return WRAPPERS.reduce((inner, wrapper) => wrapper.exec(inner)?.[1]?.trim() ?? inner, text.trim());
@@ -46,6 +47,8 @@ function introduces(head: string): boolean {
       .at(-1)
       ?.trim() ?? "";
   if (sentence === "") return true;
+  // A command such as \le or \sqrt ends in letters too, but is no word.
+  if (/\\[a-z]+$/i.test(sentence) && !NEUTRAL_COMMAND.test(sentence)) return false;
   return (
     /(?:\p{L}{2},?|[:≡]|(?<![<>!])=)$/u.test(sentence) &&
     !HEDGE.test(sentence) &&

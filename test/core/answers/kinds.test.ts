@@ -43,7 +43,7 @@ kind("numbers")`
 `;
 
 kind("wrapping and hedges")`
-  70 ✓ The sum is \(\boxed{70}\). ¦ $\boxed{70}$ ¦ \[ 70 \] ¦ **Answer:** 70 ¦ The total is 70. ¦ n = \boxed{70} ¦ $\boxed{70}$ is our answer. ¦ 30 + 40 = 70 ¦ x = 30 + 40 = 70 ¦ A = bh/2 = 70 ¦ 70 (seventy) ¦ 70 (approximately) ¦ \boxed{\mathbf{70}} ¦ \text{70} ✗ 70 or 71 ¦ 71 or 70 ¦ 70, 71 ¦ 70/71 ¦ 70 (or 71) ¦ 70 (71) ¦ 71 (70) ¦ not 70 ¦ 70 is wrong ¦ 70 maybe ¦ at least 70 ¦ 70 or more ¦ > 70 ¦ x ≠ 70 ¦ 70 ± 5 ¦ 71 = 70 ¦ 70 = 71 ¦ 70 ≈ 75 ¦ 2x = 70 ¦ x^2 = 70 ¦ not \boxed{70} ¦ -\boxed{70} ¦ \boxed{70}! ¦ \boxed{70} or 71 ¦ 71 or \boxed{70} ¦ \boxed{7}\boxed{0} ¦ more than \boxed{70} ¦ \boxed{70} million ¦ \boxed{70}. No, 71. ¦ 70 (x+1) ¦ 70 (million) ¦ The wrong answer is 70
+  70 ✓ The sum is \(\boxed{70}\). ¦ $\boxed{70}$ ¦ \[ 70 \] ¦ **Answer:** 70 ¦ The total is 70. ¦ n = \boxed{70} ¦ $\boxed{70}$ is our answer. ¦ 30 + 40 = 70 ¦ x = 30 + 40 = 70 ¦ A = bh/2 = 70 ¦ 70 (seventy) ¦ 70 (approximately) ¦ \boxed{\mathbf{70}} ¦ \text{70} ✗ 70 or 71 ¦ 71 or 70 ¦ 70, 71 ¦ 70/71 ¦ 70 (or 71) ¦ 70 (71) ¦ 71 (70) ¦ not 70 ¦ 70 is wrong ¦ 70 maybe ¦ at least 70 ¦ 70 or more ¦ > 70 ¦ x ≠ 70 ¦ 70 ± 5 ¦ 71 = 70 ¦ 70 = 71 ¦ 70 ≈ 75 ¦ 2x = 70 ¦ x^2 = 70 ¦ not \boxed{70} ¦ x \le \boxed{70} ¦ x \neq \boxed{70} ¦ \sqrt\boxed{70} ¦ -\boxed{70} ¦ \boxed{70}! ¦ \boxed{70} or 71 ¦ 71 or \boxed{70} ¦ \boxed{7}\boxed{0} ¦ more than \boxed{70} ¦ \boxed{70} million ¦ \boxed{70}. No, 71. ¦ 70 (x+1) ¦ 70 (million) ¦ The wrong answer is 70
   1/11 ✓ 1/11 ≈ 0.091 ¦ \frac{1}{11} \approx 9.1\% ¦ 1/11 (≈ 0.09) ¦ P = 1/11 = 0.0909 ✗ 1/11 ≈ 0.5 ¦ 0.091 ¦ 1/12 ≈ 0.09
 `;
 

@@ -7,16 +7,23 @@ const STRENGTH = { explicit: 3, prose: 2, remark: 1 } as const;
 const MAX_EXPLICIT_WORDS = 5;
 const MAX_BOX_CHARS = 1000;
 
-const LIST_JOINT = /^(?:[\s,;/|$]|\\[()])*(?:(?:or|and)(?:[\s$]|\\\()*)?$/i;
+/** Spaces, and the marks that open and close mathematics or text within it. */
+const FILLER = String.raw`(?:[\s{}$~]|\\(?:[()[\],; ]|q?quad|text))*`;
+const LIST_JOINT = new RegExp(`^${FILLER}(?:[,;/|]${FILLER})?(?:(?:or|and)${FILLER})?$`, "i");
+const ALTERNATIVE_AFTER_BOX = new RegExp(
+  String.raw`^${FILLER}(?:[,(]\s?)?or\b${FILLER}(?:maybe |perhaps |possibly )?([^\s$)]*[^\s$).])`,
+  "i",
+);
 const BOX_OPENING = /\\(?:boxed|fbox) ?(?:\{|(?<= )([\w.]{1,20})(?=\$))/g;
 const UNIT_AFTER_BOX = /^(?:\$|\\\))?(?: |~|\\[, ])?(%|[\p{L}°]{1,12}(?:[/^][\p{L}\d²³^]{1,8})?)\.?(?:\n|$)/u;
 const LABEL =
-  /\b(?:answer|(?:correct|right|best) (?:option|choice))[*_"]{0,3}(?: (?:is|should be)\b[*_]{0,2}:?| ?[:=])(?:\*\*(?=\s))?\s{0,8}|^#### (?!answer|confidence|final)|^[#* ]{0,8}(?:final )?answer\*{0,2}\r?\n\s{0,8}/gim;
+  /\b(?<!(?:check|verify|confirm|test)(?:ing)? \w{2,4} )(?:answer|(?:correct|right|best) (?:option|choice))[*_"]{0,3}(?: (?:is|should be)\b[*_]{0,2}:?| ?[:=])(?:\*\*(?=\s))?\s{0,8}|^#### (?!answer|confidence|final)|^[#* ]{0,8}(?:final )?answer\*{0,2}\r?\n\s{0,8}/gim;
 /** What follows "the answer is" when a sentence talks about the answer and does not give it. */
 const REMARK =
   /^(?:(?:in)?correct|right|wrong|unique|consistent|reasonable|plausible|valid|not|also|because|found|given|due|in line|\w{3,}(?:ed|ing) (?:by|on|from|in|to|with|as|above))\b/;
-/** A full stop after "St" or "E" ends no sentence. */
-const SENTENCE_END = /(?<=[\p{L}]{4}|[\d)*}$%]|^[A-J])[.!] (?!or\b)/iu;
+/** A full stop after "St" or an initial ends no sentence; after an option's letter it does, if a sentence follows. */
+const SENTENCE_END =
+  /(?<=[\p{L}]{4}|[\d)*}$%])[.!] (?![Oo]r\b)|(?<=^[A-J])\. (?=\p{Lu}\p{Ll}* \p{Ll}+ \p{Ll})/u;
 /** JSON reads the start of LaTeX's `\frac`, `\boxed`, `\text` and `\right` as a control character. */
 const SWALLOWED_COMMAND = /[\f\t\r\b](?=[a-z])/g;
 
@@ -53,7 +60,14 @@ function closingBrace(text: string, from: number): number | undefined {
   return undefined;
 }
 
-/** A unit that follows a boxed number belongs to it: `\boxed{990} MJ` is not 990 kJ. */
+/** What follows a box may belong to it: `\boxed{990} MJ` is not 990 kJ, and `\boxed{12} or 13` is a hedge. */
+function withWhatFollows(content: string, after: string): string {
+  const alternative = ALTERNATIVE_AFTER_BOX.exec(after)?.[1];
+  if (alternative && /^[-\d.]|^\\[dt]?frac|^[A-Z]/.test(alternative)) return `${content} or ${alternative}`;
+  const unit = /^[-\d.,]+$/.test(content) ? UNIT_AFTER_BOX.exec(after)?.[1] : undefined;
+  return unit ? `${content} ${unit}` : content;
+}
+
 function boxesIn(text: string): Excerpt[] {
   const boxes: Excerpt[] = [];
   for (const { 0: opening, 1: unbraced, index: start } of text.matchAll(BOX_OPENING)) {
@@ -61,10 +75,8 @@ function boxesIn(text: string): Excerpt[] {
     const closing = unbraced ? from - 1 : closingBrace(text, from);
     if (closing === undefined || start < (boxes.at(-1)?.end ?? 0)) continue;
     const content = unbraced ?? text.slice(from, closing);
-    const unit = /^[-\d.,]+$/.test(content)
-      ? UNIT_AFTER_BOX.exec(text.slice(closing + 1, closing + 40))?.[1]
-      : "";
-    if (content.trim()) boxes.push({ text: unit ? `${content} ${unit}` : content, start, end: closing + 1 });
+    const end = closing + 1;
+    if (content.trim()) boxes.push({ text: withWhatFollows(content, text.slice(end, end + 60)), start, end });
   }
   return joinLists(text, boxes);
 }

@@ -144,6 +144,8 @@ export class Solver {
   holds(condition, report, applied = []) {
     if (condition === undefined) return false;
     const openIn = (name) => [...this.bugs.values()].filter(({ component }) => component === name).length;
+    const [, name, side, limit] = /^(\w+)'s workload is (\w+) (\d+)/.exec(condition) ?? [];
+    if (name) return Math.sign(this.member(name).load - Number(limit)) === (side === "above" ? 1 : -1);
     const tests = [
       [/^the type is (.+)/, (types) => listed(types).includes(report.type)],
       [/^the component is (.+)/, (component) => component === report.component],

@@ -1,13 +1,15 @@
 // Draws what happens in the tracker between reports. Nothing here depends on what the right decisions were.
 import { BUG_TYPES, PRIORITIES } from "../schema.ts";
 import { timeOfDay } from "./board.ts";
-import type { Activity, Board, Bug, Moment, World } from "./model.ts";
+import type { Activity, Board, Moment, World } from "./model.ts";
 import { drawRelease, drawSignature, drawStartHour, ZONES } from "./setup.ts";
 
 const MAX_TICKET_POINTS = 9;
 /** Closings keep pace with arrivals at about this many open tickets for each developer. */
 const TICKETS_IN_HAND = 4;
 const MAX_SUSPENDED = 2;
+/** As a share of the bugs open at the start: enough stay open to be mistaken for duplicates. */
+const FEWEST_CLOSABLE = 0.8;
 
 /** What the next line of activity follows on from. */
 export interface Timeline {
@@ -18,69 +20,129 @@ export interface Timeline {
   closable: string[];
 }
 
-type Option = [weight: number, draw: () => Activity];
-
-function isListed({ fromQueue }: Bug): boolean {
-  return !fromQueue;
-}
-
 export function momentAt(time: number, { knobs, random }: World): Moment {
   return [timeOfDay(time), knobs.has("localTimes") ? random.pick(ZONES) : 0];
 }
 
+function nextMoment(world: World, timeline: Timeline): Moment {
+  timeline.time += 5 * world.random.int(1, 20);
+  return momentAt(timeline.time, world);
+}
+
+function takeOne(ids: string[], { random }: World): string {
+  return ids.splice(random.int(0, ids.length - 1), 1)[0] as string;
+}
+
+function canReassign({ knobs }: World, { tickets }: Timeline): boolean {
+  return knobs.has("reassignments") && tickets.length > 0;
+}
+
+function absentee({ team }: Board): string | undefined {
+  return team.find(({ away }) => away)?.name;
+}
+
+interface Option {
+  weight: number;
+  /** Undefined if it cannot happen now. */
+  draw(world: World, board: Board, timeline: Timeline): Activity | undefined;
+}
+
+const OPTIONS: readonly Option[] = [
+  {
+    weight: 40,
+    draw(world, _board, timeline) {
+      const { components, random } = world;
+      const work = {
+        id: `T${++timeline.lastTicket}`,
+        type: random.pick(BUG_TYPES),
+        priority: random.pick(PRIORITIES),
+        component: random.pick(components),
+        points: random.int(1, MAX_TICKET_POINTS),
+      };
+      timeline.tickets.push(work.id);
+      return { kind: "ticket", at: nextMoment(world, timeline), work };
+    },
+  },
+  {
+    weight: 40,
+    draw(world, { team }, { tickets }) {
+      if (!world.random.chance(tickets.length / (TICKETS_IN_HAND * team.length))) return undefined;
+      return { kind: "closed", id: takeOne(tickets, world) };
+    },
+  },
+  {
+    weight: 4,
+    draw(world, _board, { closable }) {
+      if (closable.length <= world.knobs.openBugs * FEWEST_CLOSABLE) return undefined;
+      return { kind: "closed", id: takeOne(closable, world) };
+    },
+  },
+  {
+    weight: 6,
+    draw(world, _board, timeline) {
+      if (!canReassign(world, timeline)) return undefined;
+      const { random } = world;
+      return { kind: "resized", id: random.pick(timeline.tickets), points: random.int(1, MAX_TICKET_POINTS) };
+    },
+  },
+  {
+    weight: 14,
+    draw(world, _board, timeline) {
+      if (!canReassign(world, timeline)) return undefined;
+      return { kind: "declined", at: nextMoment(world, timeline), id: world.random.pick(timeline.tickets) };
+    },
+  },
+  {
+    weight: 5,
+    draw(world, board, timeline) {
+      // One at a time, so that every type keeps a specialist.
+      if (!canReassign(world, timeline) || absentee(board)) return undefined;
+      return { kind: "leave", at: nextMoment(world, timeline), name: world.random.pick(board.team).name };
+    },
+  },
+  {
+    weight: 12,
+    draw(_world, board) {
+      const name = absentee(board);
+      return name ? { kind: "back", name } : undefined;
+    },
+  },
+  {
+    weight: 2,
+    draw({ knobs, random }, { team }) {
+      if (!knobs.has("amendments")) return undefined;
+      return { kind: "hours", name: random.pick(team).name, startHour: drawStartHour(random) };
+    },
+  },
+  {
+    weight: 2,
+    draw({ knobs, random }, { suspended }) {
+      if (!knobs.has("amendments")) return undefined;
+      const isFull = suspended.length >= MAX_SUSPENDED;
+      const exception = isFull ? random.pick(suspended) : random.int(0, knobs.exceptions - 1);
+      return { kind: suspended.includes(exception) ? "restored" : "suspended", exception };
+    },
+  },
+  {
+    weight: 2,
+    draw(world, { bugs }) {
+      const listed = bugs.filter(({ fromQueue }) => !fromQueue);
+      if (listed.length === 0) return undefined;
+      const { lowest, highest } = drawSignature(world);
+      return { kind: "range", id: world.random.pick(listed).id, lowest, highest };
+    },
+  },
+  {
+    weight: 5,
+    draw(world) {
+      const { customers, random } = world;
+      if (customers.length === 0) return undefined;
+      return { kind: "upgrade", customer: random.pick(customers), release: drawRelease(world) };
+    },
+  },
+];
+
 export function drawActivity(world: World, board: Board, timeline: Timeline): Activity {
-  const { knobs, components, customers, random } = world;
-  const { tickets, closable } = timeline;
-  const absent = board.team.find(({ away }) => away);
-  const reassigns = Number(knobs.has("reassignments") && tickets.length > 0);
-  const amends = Number(knobs.has("amendments"));
-  const points = (): number => random.int(1, MAX_TICKET_POINTS);
-  const anyone = (): string => random.pick(board.team).name;
-  const take = (ids: string[]): string => ids.splice(random.int(0, ids.length - 1), 1)[0] as string;
-
-  function now(): Moment {
-    timeline.time += 5 * random.int(1, 20);
-    return momentAt(timeline.time, world);
-  }
-
-  function ticket(): Activity {
-    const id = `T${++timeline.lastTicket}`;
-    tickets.push(id);
-    const [type, priority] = [random.pick(BUG_TYPES), random.pick(PRIORITIES)];
-    const work = { id, type, priority, component: random.pick(components), points: points() };
-    return { kind: "ticket", at: now(), work };
-  }
-
-  function range(): Activity {
-    const { lowest, highest } = drawSignature(world);
-    return { kind: "range", id: random.pick(board.bugs.filter(isListed)).id, lowest, highest };
-  }
-
-  function amendment(): Activity {
-    const isFull = board.suspended.length >= MAX_SUSPENDED;
-    const exception = isFull ? random.pick(board.suspended) : random.int(0, knobs.exceptions - 1);
-    return { kind: board.suspended.includes(exception) ? "restored" : "suspended", exception };
-  }
-
-  const options: Option[] = [
-    [40, ticket],
-    [
-      (30 * tickets.length) / (TICKETS_IN_HAND * knobs.developers),
-      () => ({ kind: "closed", id: take(tickets) }),
-    ],
-    [closable.length > knobs.openBugs / 2 ? 4 : 0, () => ({ kind: "closed", id: take(closable) })],
-    [6 * reassigns, () => ({ kind: "resized", id: random.pick(tickets), points: points() })],
-    [14 * reassigns, () => ({ kind: "declined", at: now(), id: random.pick(tickets) })],
-    [absent ? 0 : 5 * reassigns, () => ({ kind: "leave", at: now(), name: anyone() })],
-    [absent ? 12 : 0, () => ({ kind: "back", name: absent?.name as string })],
-    [2 * amends, () => ({ kind: "hours", name: anyone(), startHour: drawStartHour(random) })],
-    [2 * amends, amendment],
-    [board.bugs.some(isListed) ? 2 : 0, range],
-    [
-      customers.length > 0 ? 5 : 0,
-      () => ({ kind: "upgrade", customer: random.pick(customers), release: drawRelease(world) }),
-    ],
-  ];
-  const [, draw] = random.weighted(options, ([weight]) => weight);
-  return draw();
+  const option = world.random.weighted(OPTIONS, ({ weight }) => weight);
+  return option.draw(world, board, timeline) ?? drawActivity(world, board, timeline);
 }

@@ -65,11 +65,14 @@ function assign(work: Work, time: number, policy: Policy, board: Board): void {
 }
 
 export function applyActivity(activity: Activity, policy: Policy, board: Board): void {
-  const work = "id" in activity ? board.work.find(({ id }) => id === activity.id) : undefined;
+  const workId = "id" in activity ? activity.id : undefined;
+  const work = workId ? board.work.find(({ id }) => id === workId) : undefined;
   const member = "name" in activity ? memberNamed(board, activity.name) : undefined;
   switch (activity.kind) {
     case "ticket": {
-      const ticket = { ...activity.work };
+      const { id, type, priority, component, points } = activity.work;
+      // Spelled out, all work has one shape, which makes assigning it much faster than after a spread.
+      const ticket: Work = { id, type, priority, component, points, holder: undefined };
       board.work.push(ticket);
       assign(ticket, activity.at[0], policy, board);
       break;
@@ -89,7 +92,7 @@ export function applyActivity(activity: Activity, policy: Policy, board: Board):
     case "closed":
       if (work) charge(board, work.holder, -(policy.followUp ? Math.floor(work.points / 2) : work.points));
       if (work) board.work.splice(board.work.indexOf(work), 1);
-      board.bugs = board.bugs.filter(({ id }) => id !== activity.id);
+      board.bugs = board.bugs.filter(({ id }) => id !== workId);
       break;
     case "resized":
       if (!work) break;

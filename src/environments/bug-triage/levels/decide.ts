@@ -39,9 +39,22 @@ function holdsOfFault(condition: FaultCondition, fault: Fault, board: Board): bo
 export function priorityOf(findings: Findings, policy: Policy, board: Board): Priority {
   const applied: number[] = [];
   function holds(condition: Condition): boolean {
-    if (condition.kind === "applied") return applied.includes(condition.exception);
-    if (condition.kind !== "customer") return holdsOfFault(condition, findings, board);
-    return condition.customers.some((customer) => findings.customers.includes(customer));
+    switch (condition.kind) {
+      case "applied":
+        return applied.includes(condition.exception);
+      case "customer":
+        return condition.customers.some((customer) => findings.customers.includes(customer));
+      case "above":
+        return board.team.some(
+          ({ name, workload }) => name === condition.name && workload > condition.workload,
+        );
+      case "below":
+        return board.team.some(
+          ({ name, workload }) => name === condition.name && workload < condition.workload,
+        );
+      default:
+        return holdsOfFault(condition, findings, board);
+    }
   }
   let rank = policy.thresholds.filter((threshold) => findings.count >= threshold).length;
   for (const [index, { when, unless, change, final }] of policy.exceptions.entries()) {

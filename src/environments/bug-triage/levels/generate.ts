@@ -21,7 +21,7 @@ import {
 } from "./model.ts";
 import { activityText, bugTitle, momentText } from "./notation.ts";
 import { policyText } from "./policy-text.ts";
-import { drawBoard, drawPolicy, drawWorld } from "./setup.ts";
+import { drawBoard, drawPolicy, drawWorld, tieToWorkloads } from "./setup.ts";
 import { writeThread } from "./thread.ts";
 
 const FILING_TIMES = 6;
@@ -63,6 +63,7 @@ function drawEntry(id: string, world: World, policy: Policy, board: Board, timel
     applyActivity(next, policy, board);
     return next;
   });
+  tieToWorkloads(policy, board, world);
   const findings = drawFindings(world, policy, board);
   const time = drawFilingTime(findings, timeline.time, policy, board, random);
   timeline.time = time;

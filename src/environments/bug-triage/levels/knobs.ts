@@ -15,24 +15,27 @@ const COLUMNS = [
   "openBugs",
   /** Exceptions to the priority. */
   "exceptions",
+  /** Of those, the ones that turn on a workload. Only a single report has them. */
+  "workloadExceptions",
   /** Facts of a report that its comments dispute. */
   "corrections",
   /** The longest chain of comments that each withdraw the one before. */
   "withdrawals",
 ] as const;
 
+// One row for each level. `logged` can be at most 53 and `developers` 12: there are no more names.
 // biome-ignore format: a table
 const LEVELS = [
-  [ 2,  0,   0,  0,  0, 0,  3,  2, 0, 0, 0],
-  [ 3,  0,   0,  0,  0, 0,  4,  4, 1, 1, 0],
-  [ 4,  2,   8,  5,  6, 0,  4,  6, 2, 2, 0],
-  [ 6,  4,  20,  7, 10, 0,  5,  9, 3, 3, 1],
-  [ 9,  7,  45,  8, 15, 4,  6, 12, 4, 3, 1],
-  [12, 10,  90, 10, 22, 5,  7, 15, 5, 4, 2],
-  [16, 13, 160, 11, 30, 5,  8, 18, 6, 4, 2],
-  [20, 16, 260, 12, 38, 6,  9, 22, 7, 4, 3],
-  [25, 20, 400, 12, 46, 6, 10, 26, 8, 4, 3],
-  [30, 24, 600, 12, 52, 6, 10, 30, 9, 4, 3],
+  [ 2,  0,   0,  0,  0, 0,  3,  2, 0, 0, 0, 0],
+  [ 3,  0,   0,  0,  0, 0,  4,  4, 1, 0, 1, 0],
+  [ 4,  2,   8,  5,  6, 0,  4,  6, 2, 0, 2, 0],
+  [ 6,  4,  20,  7, 10, 0,  5,  9, 3, 1, 3, 1],
+  [ 9,  8,  50,  8, 15, 4,  6, 12, 4, 1, 3, 1],
+  [12, 12, 110, 10, 22, 5,  7, 15, 5, 2, 4, 2],
+  [16, 17, 210, 11, 30, 5,  8, 18, 6, 2, 4, 2],
+  [20, 23, 360, 12, 38, 6,  9, 22, 7, 3, 4, 3],
+  [25, 30, 570, 12, 46, 6, 10, 26, 8, 4, 4, 3],
+  [30, 40, 850, 12, 52, 6, 10, 30, 9, 5, 4, 3],
 ];
 
 /** The level at which each feature begins. */
@@ -71,7 +74,7 @@ export function knobsOf(level: number, isQueue: boolean): Knobs {
   const { singleActivity, singleLogged, ...counts } = row;
   return {
     ...counts,
-    ...(!isQueue && { reports: 1, activity: singleActivity, logged: singleLogged }),
+    ...(isQueue ? { workloadExceptions: 0 } : { reports: 1, activity: singleActivity, logged: singleLogged }),
     has: (feature) => level >= FIRST_LEVEL[feature],
   };
 }

@@ -51,7 +51,10 @@ export type FaultCondition =
   | { kind: "regression" | "workaround" | "busiest" };
 
 export type Condition =
-  FaultCondition | { kind: "customer"; customers: string[] } | { kind: "applied"; exception: number };
+  | FaultCondition
+  | { kind: "customer"; customers: string[] }
+  | { kind: "above" | "below"; name: string; workload: number }
+  | { kind: "applied"; exception: number };
 
 export interface Exception {
   when: Condition;

@@ -39,9 +39,12 @@ function conditionText(condition: Condition, policy: Policy): string {
     case "workaround":
       return "there is a workaround that works";
     case "busiest":
-      return "no other component has more open bugs than this one";
+      return "no other component has more open bugs than the report's component";
     case "customer":
       return `${listText(condition.customers, "or")} is affected`;
+    case "above":
+    case "below":
+      return `${condition.name}'s workload is ${condition.kind} ${condition.workload} when the report is filed`;
     case "applied":
       return `exception ${condition.exception + 1} applied`;
   }
@@ -146,7 +149,7 @@ function activityRules(knobs: Knobs): string {
     "Nobody holds the bugs that are open at the start, and the starting workloads are other work, which never moves.",
     reassigns && "A resized ticket has the new points in place of the old, also in its holder's workload.",
     reassigns &&
-      "A declined ticket is assigned again at the time on that line, with its present holder left out of the candidates this once. Its points move with it.",
+      "A declined ticket is assigned again at the time on that line, and this once its present holder is left out of the candidates from the start. Its points move with it.",
     reassigns &&
       "When someone goes on leave, all the tickets and bugs that they hold are assigned again at that time, one by one in the order in which they first came in, each with its points. Nothing moves when they are back.",
     knobs.has("amendments") && "A suspended exception does not apply until it is restored.",

@@ -117,6 +117,19 @@ function drawExceptions(world: World): Exception[] {
   });
 }
 
+/**
+ * A single report has no later answer for a wrong workload to spoil. So its first exceptions are made to turn
+ * on workloads as they are when it is filed, each one point from going the other way.
+ */
+export function tieToWorkloads(policy: Policy, { team }: Board, { knobs, random }: World): void {
+  for (const [index, { name, workload }] of random.sample(team, knobs.workloadExceptions).entries()) {
+    const { change } = policy.exceptions[index] as Exception;
+    const limit = workload + change * random.int(0, 1);
+    const when: Condition = { kind: change > 0 ? "below" : "above", name, workload: limit };
+    policy.exceptions[index] = { when, change, final: false };
+  }
+}
+
 function drawThresholds({ knobs: { logged }, random }: World): Policy["thresholds"] {
   if (logged > 0) {
     // One customer apart, so that a log miscounted by one changes the priority.

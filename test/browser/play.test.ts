@@ -66,6 +66,19 @@ describe("by hand, in the fitting view", () => {
     expect(await ui.card("Reward").innerText()).toContain("confidence bonus");
   });
 
+  it("bug-triage: a queue, with its earlier reports at hand", async () => {
+    const id = await ui.begin("bug-triage", { level: 4, seed: 1 });
+    for (let step = 0; step < 6; step++) {
+      await ui.sees(`Bug report ${step + 1} of 6`);
+      const { confidence: _confidence, ...labels } = await ui.client.suggest(id, "oracle");
+      for (const label of Object.values(labels)) await ui.choose(label.replaceAll("_", " "));
+      await ui.press("Submit the triage");
+    }
+    expect((await ui.ended()).grade.passed).toBe(true);
+    expect(await ui.card("Earlier in the queue").innerText()).toContain("Report 5");
+    expect(await ui.card("Tracker activity").count()).toBe(1);
+  });
+
   it("code-review: a click or Enter flags a line, and a second click clears it", async () => {
     const code_files = { "a.py": "x = 1\n", "b.py": "def half(n):\n    return n * 2\n\n\n\nhalf(4)\n" };
     const fault = { filename: "b.py", line_number: 2, issue_type: "logic", severity: "high" };

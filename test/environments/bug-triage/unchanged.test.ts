@@ -4,6 +4,13 @@ import { settle } from "../../../src/core/episode.ts";
 import { digest } from "../../../src/core/json.ts";
 import { seeded } from "./episodes.ts";
 
+const FRAME_FIELDS = "step observation reward done truncated breakdown revealed info return state forfeited";
+
+/** Core may add fields to a frame. */
+function releasedPart(frame) {
+  return Object.fromEntries(FRAME_FIELDS.split(" ").map((field) => [field, frame[field]]));
+}
+
 /** The item, and every frame, prompt and verdict of silence, two policies and unreadable text. */
 function record(episode) {
   const { env, plan, frame } = episode;
@@ -12,7 +19,7 @@ function record(episode) {
   const played = [episode.fork().play("heuristic"), episode.fork().play("oracle"), junk];
   const frames = [frame, settle(env, plan, frame), ...played.map((each) => each.frame)];
   const prompts = frames.map(({ observation, step }) => env.render(observation, { ...plan, step }));
-  return [plan.item, frames, prompts, [episode, ...played].map((each) => each.verdict())];
+  return [plan.item, frames.map(releasedPart), prompts, [episode, ...played].map((each) => each.verdict())];
 }
 
 // The digests were taken from release 0.1.0.

@@ -1,3 +1,4 @@
+import { boundedParse } from "./bounded-parse.ts";
 import type { Environment, Read } from "./environment.ts";
 import { GymError, invalid, problemsOf, tooLarge, validate } from "./errors.ts";
 import { exceedsBytes, isObject, type JsonObject } from "./json.ts";
@@ -47,7 +48,7 @@ export function trainerFieldsIn(env: Environment, action: unknown): string[] {
 }
 
 function readObject(env: Environment, value: unknown, onInvalid: OnInvalid): Reading {
-  const parsed = env.schemas.action.safeParse(value);
+  const parsed = boundedParse(env.schemas.action, value);
   if (parsed.success) return { readable: true, action: parsed.data };
   const error = new GymError("invalid", problemsOf(parsed.error, ["action"]));
   if (onInvalid === "error") throw error;

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { boundedParse } from "./bounded-parse.ts";
 import { describeBytes } from "./limits.ts";
 
 const STATUS = {
@@ -75,7 +76,7 @@ export function problemsOf(error: z.ZodError, at: Location): Problem[] {
 }
 
 export function validate<T>(schema: z.ZodType<T>, value: unknown, at: Location = []): T {
-  const parsed = schema.safeParse(value);
+  const parsed = boundedParse(schema, value);
   if (parsed.success) return parsed.data;
   throw new GymError("invalid", problemsOf(parsed.error, at));
 }

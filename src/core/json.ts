@@ -21,8 +21,33 @@ export function nestsDeeperThan(value: unknown, depth: number): boolean {
   return false;
 }
 
+function isEscaped(text: string, at: number): boolean {
+  let start = at;
+  while (text[start - 1] === "\\") start--;
+  return (at - start) % 2 === 1;
+}
+
+/** Counts keys and values by the marks before them, since parsing `{}` takes twenty times its length in memory. */
+export function countJsonValues(text: string): number {
+  let count = 1;
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === "," || char === ":" || char === "[" || char === "{") count++;
+    else if (char === '"') {
+      do at = text.indexOf('"', at + 1);
+      while (at > 0 && isEscaped(text, at));
+      if (at < 0) break;
+    }
+  }
+  return count;
+}
+
 /** Reads a caller's JSON. `what` names it in errors. */
 export function parseJson(text: string, what: string): unknown {
+  if (text.length > LIMITS.jsonValues && countJsonValues(text) > LIMITS.jsonValues) {
+    const limit = LIMITS.jsonValues.toLocaleString("en");
+    throw new GymError("too_large", `${what} holds more than the limit of ${limit} keys and values`);
+  }
   let value: unknown;
   try {
     value = JSON.parse(text);

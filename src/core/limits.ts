@@ -6,6 +6,7 @@ export const LIMITS = {
   batchBodyBytes: 16 * MB,
   bankBytes: 100 * MB,
   jsonDepth: 64,
+  jsonValues: 1_000_000,
   actionTextBytes: MB,
   episodeSteps: 1000,
   episodeBytes: 8 * MB,

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { boundedParse } from "../bounded-parse.ts";
 import { conform } from "../conform.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { jsonSchemaOf } from "../json-schema.ts";
@@ -11,7 +12,7 @@ function candidatesOf(found: FoundObject, schema: z.ZodType): Candidate[] {
   const attempts = (isObject(value.action) ? [value.action, value] : [value])
     .map((attempt) => conform(attempt, jsonSchemaOf(schema)) as JsonObject)
     .filter((attempt) => Object.keys(attempt).length > 0);
-  const fitting = attempts.find((attempt) => schema.safeParse(attempt).success);
+  const fitting = attempts.find((attempt) => boundedParse(schema, attempt).success);
   return attempts.length === 0
     ? []
     : [{ ...found, value: fitting ?? attempts[0], fits: fitting !== undefined }];

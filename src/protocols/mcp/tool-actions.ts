@@ -1,3 +1,4 @@
+import { boundedParse } from "../../core/bounded-parse.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GymError, validate } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
@@ -14,7 +15,7 @@ export function isToolAction(env: Environment, action: unknown): action is JsonO
   // The environment may have these words too. Then its own actions win, also when they are malformed.
   const { tool_name } = action as JsonObject;
   const namesOurs = type === "list_tools" || tool_name === ACT || tool_name === OBSERVE;
-  return namesOurs && !env.schemas.action.safeParse(action).success;
+  return namesOurs && !boundedParse(env.schemas.action, action).success;
 }
 
 function errorType(error: GymError): string {

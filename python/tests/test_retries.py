@@ -75,3 +75,16 @@ def test_retry_after_is_obeyed(relay, monkeypatch):
     with Client(relay.url) as client:
         assert client.environments()
     assert waits == [pytest.approx(7.05, abs=0.05)]
+
+
+def test_an_export_that_is_cut_off_is_asked_for_again_and_never_short(client, relay, call):
+    run_id = client.create_run("bug-triage")["run_id"]
+    for _ in range(2):
+        client.reset("bug-triage", run_id=run_id)
+    client.close_run(run_id)
+    cut_off = (200, {"content-type": "application/x-ndjson"}, b'{"number": 0')
+    relay.faults = [cut_off]
+    assert len(call("export_run", run_id)) == 2
+    relay.faults = [cut_off]
+    with pytest.raises(GymError, match="middle of a line"):
+        call("export_run", run_id, retry_for_s=0)

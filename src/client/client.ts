@@ -1,5 +1,5 @@
 import { GymClientError } from "./errors.ts";
-import { newRequestId, resetRequestId, retrying } from "./retry.ts";
+import { newRequestId, resetRequestId, resuming, retrying } from "./retry.ts";
 import { GymSession } from "./session.ts";
 import { type OpenSocket, openStandardSocket } from "./socket-link.ts";
 import {
@@ -202,22 +202,12 @@ export class GymClient {
   /** A run's ended episodes, whole. A stream that breaks goes on after the last episode that it gave. */
   async *exportRun(runId: string, filter: Wire.EpisodeFilter = {}): AsyncGenerator<Wire.ArchivedEpisode> {
     let { cursor } = filter;
-    for (;;) {
-      const from = cursor;
-      try {
-        const query = { ...filter, cursor };
-        for await (const episode of this.#transport.lines<Wire.ArchivedEpisode>(
-          path`/runs/${runId}/export`,
-          query,
-        )) {
-          cursor = episode.number;
-          yield episode;
-        }
-        return;
-      } catch (error) {
-        const mayGoOn = error instanceof GymClientError && error.retryable && this.#options.retryForMs !== 0;
-        if (!mayGoOn || cursor === from) throw error;
-      }
+    const route = path`/runs/${runId}/export`;
+    const rest = (): AsyncGenerator<Wire.ArchivedEpisode> =>
+      this.#transport.lines(route, { ...filter, cursor });
+    for await (const episode of resuming(rest, this.#options)) {
+      cursor = episode.number;
+      yield episode;
     }
   }
 
@@ -234,8 +224,15 @@ export class GymClient {
     return this.#get(path`/envs/${env}/banks/${name}`);
   }
 
-  bankItems<Item = unknown>(env: string, name: string): AsyncGenerator<Item> {
-    return this.#transport.lines(path`/envs/${env}/banks/${name}/items`);
+  /** A stream that breaks goes on after the last item that it gave, in the same version of the bank. */
+  async *bankItems<Item = unknown>(env: string, name: string): AsyncGenerator<Item> {
+    const bank = await this.bank(env, name);
+    const route = path`/envs/${env}/banks/${`${bank.name}@${bank.version}`}/items`;
+    let offset = 0;
+    for await (const item of resuming(() => this.#transport.lines<Item>(route, { offset }), this.#options)) {
+      offset += 1;
+      yield item;
+    }
   }
 
   deleteBank(env: string, name: string): Promise<void> {

@@ -45,6 +45,24 @@ export async function retrying<T>(attempt: (tries: number) => Promise<T>, option
   }
 }
 
+/** Yields a stream's values. Whenever it breaks, `openRest` is asked for those that have not been given yet. */
+export async function* resuming<T>(
+  openRest: () => AsyncGenerator<T>,
+  options: RetryOptions,
+): AsyncGenerator<T> {
+  let stream = openRest();
+  const read = (tries: number): Promise<IteratorResult<T>> => {
+    if (tries > 0) stream = openRest();
+    return stream.next();
+  };
+  try {
+    for (let next = await retrying(read, options); !next.done; next = await retrying(read, options))
+      yield next.value;
+  } finally {
+    await stream.return(undefined);
+  }
+}
+
 /** Not `randomUUID`, which a page served over plain HTTP lacks. */
 export function newRequestId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -121,9 +121,9 @@ export class Transport {
     return this.#send(method, route, sending, readJson<T>);
   }
 
-  /** A reply that is cut short throws, and never yields half a line. */
+  /** A reply that is cut short throws, and never yields half a line. It is tried once. */
   async *lines<T>(route: string, query?: Query): AsyncGenerator<T> {
-    const response = await this.#send("GET", route, { query }, async (reply) => reply);
+    const response = await this.#send("GET", route, { query, once: true }, async (reply) => reply);
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
     if (!reader) return;
     let rest = "";

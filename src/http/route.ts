@@ -47,19 +47,3 @@ export const JSON_LINES = "application/x-ndjson";
 export function jsonResponse(text: string, status = 200): Response {
   return new Response(text, { status, headers: { "content-type": "application/json" } });
 }
-
-/** Streams JSON Lines a page at a time. The first page is read at once, so that its error has a status. */
-export async function streamLines(
-  readPage: (cursor: number | undefined) => Promise<{ lines: string; next_cursor: number | null }>,
-): Promise<Response> {
-  const encoder = new TextEncoder();
-  let page = await readPage(undefined);
-  const body = new ReadableStream<Uint8Array>({
-    async pull(controller): Promise<void> {
-      controller.enqueue(encoder.encode(page.lines));
-      if (page.next_cursor === null) controller.close();
-      else page = await readPage(page.next_cursor);
-    },
-  });
-  return new Response(body, { headers: { "content-type": JSON_LINES } });
-}

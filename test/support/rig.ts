@@ -40,7 +40,9 @@ function rigged(Base, totals) {
 
     async serve(method, args) {
       this.#meter.used.calls += 1;
-      if (Date.now() >= this.#failingUntil) return super.serve(method, args);
+      if (Date.now() >= this.#failingUntil || this.#failure.afterCalls-- > 0)
+        return super.serve(method, args);
+      if (this.#failure.reset) this.ctx.abort("planted reset");
       const { hang, message = "planted outage", overloaded } = this.#failure;
       if (hang) await scheduler.wait(this.#failingUntil - Date.now());
       // Half of the failures lose only the reply, after the work is done.

@@ -11,7 +11,7 @@ import httpx
 
 from edge_gym import calls
 from edge_gym.calls import Call
-from edge_gym.connection import Backoff, Connection, Outcome
+from edge_gym.connection import Backoff, Connection, Outcome, whole
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -84,7 +84,7 @@ class Client(Connection[httpx.Client]):
         backoff = Backoff(self._retry_for_s)
         while True:
             try:
-                outcome: Outcome = self._http.send(self._request(call))
+                outcome: Outcome = whole(self._http.send(self._request(call)))
             except httpx.TransportError as error:
                 outcome = error
             if not self._may_retry(call, outcome) or (wait := backoff.next_wait(outcome)) is None:
@@ -134,7 +134,7 @@ class AsyncClient(Connection[httpx.AsyncClient]):
         backoff = Backoff(self._retry_for_s)
         while True:
             try:
-                outcome: Outcome = await self._http.send(self._request(call))
+                outcome: Outcome = whole(await self._http.send(self._request(call)))
             except httpx.TransportError as error:
                 outcome = error
             if not self._may_retry(call, outcome) or (wait := backoff.next_wait(outcome)) is None:

@@ -18,6 +18,7 @@ RATE_LIMITED = 429
 UNAVAILABLE = (502, 503, 504)
 NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 EXCERPT_CHARS = 200
+JSON_LINES = "application/x-ndjson"
 
 T = TypeVar("T")
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
@@ -44,6 +45,13 @@ def _foreign(response: httpx.Response) -> GymError:
     excerpt = response.text[:EXCERPT_CHARS]
     detail = f"{response.url} answered {response.status_code}, but not as Edge Gym does: {excerpt!r}"
     return GymError("unexpected_reply", detail, response.status_code)
+
+
+def whole(response: httpx.Response) -> httpx.Response:
+    """JSON Lines that the server could not finish end inside a line, and count as a lost reply."""
+    if response.headers.get("content-type") == JSON_LINES and response.content[-1:] not in (b"", b"\n"):
+        raise httpx.ReadError("its reply ended in the middle of a line")
+    return response
 
 
 class Connection(Generic[Http]):

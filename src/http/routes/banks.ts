@@ -7,7 +7,8 @@ import { bankStub } from "../../objects/bank/stub.ts";
 import type { BankEntry } from "../../objects/catalogue/api.ts";
 import { catalogueStub } from "../../objects/catalogue/stub.ts";
 import { streamBody } from "../body.ts";
-import { JSON_LINES, route, streamLines } from "../route.ts";
+import { JSON_LINES, route } from "../route.ts";
+import { streamLines } from "../stream-lines.ts";
 
 const BANK_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
 
@@ -63,10 +64,11 @@ export const bankRoutes = [
     path: "/banks/{name}/items",
     summary: "A bank's items, as they were uploaded",
     access: "admin",
+    query: z.object({ offset: z.coerce.number().int().min(0).optional().describe("Items to skip") }),
     reply: JSON_LINES,
-    handle: async ({ gym: { bindings }, env, param }) => {
+    handle: async ({ gym: { bindings }, env, param, query }) => {
       const { object } = await findBank(bindings, env.id, param("name"));
-      return streamLines((cursor) => bankStub(bindings, object).download(cursor ?? 0));
+      return streamLines((cursor) => bankStub(bindings, object).download(cursor ?? query.offset ?? 0));
     },
   }),
   route({

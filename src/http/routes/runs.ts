@@ -13,7 +13,8 @@ import { catalogueStub } from "../../objects/catalogue/stub.ts";
 import { EpisodeFilter } from "../../objects/run/store.ts";
 import { runStub } from "../../objects/run/stub.ts";
 import { closeRun, createRun, listRuns } from "../../service/runs.ts";
-import { JSON_LINES, route, streamLines } from "../route.ts";
+import { JSON_LINES, route } from "../route.ts";
+import { streamLines } from "../stream-lines.ts";
 
 const NextCursor = z.int().nullable();
 const OfEnvironment = z.object({ env: z.string().optional() });

@@ -13,7 +13,9 @@ import { createBank, openBank } from "./schema.ts";
 
 /** Items share rows, since rows written are most of the bill; reading one reads only its page. */
 const PAGE_CHARS = 32_000;
-const PAGES_PER_DOWNLOAD = 16;
+const DOWNLOAD_CHARS = 16 * PAGE_CHARS;
+/** Enough to fill a download, with one that is partly skipped and one that begins the next. */
+const PAGES_PER_DOWNLOAD = 18;
 const MAX_PROBLEMS = 20;
 /** A bank that the catalogue does not list, such as an interrupted upload, deletes itself after this long. */
 const ORPHAN_CHECK_MS = 3_600_000;
@@ -140,18 +142,19 @@ export class BankApi {
 
   /** Some lines from the item at `cursor` on. */
   download(cursor: number): { lines: string; next_cursor: number | null } {
-    const query = "SELECT first, lines FROM pages WHERE first >= ? ORDER BY first LIMIT ?";
-    const pages = openBank(this.#storage)
-      .exec<{ first: number; lines: string }>(query, cursor, PAGES_PER_DOWNLOAD + 1)
-      .toArray();
-    const next_cursor = pages[PAGES_PER_DOWNLOAD]?.first ?? null;
-    return {
-      lines: pages
-        .slice(0, PAGES_PER_DOWNLOAD)
-        .map(({ lines }) => `${lines}\n`)
-        .join(""),
-      next_cursor,
-    };
+    const query = `SELECT first, lines FROM pages
+      WHERE first >= (SELECT max(first) FROM pages WHERE first <= ?) ORDER BY first LIMIT ?`;
+    const pages = openBank(this.#storage).exec<{ first: number; lines: string }>(
+      query,
+      cursor,
+      PAGES_PER_DOWNLOAD,
+    );
+    let lines = "";
+    for (const page of pages) {
+      if (lines.length >= DOWNLOAD_CHARS) return { lines, next_cursor: page.first };
+      for (const line of page.lines.split("\n").slice(Math.max(0, cursor - page.first))) lines += `${line}\n`;
+    }
+    return { lines, next_cursor: null };
   }
 
   async remove(): Promise<void> {

@@ -88,3 +88,13 @@ def test_an_export_that_is_cut_off_is_asked_for_again_and_never_short(client, re
     relay.faults = [cut_off]
     with pytest.raises(GymError, match="middle of a line"):
         call("export_run", run_id, retry_for_s=0)
+
+
+def test_a_step_at_another_step_is_refused(client, call):
+    group = client.create_group("schema-drift", 1, seed=1)
+    episode = group["results"][0]["episode_id"]
+    assert call("step", "schema-drift", episode, INSPECT, at_step=0)["step"] == 1
+    with pytest.raises(GymError, match="at step 1, not 0"):
+        call("step", "schema-drift", episode, INSPECT, at_step=0)
+    with pytest.raises(GymError, match="at step 1, not 0"):
+        call("step_group", group["group_id"], [INSPECT], at_step=0)

@@ -1,5 +1,5 @@
 import { GymClientError } from "./errors.ts";
-import { newRequestId, resetRequestId, resuming, retrying } from "./retry.ts";
+import { newRequestId, resetRequestId, resuming, retrying, stepGuards } from "./retry.ts";
 import { GymSession } from "./session.ts";
 import { type OpenSocket, openStandardSocket } from "./socket-link.ts";
 import {
@@ -116,9 +116,9 @@ export class GymClient {
     env: string,
     episode_id: string,
     action: unknown,
-    request_id: string = newRequestId(),
+    options?: Wire.StepOptions,
   ): Promise<Wire.ResultOf<Observation>> {
-    return this.#post(path`/envs/${env}/step`, { episode_id, action, request_id });
+    return this.#post(path`/envs/${env}/step`, { episode_id, action, ...stepGuards(options) });
   }
 
   state(env: string, episode_id: string): Promise<Wire.EpisodeState> {
@@ -158,9 +158,9 @@ export class GymClient {
   stepGroup(
     groupId: string,
     actions: unknown[],
-    request_id: string = newRequestId(),
+    options?: Wire.GroupStepOptions,
   ): Promise<Wire.GroupStepReply> {
-    return this.#post(path`/groups/${groupId}/step`, { actions, request_id });
+    return this.#post(path`/groups/${groupId}/step`, { actions, ...stepGuards(options) });
   }
 
   rollouts(env: string, rollouts: Wire.RolloutsRequest["rollouts"]): Promise<Wire.RolloutsReply> {

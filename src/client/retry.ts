@@ -1,4 +1,5 @@
 import { GymClientError } from "./errors.ts";
+import type { StepOptions } from "./types.ts";
 
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 5000;
@@ -66,6 +67,14 @@ export async function* resuming<T>(
 /** Not `randomUUID`, which a page served over plain HTTP lacks. */
 export function newRequestId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+export function stepGuards<AtStep>(options: StepOptions<AtStep> = {}): {
+  request_id: string;
+  at_step?: AtStep;
+} {
+  if (typeof options === "string") return { request_id: options };
+  return { request_id: options.request_id ?? newRequestId(), at_step: options.at_step };
 }
 
 /** A second episode matters only in a run or under a name, and an unkeyed reset is quicker. */

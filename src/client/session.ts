@@ -1,4 +1,4 @@
-import { newRequestId, type RetryOptions, resetRequestId, retrying } from "./retry.ts";
+import { newRequestId, type RetryOptions, resetRequestId, retrying, stepGuards } from "./retry.ts";
 import { type LinkOptions, SocketLink } from "./socket-link.ts";
 import type * as Wire from "./types.ts";
 
@@ -50,10 +50,14 @@ export class GymSession<Observation = unknown> {
     return result;
   }
 
-  #askOfEpisode<T>(type: string, data?: unknown, request_id?: string): Promise<T> {
+  #askOfEpisode<T>(
+    type: string,
+    data?: unknown,
+    guards?: { request_id: string; at_step?: number },
+  ): Promise<T> {
     return this.#inTurn(async (link) => {
       await this.#attach(link);
-      return link.ask<T>({ type, data, request_id });
+      return link.ask<T>({ type, data, ...guards });
     });
   }
 
@@ -76,8 +80,8 @@ export class GymSession<Observation = unknown> {
     return this.reset({ episode_id, resume: true });
   }
 
-  step(action: unknown, requestId: string = newRequestId()): Promise<Wire.ResultOf<Observation>> {
-    return this.#askOfEpisode("step", action, requestId);
+  step(action: unknown, options?: Wire.StepOptions): Promise<Wire.ResultOf<Observation>> {
+    return this.#askOfEpisode("step", action, stepGuards(options));
   }
 
   state(): Promise<Wire.EpisodeState> {
@@ -96,9 +100,10 @@ export class GymSession<Observation = unknown> {
   stepGroup(
     group_id: string,
     actions: unknown[],
-    request_id: string = newRequestId(),
+    options?: Wire.GroupStepOptions,
   ): Promise<Wire.GroupStepReply> {
-    return this.#inTurn((link) => link.ask({ type: "group_step", data: { group_id, actions }, request_id }));
+    const frame = { type: "group_step", data: { group_id, actions }, ...stepGuards(options) };
+    return this.#inTurn((link) => link.ask(frame));
   }
 
   /** Calls that are still waiting are rejected. The episode stays on the server. */

@@ -58,3 +58,7 @@ export interface TaskList {
   /** From 1 to 10, or a range such as "1-10". */
   level?: number | string;
 }
+
+/** A request id, or a step's guards. Without a request id of the caller's, the client makes one. */
+export type StepOptions<AtStep = number> = string | { request_id?: string; at_step?: AtStep };
+export type GroupStepOptions = StepOptions<number | (number | null)[]>;

@@ -91,7 +91,14 @@ export const Trajectory = z.object({
   grade: GradeReply.omit({ episode_id: true, task_id: true }).optional(),
 });
 
-export const StepRequest = z.object({ episode_id: Identifier, action: AnyAction, request_id: RequestId });
+export const AtStep = z.int().min(0).nullish().describe("Step only if the episode is at this step; else 409");
+
+export const StepRequest = z.object({
+  episode_id: Identifier,
+  action: AnyAction,
+  request_id: RequestId,
+  at_step: AtStep,
+});
 
 const MemberCount = z.int().min(1).max(LIMITS.groupMembers);
 
@@ -104,6 +111,10 @@ export const GroupReply = z.object({ group_id: z.string(), results: z.array(Resu
 export const GroupStepRequest = z.object({
   actions: z.array(AnyAction).max(LIMITS.groupMembers).describe("One for each member; null leaves it be"),
   request_id: RequestId,
+  at_step: z
+    .union([AtStep, z.array(AtStep).max(LIMITS.groupMembers)])
+    .optional()
+    .describe("The step that the members with an action must be at, or one for each member; else 409"),
 });
 export const GroupStepReply = z.object({
   results: z.array(z.union([Result, Failure, z.null()])),
@@ -313,6 +324,8 @@ export type Result = z.infer<typeof Result>;
 export type EpisodeState = z.infer<typeof EpisodeState>;
 export type GradeReply = z.infer<typeof GradeReply>;
 export type Trajectory = z.infer<typeof Trajectory>;
+/** What keeps a step that is sent twice from being taken twice. */
+export type StepGuards = Pick<z.infer<typeof StepRequest>, "request_id" | "at_step">;
 export type GroupRequest = z.infer<typeof GroupRequest>;
 export type GroupReply = z.infer<typeof GroupReply>;
 export type GroupStepRequest = z.infer<typeof GroupStepRequest>;

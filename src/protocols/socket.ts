@@ -3,7 +3,7 @@ import { GymError, invalid, validate } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Identifier } from "../core/reset.ts";
-import { type EpisodeState, GroupRequest, GroupStepRequest } from "../core/wire.ts";
+import { AtStep, type EpisodeState, GroupRequest, GroupStepRequest } from "../core/wire.ts";
 import { environmentOf, type Gym } from "../objects/bindings.ts";
 import { toGymError } from "../objects/failures.ts";
 import type { LocalHost, SocketHandler } from "../objects/host/object.ts";
@@ -126,23 +126,21 @@ class SocketSession {
     return reply;
   }
 
-  async #handle(env: Environment, { type, data, request_id }: RequestFrame): Promise<string> {
+  async #handle(env: Environment, { type, data, request_id, at_step }: RequestFrame): Promise<string> {
     const episodes = this.#episodes;
     switch (type) {
-      case "step":
-        if (isToolAction(env, data)) {
-          const result = await answerToolAction(
-            new Tools(this.#connection, this.#harnessScope),
-            data,
-            request_id,
-          );
-          return replyFrame("observation", JSON.stringify(result), request_id);
-        }
-        return replyFrame(
-          "observation",
-          await episodes.step(env, this.#episode, data, request_id),
+      case "step": {
+        const guards = {
           request_id,
-        );
+          at_step: at_step == null ? null : validate(AtStep, at_step, ["at_step"]),
+        };
+        const result = isToolAction(env, data)
+          ? JSON.stringify(
+              await answerToolAction(new Tools(this.#connection, this.#harnessScope), data, guards),
+            )
+          : await episodes.step(env, this.#episode, data, guards);
+        return replyFrame("observation", result, request_id);
+      }
       case "reset":
         return replyFrame("observation", await this.#reset(env, withRequestId(data, request_id)), request_id);
       case "state": {
@@ -168,7 +166,7 @@ class SocketSession {
         const id = group_id ?? this.#identity.group;
         if (id === undefined)
           throw invalid(["group_id"], "This socket has made no group, so name one", "missing");
-        return replyFrame(type, await episodes.stepGroup(id, request), request_id);
+        return replyFrame(type, await episodes.stepGroup(id, { at_step, ...request }), request_id);
       }
       default:
         return replyFrame("mcp", JSON.stringify(await answerOpenEnv(this.#channel, data)), request_id);

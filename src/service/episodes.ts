@@ -2,7 +2,7 @@ import type { Environment } from "../core/environment.ts";
 import { GymError, invalid, locating } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
 import { readReset } from "../core/reset.ts";
-import type { ForkRequest, GroupRequest, GroupStepRequest } from "../core/wire.ts";
+import type { ForkRequest, GroupRequest, GroupStepRequest, StepGuards } from "../core/wire.ts";
 import { type Caller, type Gym, poolSize } from "../objects/bindings.ts";
 import type { HostApi, Started, Target } from "../objects/host/api.ts";
 import { addressOf, looksGenerated, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
@@ -123,9 +123,9 @@ export class Episodes {
     return host.stepGroup(target, request);
   }
 
-  step(env: Environment, id: string, action: unknown, requestId?: string | null): Promise<string> {
+  step(env: Environment, id: string, action: unknown, { request_id, at_step }: StepGuards): Promise<string> {
     const { host, target } = this.locate(id, env.id);
-    return host.step(target, action, requestId ?? undefined);
+    return host.step(target, action, request_id ?? undefined, at_step ?? undefined);
   }
 
   state(env: Environment, id: string): Promise<string> {

@@ -85,9 +85,11 @@ def reset(env: str, /, **options: Any) -> Call[wire.Result]:
     return Call("POST", _path("envs", env, "reset"), _json(options))
 
 
-def step(env: str, episode_id: str, action: Action, *, request_id: str | None = None) -> Call[wire.Result]:
-    """Take one action, exactly once however often it has to be sent."""
-    body = _keyed(request_id, episode_id=episode_id, action=_action(action))
+def step(
+    env: str, episode_id: str, action: Action, *, request_id: str | None = None, at_step: int | None = None
+) -> Call[wire.Result]:
+    """Take one action, exactly once however often it has to be sent. With `at_step`, only at that step."""
+    body = _keyed(request_id, episode_id=episode_id, action=_action(action), at_step=at_step)
     return Call("POST", _path("envs", env, "step"), body)
 
 
@@ -140,10 +142,14 @@ def create_group(
 
 
 def step_group(
-    group_id: str, actions: Sequence[Action | None], *, request_id: str | None = None
+    group_id: str,
+    actions: Sequence[Action | None],
+    *,
+    request_id: str | None = None,
+    at_step: int | Sequence[int | None] | None = None,
 ) -> Call[wire.GroupStep]:
     """Step the members in one commit. None leaves a member be; a member's error stands in its place."""
-    body = _keyed(request_id, actions=[_action(action) for action in actions])
+    body = _keyed(request_id, actions=[_action(action) for action in actions], at_step=at_step)
     return Call("POST", _path("groups", group_id, "step"), body)
 
 

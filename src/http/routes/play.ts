@@ -37,7 +37,7 @@ export const playRoutes = [
     access: "agent",
     body: StepRequest,
     reply: Result,
-    handle: ({ episodes, env, body }) => episodes.step(env, body.episode_id, body.action, body.request_id),
+    handle: ({ episodes, env, body }) => episodes.step(env, body.episode_id, body.action, body),
   }),
   route({
     method: "get",

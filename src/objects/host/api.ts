@@ -31,7 +31,15 @@ import {
 } from "./replies.ts";
 import { addressOfSession, createSession, type Session, type SessionOwner, useSession } from "./sessions.ts";
 import { type StartRequest, startCohort } from "./start.ts";
-import { currentEnvironment, isConcealed, logEnd, noteFault, prepareStep, settleMember } from "./step.ts";
+import {
+  checkAtStep,
+  currentEnvironment,
+  isConcealed,
+  logEnd,
+  noteFault,
+  prepareStep,
+  settleMember,
+} from "./step.ts";
 
 /** An episode as a caller asks for it. With `env`, it must belong to that environment. */
 export interface Target extends Address {
@@ -153,7 +161,7 @@ export class HostApi implements EpisodeHolder {
     return started;
   }
 
-  step(target: Target, action: unknown, requestId?: string): Promise<string> {
+  step(target: Target, action: unknown, requestId?: string, atStep?: number): Promise<string> {
     return this.#durably(() => {
       const { member, caller } = target;
       const cohort = this.#cohorts.open(target, target.env);
@@ -164,6 +172,7 @@ export class HostApi implements EpisodeHolder {
         if (canonicalJson(record.action) !== canonicalJson(action)) throw reusedRequestId();
         return resultText(cohort, member, record, concealed);
       }
+      checkAtStep(cohort.head(member), atStep);
       let prepared: PreparedStep;
       try {
         prepared = prepareStep(this.#gym, cohort, member, action, caller);

@@ -10,7 +10,7 @@ import type { Cohort, PreparedStep } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";
 import type { Journal } from "./journal.ts";
 import { recordAt, resultText } from "./replies.ts";
-import { noteFault, prepareStep } from "./step.ts";
+import { checkAtStep, noteFault, prepareStep } from "./step.ts";
 
 /** For each member: the step it took, its error, or null. */
 type MemberOutcome = number | ErrorBody | null;
@@ -54,13 +54,24 @@ function replay(cohort: Cohort, receipt: GroupReceipt): string {
   return replyText(results, receipt.advantages);
 }
 
+function checkMembersAtStep(cohort: Cohort, { actions, at_step }: GroupStepRequest): void {
+  if (at_step == null) return;
+  const steps = Array.isArray(at_step) ? at_step : actions.map(() => at_step);
+  if (steps.length !== actions.length) throw invalid(["at_step"], "Give one step, or one for each member");
+  for (const [member, id] of cohort.header.ids.entries()) {
+    if (id !== null && actions[member] !== null)
+      checkAtStep(cohort.head(member), steps[member], `Member ${member}`);
+  }
+}
+
 /** Steps every member that has an action. Once the reply is full the remaining members are refused, before they are judged. */
 export function stepGroup(
   host: { gym: Gym; journal: Journal; onEnd(member: number): void },
   cohort: Cohort,
-  { actions, request_id }: GroupStepRequest,
+  request: GroupStepRequest,
   caller: Caller,
 ): string {
+  const { actions, request_id } = request;
   const { ids } = cohort.header;
   if (actions.length !== ids.length) {
     throw invalid(
@@ -71,6 +82,7 @@ export function stepGroup(
   const keyed = request_id == null ? undefined : { key: JSON.stringify(request_id), digest: digest(actions) };
   const earlier = keyed && earlierReceipt<GroupReceipt>(host.journal, cohort.number, keyed.key, keyed.digest);
   if (earlier) return replay(cohort, earlier);
+  checkMembersAtStep(cohort, request);
 
   const steps = new Map<number, PreparedStep>();
   const outcomes: MemberOutcome[] = [];

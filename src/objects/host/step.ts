@@ -7,7 +7,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { recordOf, type StepRecord } from "../../core/result.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { logError, logEvent } from "../log.ts";
-import { type Cohort, frameOf, type PreparedStep, prepare, StepStart } from "./cohort.ts";
+import { type Cohort, frameOf, type Head, type PreparedStep, prepare, StepStart } from "./cohort.ts";
 import type { CohortHeader } from "./header.ts";
 
 export function isConcealed(header: CohortHeader, caller: Caller): boolean {
@@ -27,6 +27,12 @@ export function continuingEnvironment(gym: Gym, header: CohortHeader): Environme
     "conflict",
     `This episode was made by version ${header.env_version} of ${header.env}, which this server no longer runs; it can be read but not continued`,
   );
+}
+
+/** An episode that has ended is left to the step's own refusal. */
+export function checkAtStep(head: Head, atStep: number | null | undefined, who = "The episode"): void {
+  if (atStep == null || head.done || head.index === atStep) return;
+  throw new GymError("conflict", `${who} is at step ${head.index}, not ${atStep}; no step was taken`);
 }
 
 /** The bytes that a record counts toward its episode's limit. */

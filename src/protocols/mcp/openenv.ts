@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from "../../core/json.ts";
 import { Identifier } from "../../core/reset.ts";
 import { toGymError } from "../../objects/failures.ts";
 import {
+  CallGuards,
   type Connection,
   scopeOfSession,
   sessionsOf,
@@ -35,7 +36,7 @@ const RpcRequest = z.object({
   params: z.unknown().optional(),
 });
 const InSession = z.object({ session_id: Identifier.nullish() });
-const ToolCall = z.object({ name: z.string(), arguments: ToolArguments, request_id: Identifier.nullish() });
+const ToolCall = CallGuards.extend({ name: z.string(), arguments: ToolArguments });
 
 /** Where a message came in: over HTTP or on a socket. */
 export interface Channel {
@@ -82,7 +83,7 @@ async function dispatch(channel: Channel, method: string, params: unknown): Prom
     case "tools/call": {
       const call = validate(ToolCall, params, ["params"]);
       const tools = await toolsFor(channel, params);
-      return openEnvResult(await tools.call(call.name, call.arguments ?? {}, call.request_id));
+      return openEnvResult(await tools.call(call.name, call.arguments ?? {}, call));
     }
     case "openenv/session/create":
       return { session_id: await channel.session() };

@@ -3,6 +3,7 @@ import type { Environment } from "../../core/environment.ts";
 import { GymError, validate } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { fieldsOf } from "../../core/json-schema.ts";
+import type { StepGuards } from "../../core/wire.ts";
 import { openEnvResult, ToolArguments } from "./openenv.ts";
 import { ACT, OBSERVE } from "./tool-list.ts";
 import { type Tools, UnknownTool } from "./tools.ts";
@@ -27,7 +28,7 @@ function errorType(error: GymError): string {
 export async function answerToolAction(
   tools: Tools,
   action: JsonObject,
-  requestId?: string | null,
+  guards: StepGuards,
 ): Promise<JsonObject> {
   if (action.type === "list_tools") {
     const listed = tools
@@ -38,7 +39,7 @@ export async function answerToolAction(
   const tool_name = typeof action.tool_name === "string" ? action.tool_name : "";
   try {
     const args = validate(ToolArguments, action.arguments, ["arguments"]) ?? {};
-    const called = await tools.call(tool_name, args, requestId);
+    const called = await tools.call(tool_name, args, guards);
     const observation = { tool_name, result: openEnvResult(called), error: null };
     return { ...called.result, observation, reward: tool_name === ACT ? called.result.reward : null };
   } catch (error) {

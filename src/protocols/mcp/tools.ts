@@ -3,9 +3,10 @@ import { trainerFieldsIn } from "../../core/action.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GymError, invalid, validate } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
+import { fieldsOf } from "../../core/json-schema.ts";
 import { round } from "../../core/numbers.ts";
 import { Identifier } from "../../core/reset.ts";
-import type { Result } from "../../core/wire.ts";
+import { AtStep, type Result, type StepGuards, StepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../../objects/bindings.ts";
 import { looksGenerated, unknownEpisode } from "../../objects/host/ids.ts";
 import type { LocalHost } from "../../objects/host/object.ts";
@@ -17,6 +18,9 @@ import { ACT, mayPickTask, type Offer, START, type Tool, toolsOf } from "./tool-
 const SHOWN_DECIMALS = 4;
 const NoArguments = z.strictObject({});
 const TaskChoice = z.strictObject({ task_id: Identifier.nullish() });
+
+/** What a harness may put beside a tool's arguments. */
+export const CallGuards = StepRequest.pick({ request_id: true, at_step: true });
 
 /** Who plays what. `localHost` is the host that this code runs in, if any. */
 export interface Connection {
@@ -73,7 +77,7 @@ export class Tools {
     return toolsOf(this.#connection.env, this.#offer);
   }
 
-  async call(name: string, args: JsonObject, requestId?: string | null): Promise<ToolResult> {
+  async call(name: string, args: JsonObject, guards: StepGuards): Promise<ToolResult> {
     const names = this.list().map((tool) => tool.name);
     if (!names.includes(name)) {
       const named = JSON.stringify(name.slice(0, 100));
@@ -88,9 +92,13 @@ export class Tools {
       validate(NoArguments, rest);
       return this.#show((await episodes.reset(env, { episode_id, resume: true })).reply);
     }
-    const trainers = trainerFieldsIn(env, rest);
-    const action = Object.fromEntries(Object.entries(rest).filter(([key]) => !trainers.includes(key)));
-    return this.#show(await episodes.step(env, episode_id, action, requestId));
+    const takesAtStep = "at_step" in rest && !fieldsOf(env.schemas.action).includes("at_step");
+    const dropped = [...trainerFieldsIn(env, rest), ...(takesAtStep ? ["at_step"] : [])];
+    const at_step = guards.at_step ?? (takesAtStep ? validate(AtStep, rest.at_step, ["at_step"]) : null);
+    const action = Object.fromEntries(Object.entries(rest).filter(([key]) => !dropped.includes(key)));
+    return this.#show(
+      await episodes.step(env, episode_id, action, { request_id: guards.request_id, at_step }),
+    );
   }
 
   #episodesAs(role: Caller["role"]): Episodes {

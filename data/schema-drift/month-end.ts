@@ -60,6 +60,11 @@ export const TASK_WORDINGS = {
     "An account earns a rebate, straight after the charge, each time that {every} more of its own charges have gone through: {percent}% of the last one's whole amount with tax. Refunds leave rebates and the count alone.",
     "Number each account's own charges from 1, skipping the declined. Right after one whose number divides by {every}, the account gains a rebate of {percent}% of its whole amount, with any tax. Refunds alter neither numbers nor rebates.",
   ],
+  ring: [
+    "Every night from {first} to {last}, after the day's entries and before any review, a clearing goes {laps} times round these accounts, in this order: {names}. Each pays the next, and the last the first, {factor} cents for every cent after the decimal point of its own balance at that moment, sign ignored. These payments are not entries, and no limit stops them.",
+    "The accounts form a clearing ring, in this order: {names}. On each day from {first} to {last}, between its last entry and any review, {laps} laps are run. In a lap each account in turn pays the one after it, the last paying the first. It pays {factor} cents times the two digits after the point of its balance as it then stands, whether that is positive or negative. Limits do not apply, and none of this counts as an entry.",
+    "Close each day from {first} through {last} with {laps} rounds of clearing, once its entries are in and ahead of any review. A round takes the accounts in this order: {names}. Read the two digits after the decimal point of the account's current balance as a number from 0 to 99, ignoring any minus sign; the account pays {factor} times that many cents to the next in the order, or to the first if it is last. A clearing payment is never declined and is no ledger entry.",
+  ],
   reviews: [
     "At the end of each of these days the account with the lowest balance is reviewed: {dates}. get_review gives its adjustment, to add at once, and its credit limit from then on. Other accounts' reviews are drafts and do not count. In any tie, take the account first in the alphabet.",
     "Review days are {dates}. After such a day's last entry, fetch get_review for the account whose balance is lowest, add the adjustment to it and replace its credit limit. Ignore the drafts held for other accounts. Ties always go by the alphabet.",

@@ -52,7 +52,7 @@ describe.each(times(10, (at) => at + 1))("level %i", (level) => {
 
 describe("level 10", () => {
   const notes = Object.keys(NOTE_WORDINGS).filter((kind) => kind !== "dollars");
-  it.each([...notes, "limits", "guarantors", "refunds", "rebates", "reviews"])(
+  it.each([...notes, "limits", "guarantors", "refunds", "rebates", "ring", "reviews"])(
     "is lost by overlooking %s",
     (unread) => {
       expect([0, 1, 2, 3].some((seed) => !solve(start({ level: 10, seed }), [unread]).passed)).toBe(true);

@@ -71,6 +71,7 @@ function replay(
     rule("guarantors"),
     rule("refunds"),
   ];
+  const ring = rule("ring");
   const paid = new Map();
   const declined = [];
   for (const [at, entry] of entries.entries()) {
@@ -95,6 +96,16 @@ function replay(
       if (type === "transfer") other.balance += cents;
       else if (rebate && ++account.count % Number(rebate.every) === 0)
         account.balance += Math.floor((cents * Number(rebate.percent)) / 100);
+    }
+    if (entries[at + 1]?.date !== date && ring) {
+      const members = ring.names.split(", ").map((name) => accounts[name]);
+      for (let lap = 0; lap < Number(ring.laps); lap++) {
+        for (const [place, member] of members.entries()) {
+          const due = Number(ring.factor) * Number((member.balance / 100).toFixed(2).slice(-2));
+          member.balance -= due;
+          (members[place + 1] ?? members[0]).balance += due;
+        }
+      }
     }
     if (entries[at + 1]?.date !== date && reviewDates?.includes(date)) {
       const reviewed = lowest();

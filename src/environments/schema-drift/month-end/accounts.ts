@@ -14,6 +14,13 @@ export interface Rebate {
   percent: number;
 }
 
+/** Each night, so many times round, every account pays the next `factor` times the cents of its balance. */
+export interface Ring {
+  accounts: Account[];
+  laps: number;
+  factor: number;
+}
+
 /** Who paid what. A declined charge has none. */
 export type Payments = [Account, number][];
 
@@ -52,6 +59,16 @@ export function transfer(payer: Account, payee: Account, cents: number): boolean
 
 export function sweep(payer: Account, payee: Account, percent: number): void {
   transfer(payer, payee, percentOf(Math.max(0, payer.balance), percent));
+}
+
+export function settleRing({ accounts, laps, factor }: Ring): void {
+  for (let turn = 0; turn < laps * accounts.length; turn++) {
+    const payer = accounts[turn % accounts.length] as Account;
+    const payee = accounts[(turn + 1) % accounts.length] as Account;
+    const cents = factor * (Math.abs(payer.balance) % 100);
+    payer.balance -= cents;
+    payee.balance += cents;
+  }
 }
 
 export function refund(payments: Payments): void {

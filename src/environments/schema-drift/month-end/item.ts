@@ -16,6 +16,8 @@ import { clock, decimal, type Phrase, phraser, zoneName } from "./wording.ts";
 
 const RULE_FEATURES = ["transfers", "limits", "guarantors", "refunds", "sweeps"] as const;
 const OPENING_CENTS = [2000, 70_000] as const;
+/** One more and one less than each is prime to 100, so a balance's cents never die away to zero. */
+const RING_FACTORS = [12, 18, 22, 28, 32, 38];
 const DAY_MINUTES = 24 * 60;
 /** The changelog, the accounts, a last short page, four calls for statements, two for each other job, the end. */
 const FIXED_STEPS = 12;
@@ -23,6 +25,7 @@ const STEPS_PER_DRIFT = 3;
 const SPARE_STEPS = 8;
 /** Room for a model that has no thinking channel to work through the ledger twice in its replies. */
 const TOKENS_PER_ENTRY = 400;
+const TOKENS_PER_RING_PAYMENT = 40;
 const TOKENS_PER_STEP = 500;
 
 interface Customer extends Account {
@@ -54,7 +57,7 @@ function drawCustomers(cast: Cast, knobs: Knobs): Customer[] {
   return customers;
 }
 
-function drawPlan(cast: Cast, knobs: Knobs, split: Split): Plan {
+function drawPlan(cast: Cast, knobs: Knobs, split: Split, accounts: Account[]): Plan {
   const { random } = cast;
   const [month, first] = [twoDigits(random.int(1, 11)), random.int(1, 29 - knobs.days)];
   const dates = times(knobs.days, (day) => `2026-${month}-${twoDigits(first + day)}`);
@@ -65,6 +68,10 @@ function drawPlan(cast: Cast, knobs: Knobs, split: Split): Plan {
     period,
     changes: drawFeedChanges(period, knobs, random),
     rebate: knobs.has("rebates") ? { every: random.int(3, 5), percent: random.int(6, 24) } : undefined,
+    ring:
+      knobs.laps > 0
+        ? { accounts: random.shuffle(accounts), laps: knobs.laps, factor: random.pick(RING_FACTORS) }
+        : undefined,
     reviewDates: random.sample(dates.slice(0, -1), knobs.reviews).sort(),
   };
 }
@@ -83,11 +90,19 @@ function listed(
   };
 }
 
-function rulesOf({ knobs, rebate, reviewDates }: Plan, phrase: Phrase): string[] {
+function rulesOf({ knobs, period, rebate, ring, reviewDates }: Plan, phrase: Phrase): string[] {
+  const ringValues = ring && {
+    names: ring.accounts.map(({ name }) => name).join(", "),
+    laps: ring.laps,
+    factor: ring.factor,
+    first: period.dates[0] ?? "",
+    last: period.dates.at(-1) ?? "",
+  };
   return [
     phrase(TASK_WORDINGS.basics),
     ...RULE_FEATURES.filter(knobs.has).map((feature) => phrase(TASK_WORDINGS[feature])),
     ...(rebate ? [phrase(TASK_WORDINGS.rebates, { ...rebate })] : []),
+    ...(ringValues ? [phrase(TASK_WORDINGS.ring, ringValues)] : []),
     ...(reviewDates.length > 0 ? [phrase(TASK_WORDINGS.reviews, { dates: reviewDates.join(", ") })] : []),
     phrase(TASK_WORDINGS.defaults),
     phrase(TASK_WORDINGS.notes),
@@ -134,10 +149,12 @@ function meeting({ cast, phrase, customers, api }: Closing): Job {
   };
 }
 
-function budgets({ entries, pageSize, reviews, drifts }: Knobs): Pick<Item, "max_steps" | "token_budget"> {
+function budgets(knobs: Knobs): Pick<Item, "max_steps" | "token_budget"> {
+  const { entries, pageSize, reviews, drifts, days, laps, accounts } = knobs;
+  const working = TOKENS_PER_ENTRY * entries + TOKENS_PER_RING_PAYMENT * days * laps * accounts;
   const max_steps =
     FIXED_STEPS + Math.ceil(entries / pageSize) + reviews + STEPS_PER_DRIFT * drifts + SPARE_STEPS;
-  return { max_steps, token_budget: TOKENS_PER_STEP * max_steps + TOKENS_PER_ENTRY * entries };
+  return { max_steps, token_budget: TOKENS_PER_STEP * max_steps + working };
 }
 
 function toolsAt(knobs: Knobs): Tool[] {
@@ -151,7 +168,7 @@ export function generateMonthEnd(level: number, split: Split, random: Random): I
   const phrase = phraser(random, split);
   const customers = drawCustomers(cast, knobs);
   const accounts = customers.map((customer) => listed(customer, knobs));
-  const plan = drawPlan(cast, knobs, split);
+  const plan = drawPlan(cast, knobs, split, customers);
   const { rows, reviews, lastDeclined } = new Ledger(customers, plan);
   const api = drawApiChanges(knobs, random, phrase);
   const closing = { cast, phrase, customers, api };

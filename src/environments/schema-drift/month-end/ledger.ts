@@ -9,7 +9,9 @@ import {
   type Payments,
   percentOf,
   type Rebate,
+  type Ring,
   refund,
+  settleRing,
   sweep,
   transfer,
 } from "./accounts.ts";
@@ -33,6 +35,7 @@ export interface Plan {
   period: Period;
   changes: FeedChange[];
   rebate: Rebate | undefined;
+  ring: Ring | undefined;
   reviewDates: readonly string[];
 }
 
@@ -54,6 +57,7 @@ export class Ledger {
     this.#plan = plan;
     for (const [day, date] of plan.period.dates.entries()) {
       this.#writeDay(day, date);
+      if (plan.ring) settleRing(plan.ring);
       if (plan.reviewDates.includes(date)) this.#review(date);
     }
   }

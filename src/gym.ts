@@ -21,7 +21,8 @@ export function createGym({ environments }: { environments: readonly Environment
   const byId = new Map<string, Environment>();
   for (const env of environments) {
     if (byId.has(env.id)) throw new Error(`Two environments have the id "${env.id}"`);
-    byId.set(env.id, env);
+    // A scripted answer must never stand in for a real one on a server.
+    byId.set(env.id, env.answers ? { ...env, answers: undefined } : env);
   }
   return {
     handler: { fetch: createApp(byId).fetch },

@@ -23,6 +23,18 @@ export {
   type View,
 } from "./core/environment.ts";
 export type { JsonObject } from "./core/json.ts";
+export { ask } from "./core/outside/ask.ts";
+export {
+  type Asking,
+  type ModelMessage,
+  type ModelRequest,
+  type ModelToolCall,
+  type OutsideCall,
+  type RequestMessage,
+  UnusableAnswer,
+  type Usage,
+} from "./core/outside/calls.ts";
+export type { ScriptedAnswers } from "./core/outside/script.ts";
 export { Random } from "./core/random.ts";
 export { type StatedAnswer, statedAnswer } from "./core/replies/stated-answer.ts";
 export { type SplitReply, splitThinking } from "./core/replies/thinking.ts";

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { type Environment, RULES } from "../core/environment.ts";
 import { invalid, validate } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
 import { Level, tasksAt } from "../core/levels.ts";
 import { sum } from "../core/numbers.ts";
+import { type ScriptedAnswers, withAnswers } from "../core/outside/script.ts";
 import { Random } from "../core/random.ts";
 import { checkTask } from "../core/reset.ts";
 import { checkBatchOrder } from "./checks/batch-order.ts";
@@ -48,6 +50,10 @@ const Options = z.strictObject({
   lessons: z.int().min(0).optional(),
   /** Inline items, to play in place of generated ones. */
   items: z.array(z.unknown()).min(1).optional(),
+  /** Stand-ins for endpoints, over those of the definition. */
+  answers: z
+    .custom<ScriptedAnswers>(isObject, "Expected an object with an answer for each endpoint")
+    .optional(),
 });
 
 export type AuditOptions = z.input<typeof Options>;
@@ -101,7 +107,7 @@ export function runChecks(
   const tasks = task_id === undefined ? offered.map((task) => task.task_id) : [task_id];
   for (const [place, item] of given?.entries() ?? []) validate(env.schemas.item, item, ["items", place]);
   const items = given && new Random("audit", seed).shuffle(given);
-  const lab = new Lab(env, { rules, seed, budget, tasks, level, lessons, items });
+  const lab = new Lab(withAnswers(env, rest.answers), { rules, seed, budget, tasks, level, lessons, items });
   const policies: PolicyResult[] = [];
   const checks = chosen.map(({ check, tried, parts, run }, place): CheckResult => {
     const before = lab.steps;

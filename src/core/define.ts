@@ -1,7 +1,9 @@
 import * as z from "zod";
-import type { Definition, Environment, Task } from "./environment.ts";
+import type { Definition, Direct, Environment, Task } from "./environment.ts";
 import { jsonSchemaOf, sampleSchema } from "./json-schema.ts";
 import { LIMITS } from "./limits.ts";
+import { mustNotBeAsync } from "./outside/answering.ts";
+import type { Call } from "./outside/calls.ts";
 import type { Random } from "./random.ts";
 
 const ID_PATTERN = /^[a-z0-9][a-z0-9-]*$/;
@@ -39,6 +41,20 @@ function checkDefinition(
   if (unknown) throw new Error(`${id} names "${unknown}" in levels, and has no such task`);
 }
 
+function checkSynchronous(id: string, { start, step, unreadable, settle, grade }: Definition): void {
+  const kindOf = (method: unknown): string => Object.prototype.toString.call(method);
+  for (const [name, method] of Object.entries({ start, step, unreadable })) {
+    if (kindOf(method).includes("Async")) throw mustNotBeAsync(id, name);
+  }
+  for (const [name, method] of Object.entries({ settle, grade })) {
+    if (/Async|Generator/.test(kindOf(method))) {
+      throw new Error(
+        `The ${name} of ${id} must be a plain function; make outside calls in step, and keep their answers in the state`,
+      );
+    }
+  }
+}
+
 export function defineEnvironment<
   Item,
   Action,
@@ -48,11 +64,13 @@ export function defineEnvironment<
   Trainer = unknown,
   Facts = unknown,
   History = unknown,
+  Calls extends Call[] = never,
 >(
-  definition: Definition<Item, Action, Observation, State, Options, Trainer, Facts, History>,
-): Environment<Item, Action, Observation, State, Options, Trainer, Facts, History> {
+  definition: Definition<Item, Action, Observation, State, Options, Trainer, Facts, History, Calls>,
+): Direct<Environment<Item, Action, Observation, State, Options, Trainer, Facts, History>, Calls> {
   const { id = "environment", name = id, description = name, schemas } = definition;
   checkDefinition(id, definition);
+  checkSynchronous(id, definition);
   const onlyTask: Task = { task_id: "default", name, description, difficulty: "medium" };
   const [firstTask = onlyTask, ...otherTasks] = definition.tasks ?? [];
 
@@ -63,7 +81,7 @@ export function defineEnvironment<
     return `${description}\n\n${shown}\n\nReply with one JSON object that fits this schema:\n${format}`;
   }
 
-  return {
+  const env: Environment<Item, Action, Observation, State, Options, Trainer, Facts, History> = {
     version: 1,
     revision: 1,
     forfeit: -1,
@@ -77,4 +95,5 @@ export function defineEnvironment<
     schemas: { ...schemas, item: schemas.item ?? (z.object({}) as z.ZodType as z.ZodType<Item>) },
     policies: { random: ({ random }) => randomAction(schemas.action, random), ...definition.policies },
   };
+  return env as Direct<typeof env, Calls>;
 }

@@ -1,5 +1,7 @@
 import type * as z from "zod";
 import type { JsonObject } from "./json.ts";
+import type { Answer, Call } from "./outside/calls.ts";
+import type { ScriptedAnswers } from "./outside/script.ts";
 import type { Random } from "./random.ts";
 
 export const RULES = ["strict", "reference"] as const;
@@ -129,6 +131,9 @@ type Literals = "" | 0 | true | Literals[] | { [key: string]: Literals };
 type KeepLiterals<T> = [T] extends [never] ? Literals : never;
 type Fitting<T> = NoInfer<T> | KeepLiterals<T>;
 
+/** A result, or a generator that makes outside calls on its way to one. */
+type Given<Result, Calls> = Result | Generator<Calls, Result, Answer[]>;
+
 /**
  * An environment is a pure state machine. Items, states and observations are JSON, and no function
  * changes its arguments.
@@ -142,6 +147,7 @@ export interface Definition<
   Trainer = unknown,
   Facts = unknown,
   History = unknown,
+  Calls extends Call[] = Call[],
 > {
   /** Names the environment in URLs: lower-case letters, digits and hyphens. */
   id?: string;
@@ -175,23 +181,24 @@ export interface Definition<
   /** Why an inline or bank item cannot be played under this setting, if it cannot. */
   refuse?(setting: Setting<Item, Options>): string | undefined;
 
+  /** `start`, `step` and `unreadable` may be generators, which make outside calls with `yield* ask…`. */
   start(
     setting: Setting<Item, Options> & { random: Random; history: History | undefined },
-  ): Start<State, Fitting<Observation>>;
+  ): Given<Start<State, Fitting<Observation>>, Calls>;
   step(
     state: NoInfer<State>,
     action: Action,
     turn: Turn<Item, Options, Trainer>,
-  ): Transition<NoInfer<State>, Fitting<Observation>>;
+  ): Given<Transition<NoInfer<State>, Fitting<Observation>>, Calls>;
   /** Scores text that holds no action. By default the episode ends with `forfeit` and a score of 0. */
   unreadable?(
     state: NoInfer<State>,
     reason: string,
     turn: Turn<Item, Options, Trainer>,
-  ): Transition<NoInfer<State>, Fitting<Observation>>;
+  ): Given<Transition<NoInfer<State>, Fitting<Observation>>, Calls>;
   /**
    * Ends an unfinished episode as if its steps had run out. `turn.step` is the first step not taken.
-   * By default it is a last `unreadable` turn if `maxSteps` is 1, and otherwise pays `forfeit`.
+   * By default it is a last `unreadable` turn if `maxSteps` is 1 and that asks nothing, and otherwise pays `forfeit`.
    */
   settle?(
     state: NoInfer<State>,
@@ -223,6 +230,8 @@ export interface Definition<
   ): Fitting<Action>;
   /** By default `random` draws from the action schema. */
   policies?: Record<string, Policy<Fitting<Action>, NoInfer<Observation>>>;
+  /** Stand-ins for its endpoints, in tests and the audit. A server never uses them. */
+  answers?: ScriptedAnswers<NoInfer<Item>>;
 
   statistics?: Statistics<NoInfer<Facts>, unknown, NoInfer<Options>>;
   /** What `start` learns of earlier episodes of the run, or else of the socket. About 1 KB at most. */
@@ -257,8 +266,17 @@ export type Environment<
   History = unknown,
 > = Filled<Definition<Item, Action, Observation, State, Options, Trainer, Facts, History>, Item>;
 
-type Filled<Given extends Definition, Item> = Given &
-  Required<Pick<Given, Defaulted>> & {
+/** An environment that has no generator gives its results directly, so that another can wrap it. */
+export type Direct<Env extends Definition, Calls> = [Calls] extends [never]
+  ? { [Name in keyof Pick<Env, "start" | "step" | "unreadable">]: Plain<Env[Name]> } & Env
+  : Env;
+
+type Plain<Method> = Method extends (...given: infer Arguments) => infer Result
+  ? { method(...given: Arguments): Exclude<Result, Generator> }["method"]
+  : Method;
+
+type Filled<Own extends Definition, Item> = Own &
+  Required<Pick<Own, Defaulted>> & {
     tasks: readonly [Task, ...Task[]];
     schemas: { item: z.ZodType<Item> };
   };

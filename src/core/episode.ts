@@ -3,6 +3,9 @@ import type { Environment, Outcome, Read, Setting, Split, Transition, Turn } fro
 import { GymError } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
 import { clamp } from "./numbers.ts";
+import { type Answered, type Answerer, answered, unlessAsking } from "./outside/answering.ts";
+import type { OutsideCall } from "./outside/calls.ts";
+import { scriptAnswerer } from "./outside/script.ts";
 import { Random } from "./random.ts";
 
 const PASS_MARK = 0.5;
@@ -35,6 +38,7 @@ export interface Frame {
   state: unknown;
   /** Ended by the default for unreadable text or silence, which the environment's grade cannot see. */
   forfeited?: boolean;
+  outside_calls?: OutsideCall[];
 }
 
 export interface Verdict {
@@ -45,13 +49,18 @@ export interface Verdict {
   facts?: unknown;
 }
 
-type Change = Transition<unknown, unknown> & { forfeited?: boolean };
+type Change = Answered<Transition<unknown, unknown>> & { forfeited?: boolean };
 
-export function begin(env: Environment, plan: Plan): Frame {
+export function begin(env: Environment, plan: Plan, answerer: Answerer = scriptAnswerer(env, plan)): Frame {
   const { item, task_id, rules, level, options, history } = plan;
   const random = new Random(env.id, "start", plan.split, task_id, plan.seed);
-  const { state, observation } = env.start({ item, task_id, rules, level, options, history, random });
-  return { step: 0, observation, reward: null, done: false, return: 0, state };
+  const given = env.start({ item, task_id, rules, level, options, history, random });
+  const { state, observation, outside_calls } = answered(given, answerer, {
+    id: env.id,
+    name: "start",
+    step: 0,
+  });
+  return { step: 0, observation, reward: null, done: false, return: 0, state, outside_calls };
 }
 
 function turnOf(
@@ -86,6 +95,7 @@ function frameAfter(env: Environment, before: Frame, step: number, change: Chang
     return: before.return + change.reward,
     state: change.state,
     forfeited: change.forfeited,
+    outside_calls: change.outside_calls,
   };
 }
 
@@ -96,19 +106,27 @@ export function settle(env: Environment, plan: Plan, frame: Frame): Frame {
   const silence = env.maxSteps === 1 && frame.step === 0 ? env.unreadable : undefined;
   const change =
     env.settle?.(frame.state, turn) ??
-    silence?.(frame.state, "No reply was given", turn) ??
+    unlessAsking(silence?.(frame.state, "No reply was given", turn)) ??
     forfeit(env, frame);
   return frameAfter(env, frame, frame.step, { ...change, done: true, truncated: true, read: undefined });
 }
 
-export function advance(env: Environment, plan: Plan, frame: Frame, action: unknown): Frame {
+export function advance(
+  env: Environment,
+  plan: Plan,
+  frame: Frame,
+  action: unknown,
+  answerer: Answerer = scriptAnswerer(env, plan),
+): Frame {
   if (frame.done) throw new GymError("finished", "The episode is finished; reset to start another");
   const move = readMove(env, action, plan.task_id, plan.on_invalid);
   const { reading, reply } = move;
   const turn = turnOf(env, plan, frame.step + 1, move);
-  const change = reading.readable
+  const given = reading.readable
     ? env.step(frame.state, reading.action, turn)
     : (env.unreadable?.(frame.state, reading.reason, turn) ?? forfeit(env, frame));
+  const name = reading.readable ? "step" : "unreadable";
+  const change = answered(given, answerer, { id: env.id, name, step: turn.step });
   const next = frameAfter(env, frame, turn.step, change);
   if (reply !== undefined || !reading.readable) next.read ??= readOf(reading);
   if (next.done || next.step < env.maxSteps) return next;
@@ -116,6 +134,7 @@ export function advance(env: Environment, plan: Plan, frame: Frame, action: unkn
   return {
     ...ending,
     read: next.read,
+    outside_calls: next.outside_calls,
     reward: change.reward + (ending.reward ?? 0),
     breakdown: { ...next.breakdown, ...ending.breakdown },
   };

@@ -13,6 +13,10 @@ export const LIMITS = {
   groupMembers: 256,
   batchEpisodes: 1024,
   replyBytes: 24 * MB,
+  stepCalls: 64,
+  stepCallBytes: 6 * MB,
+  callRequestBytes: 2 * MB,
+  callAnswerBytes: MB,
 } as const;
 
 export function describeBytes(bytes: number): string {

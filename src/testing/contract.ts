@@ -6,6 +6,7 @@ import { times } from "../core/generating.ts";
 import type { JsonObject } from "../core/json.ts";
 import { canonicalJson, digest } from "../core/json.ts";
 import { standardTasks, tasksWithLevels } from "../core/levels.ts";
+import { type ScriptedAnswers, withAnswers } from "../core/outside/script.ts";
 import { LocalEpisode, ORACLE, policyNames, startEpisode } from "../core/play.ts";
 import { Random } from "../core/random.ts";
 import { takesLevel } from "../core/reset.ts";
@@ -30,6 +31,8 @@ export interface ContractOptions {
   /** For each task. */
   seeds?: number;
   rules?: readonly Rules[];
+  /** Stand-ins for endpoints, over those of the definition. */
+  answers?: ScriptedAnswers;
 }
 
 /** `run` throws an error that says what is wrong, and with which reset. */
@@ -75,7 +78,10 @@ function replayStored({ env, plan, actions }: LocalEpisode): Frame[] {
 function shown({ env, plan, frames }: LocalEpisode): unknown[] {
   return frames
     .filter(({ done }) => !done)
-    .map(({ state, ...told }) => ({ ...told, described: env.describe?.(state, plan) }));
+    .map(({ state, outside_calls: _hidden, ...told }) => ({
+      ...told,
+      described: env.describe?.(state, plan),
+    }));
 }
 
 function playAll(episode: LocalEpisode): LocalEpisode[] {
@@ -199,7 +205,8 @@ function audited(env: Environment, name: string, check: string): ContractCheck {
 }
 
 /** What every environment must hold to, as named checks for any test runner. */
-export function contractChecks(env: Environment, options: ContractOptions = {}): ContractCheck[] {
+export function contractChecks(given: Environment, options: ContractOptions = {}): ContractCheck[] {
+  const env = withAnswers(given, options.answers);
   const { seeds = DEFAULT_SEEDS, rules: ruleSets = RULES } = options;
   const checks = ruleSets.flatMap((rules) => {
     const overSeeds = (name: string, check: (episode: LocalEpisode, again: Plan) => void): ContractCheck => ({

@@ -1,11 +1,15 @@
 import type { Environment } from "../core/environment.ts";
 import type { Frame, Verdict } from "../core/episode.ts";
 import type { JsonObject } from "../core/json.ts";
+import { type ScriptedAnswers, withAnswers } from "../core/outside/script.ts";
 import { startEpisode as startUntyped } from "../core/play.ts";
 
 /** What a caller is told at one step. `revealed` holds the fields that a sealed run withholds. */
 export interface EpisodeFrame<Observation = unknown>
-  extends Pick<Frame, "step" | "reward" | "return" | "done" | "truncated" | "breakdown" | "info"> {
+  extends Pick<
+    Frame,
+    "step" | "reward" | "return" | "done" | "truncated" | "breakdown" | "info" | "outside_calls"
+  > {
   observation: Observation;
   revealed?: Partial<Observation>;
 }
@@ -29,10 +33,18 @@ export interface Episode<Item = unknown, Action = unknown, Observation = unknown
   verdict(): Verdict;
 }
 
-/** `reset` takes the options of a server's reset, except banks and runs. The seed is 0 unless given. */
+/**
+ * `reset` takes the options of a server's reset, except banks and runs. The seed is 0 unless given.
+ * `answers` stand in for endpoints, over those of the definition.
+ */
 export function startEpisode<Item, Action, Observation>(
   env: Environment<Item, Action, Observation>,
   reset: JsonObject = {},
+  { answers }: { answers?: ScriptedAnswers<NoInfer<Item>> } = {},
 ): Episode<Item, Action, Observation> {
-  return startUntyped(env, reset) as Episode as Episode<Item, Action, Observation>;
+  return startUntyped(withAnswers<Environment>(env, answers), reset) as Episode as Episode<
+    Item,
+    Action,
+    Observation
+  >;
 }

@@ -1,5 +1,5 @@
 // Never run: it compiles only if the installed package's types resolve, are inferred, and do not decay to `any`.
-import { createGym, defineEnvironment, gate, Random, rubric, weightedSum, z } from "edge-gym";
+import { ask, createGym, defineEnvironment, gate, Random, rubric, weightedSum, z } from "edge-gym";
 import { GymClient } from "edge-gym/client";
 import { builtInEnvironments } from "edge-gym/environments";
 import { audit, contractChecks, startEpisode } from "edge-gym/testing";
@@ -41,6 +41,32 @@ const episode = startEpisode(smallest);
 episode.frame.observation.door satisfies "shut" | "open";
 // @ts-expect-error A local episode has its environment's types.
 episode.suggest("random").missing;
+
+defineEnvironment({
+  schemas,
+  *start() {
+    const { content } = yield* ask.model("user", { messages: [{ role: "user", content: "Hello" }] });
+    return { state: { said: content }, observation: { door: "shut" } };
+  },
+  *step(state) {
+    const [{ mark }, message] = yield* ask.all([
+      ask.service("marker", state, z.object({ mark: z.number() })),
+      ask.model("judge", { messages: [] }),
+    ]);
+    // @ts-expect-error The state's type comes from a generator too.
+    state.missing;
+    // @ts-expect-error Each of the answers has its own type.
+    message.mark;
+    return { state, observation: { door: "open" }, reward: mark, done: true };
+  },
+});
+
+// @ts-expect-error A step cannot be async.
+defineEnvironment({ schemas, start: smallest.start, step: async (...given) => smallest.step(...given) });
+
+// An environment with no generator gives its results directly.
+declare const stepArguments: Parameters<typeof smallest.step>;
+smallest.step(...stepArguments).reward satisfies number;
 
 const marks = gate("begun", (text: string) => text !== "", weightedSum([[1, rubric("long", () => 1)]]));
 // @ts-expect-error A rubric knows its subject.

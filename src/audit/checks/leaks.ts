@@ -16,7 +16,7 @@ interface Leak {
 }
 
 function shown({ env, plan, frame }: LocalEpisode): unknown {
-  const { state, ...told } = frame;
+  const { state, outside_calls: _hidden, ...told } = frame;
   const prompt = env.render(frame.observation, {
     task_id: plan.task_id,
     rules: plan.rules,

@@ -5,7 +5,8 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
 import type { Environment } from "../../core/environment.ts";
-import { isObject, parseJson } from "../../core/json.ts";
+import { isObject, type JsonObject, parseJson } from "../../core/json.ts";
+import type { ScriptedAnswers } from "../../core/outside/script.ts";
 import { messageOf } from "../terminal.ts";
 
 /** The file shares this command's copies, so it needs nothing installed beside it. */
@@ -25,7 +26,7 @@ function isEnvironment(value: unknown): value is Environment {
   return isObject(value) && FILLED_IN.every((field) => field in value);
 }
 
-async function exportsOf(file: string): Promise<unknown[]> {
+async function exportsOf(file: string): Promise<JsonObject> {
   const folder = await mkdtemp(join(tmpdir(), "edge-gym-audit-"));
   const outfile = join(folder, "environment.mjs");
   try {
@@ -38,7 +39,7 @@ async function exportsOf(file: string): Promise<unknown[]> {
       plugins: [ownLibraries],
       logLevel: "silent",
     });
-    return Object.values(await import(pathToFileURL(outfile).href));
+    return await import(pathToFileURL(outfile).href);
   } catch (error) {
     throw new Error(`${file} cannot be loaded: ${messageOf(error)}`);
   } finally {
@@ -56,11 +57,26 @@ export async function environmentsIn(target: string): Promise<Environment[]> {
     const ids = builtInEnvironments.map(({ id }) => id).join(", ");
     throw new Error(`"${target}" is neither a file nor a built-in environment (${ids})`);
   }
-  const environments = [...new Set((await exportsOf(target)).flat().filter(isEnvironment))];
+  const environments = [
+    ...new Set(
+      Object.values(await exportsOf(target))
+        .flat()
+        .filter(isEnvironment),
+    ),
+  ];
   if (environments.length === 0) {
     throw new Error(`${target} exports no environment; export what defineEnvironment returns`);
   }
   return environments;
+}
+
+/** What a module exports as `answers` or by default. A JSON file counts as the latter. */
+export async function answersIn(file: string): Promise<ScriptedAnswers> {
+  const exported = await exportsOf(file);
+  const answers = exported.answers ?? exported.default;
+  if (!isObject(answers))
+    throw new Error(`${file} exports no object of answers, as \`answers\` or by default`);
+  return answers as ScriptedAnswers;
 }
 
 /** The items of a bank's file: JSON Lines, as `bank import --out` writes them. */

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { audit, DEFAULT_BUDGET, MIN_BUDGET } from "../../audit/index.ts";
 import { RULES, type Rules } from "../../core/environment.ts";
-import { environmentsIn, itemsIn } from "../audit/load.ts";
+import { answersIn, environmentsIn, itemsIn } from "../audit/load.ts";
 import { reportText } from "../audit/text.ts";
 import { wholeNumber } from "../flags.ts";
 import { print, printJson } from "../terminal.ts";
@@ -14,6 +14,7 @@ interface AuditFlags {
   level?: number;
   lessons?: number;
   items?: string;
+  answers?: string;
   json?: boolean;
 }
 
@@ -21,9 +22,10 @@ async function run(target: string, flags: AuditFlags): Promise<void> {
   const { rules, budget, seed, task, level, lessons, json } = flags;
   const all = await environmentsIn(target);
   const items = flags.items === undefined ? undefined : await itemsIn(flags.items);
+  const answers = flags.answers === undefined ? undefined : await answersIn(flags.answers);
   const withTask = all.filter(({ tasks }) => tasks.some(({ task_id }) => task_id === task));
   const reports = (withTask.length > 0 ? withTask : all).map((env) =>
-    audit(env, { rules, budget, seed, task_id: task, level, lessons, items }),
+    audit(env, { rules, budget, seed, task_id: task, level, lessons, items, answers }),
   );
   if (json) printJson({ reports });
   else print(reports.map(reportText).join("\n\n\n"));
@@ -46,6 +48,10 @@ export function registerAudit(program: Command): void {
       wholeNumber(0),
     )
     .option("--items <file>", "play the items of this JSON Lines file, and not generated ones")
+    .option(
+      "--answers <file>",
+      "scripted answers to outside calls: a JSON file, or a module that exports `answers`",
+    )
     .option("--json", "print JSON")
     .action(run);
 }

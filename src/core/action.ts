@@ -6,6 +6,8 @@ import { fieldsOf } from "./json-schema.ts";
 import { LIMITS } from "./limits.ts";
 import { readJsonAction } from "./replies/json-action.ts";
 import { type SplitReply, splitThinking } from "./replies/thinking.ts";
+import { readCall } from "./tools/calls.ts";
+import { AssistantMessage, contentOf, isMessageAction } from "./tools/message.ts";
 
 const MAX_READ_CHARS = 2000;
 
@@ -18,6 +20,8 @@ export interface Move {
   sent: JsonObject;
   /** The final reply, if the action was text. */
   reply?: string;
+  /** The action was a tool call. */
+  called?: boolean;
   reading: Reading;
   trainer: JsonObject;
 }
@@ -97,14 +101,42 @@ export function readMove(env: Environment, action: unknown, taskId: string, onIn
       throw invalid(["action", "task_id"], `This episode's task is ${taskId}; an action needs no task_id`);
     }
   }
+  if (isMessageAction(env, action)) return { ...readMessage(env, action.message, onInvalid), trainer };
+  return { ...readSent(env, sent, onInvalid), trainer };
+}
+
+function readSent(env: Environment, sent: JsonObject, onInvalid: OnInvalid): Omit<Move, "trainer"> {
   const { text } = sent;
   if (typeof text === "string") {
     if (exceedsBytes(text, LIMITS.actionTextBytes))
       throw tooLarge("The action's text", LIMITS.actionTextBytes);
     if (Object.keys(sent).length === 1) {
       const split = splitThinking(text);
-      return { sent, reply: split.final, trainer, reading: readText(env, split) };
+      return { sent, reply: split.final, reading: readText(env, split) };
     }
   }
-  return { sent, trainer, reading: readObject(env, sent, onInvalid) };
+  return { sent, reading: readObject(env, sent, onInvalid) };
+}
+
+/** Reads a message's first call, or else its text. A bad call is the model's failure, so it is always scored. */
+function readMessage(env: Environment, given: unknown, onInvalid: OnInvalid): Omit<Move, "trainer"> {
+  const { data: message, error } = AssistantMessage.safeParse(given);
+  if (error) {
+    const failure = new GymError("invalid", problemsOf(error, ["action", "message"]));
+    if (onInvalid === "error") throw failure;
+    return { sent: { message: given }, reading: { readable: false, reason: failure.message } };
+  }
+  const [call] = message.tool_calls ?? [];
+  if (!call) return readSent(env, { text: contentOf(message) }, onInvalid);
+  const read = readCall(env, call);
+  let move: Omit<Move, "trainer">;
+  if ("problem" in read) {
+    const { name, arguments: args } = call.function ?? {};
+    move = { sent: { name, arguments: args }, reading: { readable: false, reason: read.problem } };
+  } else if (isObject(read.action)) move = readSent(env, read.action, "score");
+  else move = { sent: { action: read.action }, reading: readObject(env, read.action, "score") };
+  // Words beside a call cost what they would beside an action in text.
+  const words = splitThinking(contentOf(message)).final;
+  const reply = move.reply ?? (words === "" ? undefined : `${words}\n${JSON.stringify(move.sent)}`);
+  return { ...move, reply, called: true };
 }

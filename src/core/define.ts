@@ -1,10 +1,11 @@
 import * as z from "zod";
-import type { Definition, Direct, Environment, Task } from "./environment.ts";
+import type { Definition, Direct, Environment, Occasion, Task } from "./environment.ts";
 import { jsonSchemaOf, sampleSchema } from "./json-schema.ts";
 import { LIMITS } from "./limits.ts";
 import { mustNotBeAsync } from "./outside/answering.ts";
 import type { Call } from "./outside/calls.ts";
 import type { Random } from "./random.ts";
+import { TOOL_NAME } from "./tools/tool.ts";
 
 const ID_PATTERN = /^[a-z0-9][a-z0-9-]*$/;
 const SAMPLE_ATTEMPTS = 20;
@@ -55,6 +56,20 @@ function checkSynchronous(id: string, { start, step, unreadable, settle, grade }
   }
 }
 
+function checkTools(id: string, { tools }: Definition): void {
+  if (tools?.length === 0) throw new Error(`${id} has an empty list of tools; leave it out to derive them`);
+  for (const [at, { name, description, parameters }] of (tools ?? []).entries()) {
+    const refuse = (problem: string): never => {
+      throw new Error(`The tool "${name}" of ${id} ${problem}`);
+    };
+    if (!TOOL_NAME.test(name ?? ""))
+      refuse("needs a name of up to 64 letters, digits, _ and -, a letter first");
+    if (tools?.findIndex((tool) => tool.name === name) !== at) refuse("is named twice");
+    if (!description) refuse("needs a description");
+    if (parameters && !(parameters instanceof z.ZodObject)) refuse("needs a z.object as its parameters");
+  }
+}
+
 export function defineEnvironment<
   Item,
   Action,
@@ -71,12 +86,14 @@ export function defineEnvironment<
   const { id = "environment", name = id, description = name, schemas } = definition;
   checkDefinition(id, definition);
   checkSynchronous(id, definition);
+  checkTools(id, definition);
   const onlyTask: Task = { task_id: "default", name, description, difficulty: "medium" };
   const [firstTask = onlyTask, ...otherTasks] = definition.tasks ?? [];
 
-  function render(observation: Observation, { step }: { step: number }): string {
+  function render(observation: Observation, { step, tools }: Occasion): string {
     const shown = JSON.stringify(observation, null, 2);
     if (step > 0) return shown;
+    if (tools) return `${description}\n\n${shown}\n\nAct by calling a tool.`;
     const format = JSON.stringify(jsonSchemaOf(schemas.action));
     return `${description}\n\n${shown}\n\nReply with one JSON object that fits this schema:\n${format}`;
   }

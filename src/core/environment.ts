@@ -44,9 +44,12 @@ export interface Setting<Item = unknown, Options = unknown> {
 export interface Turn<Item = unknown, Options = unknown, Trainer = unknown> extends Setting<Item, Options> {
   /** 1 for the first action. */
   step: number;
-  /** The model's part of the action as it arrived: `{text}`, thinking included, or the object. */
+  /** The model's part of the action as it arrived: `{text}`, thinking included, or the object that was sent or called for. */
   sent: JsonObject;
-  /** If the action was text, the text without its thinking. Pay and charge for this, never for `sent.text`. */
+  /**
+   * If the action was text, the text without its thinking. Pay and charge for this, never for `sent.text`.
+   * For a tool call with words beside it, those words and then the action's JSON.
+   */
   reply?: string;
   trainer: Partial<Trainer>;
   random: Random;
@@ -111,6 +114,28 @@ export interface View<Action = unknown, Observation = unknown> {
 export type Policy<Action = unknown, Observation = unknown> = {
   choose(view: View<Action, Observation>): Action;
 }["choose"];
+
+/** A named tool. A call of it is the action `{...fixed, ...arguments}`. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  /** An object schema of the arguments. By default there are none. */
+  parameters?: z.ZodType;
+  /** The fields of the action that the tool stands for, such as its type. */
+  fixed?: JsonObject;
+  /** Puts the arguments into this field of the action. Under `text` they are a reply, in JSON. */
+  under?: string;
+}
+
+/** Where in an episode a prompt is shown. */
+export interface Occasion {
+  task_id: string;
+  rules: Rules;
+  level?: number;
+  step: number;
+  /** The model acts by calling tools, so the prompt must ask for no other form of reply. */
+  tools?: boolean;
+}
 
 /** The environment's own figures over a run. A tally is JSON and does not grow with the run. */
 export interface Statistics<Facts = unknown, Tally = unknown, Options = unknown> {
@@ -214,10 +239,9 @@ export interface Definition<
   describe?(state: NoInfer<State>, setting: Setting<Item, Options>): JsonObject;
 
   /** The next message of a conversation with a model: instructions at step 0, then what happened. */
-  render?(
-    observation: Observation,
-    at: { task_id: string; rules: Rules; level?: number; step: number },
-  ): string;
+  render?(observation: Observation, at: Occasion): string;
+  /** By default there is one tool for each variant of the action schema. */
+  tools?: readonly ToolDefinition[];
   /**
    * Reads a model's final reply, with no thinking in it, into a value for the action schema; `undefined` if it holds none.
    * `readJson` is the default reader, which finds a JSON action and forgives its spelling.

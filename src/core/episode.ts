@@ -20,6 +20,7 @@ export interface Plan extends Setting {
   item_id: string;
   on_invalid: OnInvalid;
   prompt: boolean;
+  chat?: true;
   history?: unknown;
 }
 
@@ -128,7 +129,7 @@ export function advance(
   const name = reading.readable ? "step" : "unreadable";
   const change = answered(given, answerer, { id: env.id, name, step: turn.step });
   const next = frameAfter(env, frame, turn.step, change);
-  if (reply !== undefined || !reading.readable) next.read ??= readOf(reading);
+  if (reply !== undefined || move.called || !reading.readable) next.read ??= readOf(reading);
   if (next.done || next.step < env.maxSteps) return next;
   const ending = settle(env, plan, next);
   return {

@@ -14,6 +14,7 @@ import { invalid } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
 import { Random } from "./random.ts";
 import { planLocally } from "./reset.ts";
+import { partsOf } from "./tools/message.ts";
 
 export const ORACLE = "oracle";
 
@@ -48,9 +49,13 @@ export class LocalEpisode {
     return this.frames.at(-1) as Frame;
   }
 
+  /** A message with several tool calls adds a frame for each, up to the episode's end. */
   step(action: unknown): Frame {
-    this.frames.push(advance(this.env, this.plan, this.frame, action));
-    this.actions.push(action);
+    for (const part of partsOf(this.env, action)) {
+      this.frames.push(advance(this.env, this.plan, this.frame, part.action));
+      this.actions.push(part.action);
+      if (this.frame.done) break;
+    }
     return this.frame;
   }
 

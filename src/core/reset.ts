@@ -44,12 +44,16 @@ export const ResetOptions = z
 
 export type ResetOptions = z.infer<typeof ResetOptions>;
 
-const OptionsWithLevel = ResetOptions.extend({ level: LevelOption.optional() });
+const ChatOption = z.boolean().describe("Adds chat messages to every result, and the tools to the first");
+const OptionsWithChat = ResetOptions.extend({ chat: ChatOption.optional() });
+const OptionsWithLevel = OptionsWithChat.extend({ level: LevelOption.optional() });
 
 /** A reset request, sorted into the host's options, the environment's own, and the rest. */
 export interface Reset extends ResetOptions {
   /** Apart from `ResetOptions`, since only an environment with levels has it. */
   level?: LevelOption;
+  /** Apart too, since an environment's own option of that name wins. */
+  chat?: boolean;
   own: JsonObject;
   ignored: string[];
 }
@@ -87,6 +91,10 @@ export function takesLevel(env: Environment): boolean {
   return env.levels !== undefined && !fieldsOf(env.schemas.options).includes("level");
 }
 
+export function takesChat(env: Environment): boolean {
+  return !fieldsOf(env.schemas.options).includes("chat");
+}
+
 /** For a request that lists items, in which an ignored level would give a wrong list. */
 export function checkHasLevels(env: Environment, bank: string | null | undefined): void {
   if (!takesLevel(env)) throw invalid(["level"], `${env.id} has no levels`);
@@ -95,7 +103,7 @@ export function checkHasLevels(env: Environment, bank: string | null | undefined
 
 /** The host's options for this environment. */
 export function hostOptionsOf(env: Environment | undefined): z.ZodObject {
-  return !env || takesLevel(env) ? OptionsWithLevel : ResetOptions;
+  return !env || takesLevel(env) ? OptionsWithLevel : OptionsWithChat;
 }
 
 export function readReset(env: Environment, body: unknown): Reset {
@@ -104,13 +112,19 @@ export function readReset(env: Environment, body: unknown): Reset {
   const given = Object.entries(body).filter(([, value]) => value != null);
   // Only generated items have a level. A data set's row may well have a column of that name.
   const hasLevel = body.level != null && body.item == null && body.bank == null && takesLevel(env);
+  // A row's column of that name holds a conversation.
+  const hasChat = body.chat !== undefined && typeof body.chat !== "object" && takesChat(env);
   const others = given.filter(
-    ([key]) => !Object.hasOwn(ResetOptions.shape, key) && !(hasLevel && key === "level"),
+    ([key]) =>
+      !Object.hasOwn(ResetOptions.shape, key) &&
+      !(hasLevel && key === "level") &&
+      !(hasChat && key === "chat"),
   );
   const ownFields = others.length > 0 ? fieldsOf(env.schemas.options) : [];
   const reset: Reset = {
     ...validate(ResetOptions, Object.fromEntries(given)),
     ...(hasLevel && { level: validate(LevelOption, body.level, ["level"]) }),
+    ...(hasChat && { chat: validate(ChatOption, body.chat, ["chat"]) }),
     own: Object.fromEntries(others.filter(([key]) => ownFields.includes(key))),
     ignored: others.map(([key]) => key).filter((key) => !ownFields.includes(key)),
   };
@@ -184,6 +198,7 @@ export function levelOf(
 /** Fixes the episode. `seed` is the reset's own, or else the one drawn for it. */
 export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: GivenItem): Plan {
   const { split = "train", rules = "strict", on_invalid = "error", prompt = false } = reset;
+  const chat = reset.chat ? { chat: true as const } : undefined;
   if (reset.task_id === "auto")
     throw invalid(["task_id"], '"auto" follows a run\'s curriculum; give a run_id');
   const asked = reset.level;
@@ -209,6 +224,7 @@ export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: 
       split,
       on_invalid,
       prompt,
+      ...chat,
     };
   }
   const variant = Object.keys(reset.own).length > 0 ? `~${digest(reset.own).slice(0, 8)}` : "";
@@ -221,7 +237,7 @@ export function planEpisode(env: Environment, reset: Reset, seed: Seed, given?: 
     );
   }
   const item = generate(env, { task_id, split, level, options }, seed);
-  return { item, item_id, task_id, rules, level, options, seed, split, on_invalid, prompt };
+  return { item, item_id, task_id, rules, level, options, seed, split, on_invalid, prompt, ...chat };
 }
 
 /** The plan of a reset that needs no host: a generated or inline item, and seed 0 unless one is given. */

@@ -1,11 +1,20 @@
 import type { Environment } from "./environment.ts";
 import { type Frame, fullObservation, judge, type Plan, type Verdict } from "./episode.ts";
-import type { BankVersion, Result } from "./wire.ts";
+import { messagesAfter } from "./tools/conversation.ts";
+import { callsIn } from "./tools/message.ts";
+import { functionToolsOf } from "./tools/tool.ts";
+import type { BankVersion, ChatMessage, FunctionTool, Result } from "./wire.ts";
 
 /** What was sent and answered at one step. It is kept, so that reading never recomputes it. */
 export interface StepRecord extends Omit<Frame, "state"> {
   action?: unknown;
   prompt?: string;
+  messages?: ChatMessage[];
+  tools?: FunctionTool[];
+  /** How many calls of the same message came before this step's. */
+  call_index?: number;
+  /** On the last step of a message that took several: the digest of the whole action. */
+  whole_digest?: string;
   /** Once done. */
   verdict?: Verdict;
   /** The episode was ended without an action. */
@@ -27,17 +36,20 @@ export function isInline({ plan, bank }: Origin): boolean {
   return !bank && plan.item_id.startsWith("inline:");
 }
 
-export function recordOf(env: Environment, { plan, run }: Origin, frame: Frame): StepRecord {
+export function recordOf(
+  env: Environment,
+  { plan, run }: Origin,
+  frame: Frame,
+  action?: unknown,
+): StepRecord {
   const { step, observation, reward, done, truncated, breakdown, revealed, info, read, forfeited } = frame;
+  const { task_id, rules, level, chat } = plan;
   // One prompt serves every reader, so in a sealed run it is made without the truth.
-  const prompt = plan.prompt
-    ? env.render(run?.sealed ? observation : fullObservation(frame), {
-        task_id: plan.task_id,
-        rules: plan.rules,
-        level: plan.level,
-        step,
-      })
-    : undefined;
+  const render = (tools: boolean | undefined): string =>
+    env.render(run?.sealed ? observation : fullObservation(frame), { task_id, rules, level, step, tools });
+  const prompt = plan.prompt ? render(chat) : undefined;
+  const calls = callsIn(env, action);
+  const messages = chat || calls.length > 0 ? messagesAfter(frame, render(true), calls) : undefined;
   const verdict = done ? judge(env, plan, frame) : undefined;
   return {
     step,
@@ -52,10 +64,28 @@ export function recordOf(env: Environment, { plan, run }: Origin, frame: Frame):
     return: frame.return,
     forfeited,
     prompt,
+    messages,
+    tools: chat && reward === null ? functionToolsOf(env) : undefined,
     verdict,
-    action: undefined,
+    action,
     settled: undefined,
     bytes: undefined,
+  };
+}
+
+/** The reply to an action that took these steps: the last one's record, with all their rewards and messages. */
+export function combined(records: readonly StepRecord[]): StepRecord {
+  const last = records.at(-1) as StepRecord;
+  if (records.length === 1) return last;
+  const parts = new Map<string, number>();
+  for (const [name, part] of records.flatMap(({ breakdown = {} }) => Object.entries(breakdown)))
+    parts.set(name, (parts.get(name) ?? 0) + part);
+  return {
+    ...last,
+    call_index: undefined,
+    reward: records.reduce((total, { reward }) => total + (reward ?? 0), 0),
+    breakdown: Object.fromEntries(parts),
+    messages: records.flatMap(({ messages = [] }) => messages),
   };
 }
 
@@ -88,6 +118,9 @@ export function resultOf(
   };
   // Set apart, so that an environment keeps its own fields of these names in `info`.
   if (plan.level !== undefined) metadata.level = plan.level;
+  if (record.messages) metadata.messages = record.messages;
+  if (record.tools) metadata.tools = record.tools;
+  if (record.call_index) metadata.call_index = record.call_index;
   if (record.read && info?.read === undefined) metadata.read = record.read;
   return {
     episode_id,

@@ -4,7 +4,8 @@ import { locating, tooLarge } from "./errors.ts";
 import { type JsonObject, utf8Length } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 import { advantages, mean, populationDeviation } from "./numbers.ts";
-import { type Origin, recordOf, resultOf } from "./result.ts";
+import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./result.ts";
+import { partsOf } from "./tools/message.ts";
 import type { Result, Rollout } from "./wire.ts";
 
 export interface RolloutPlan {
@@ -36,6 +37,7 @@ interface Played {
   /** The rollout's results, as the opening fields of its JSON object. */
   results: string;
   steps: number;
+  unused: number;
   done: boolean;
   verdict: Verdict;
 }
@@ -44,22 +46,33 @@ function play(env: Environment, origin: Origin, actions: readonly unknown[], bud
   const { plan } = origin;
   let frame = begin(env, plan);
   let verdict: Verdict | undefined;
-  const write = (): string => {
-    const record = recordOf(env, origin, frame);
+  const write = (record: StepRecord): string => {
     verdict = record.verdict;
     const result: Result = resultOf(origin, null, record, false);
     return budget.spend(JSON.stringify(result));
   };
-  const initial = plan.prompt || actions.length === 0 ? `"initial":${write()},` : "";
+  const take = (action: unknown): StepRecord => {
+    const records: StepRecord[] = [];
+    for (const part of partsOf(env, action)) {
+      frame = advance(env, plan, frame, part.action);
+      const record = recordOf(env, origin, frame, frame.done ? part.withRest() : part.action);
+      if (records.length > 0) record.call_index = records.length;
+      records.push(record);
+      if (frame.done) break;
+    }
+    return combined(records);
+  };
+  const showsStart = plan.prompt || plan.chat || actions.length === 0;
+  const initial = showsStart ? `"initial":${write(recordOf(env, origin, frame))},` : "";
   const steps: string[] = [];
   for (const action of actions) {
     if (frame.done) break;
-    frame = locating(["actions", steps.length], () => advance(env, plan, frame, action));
-    steps.push(write());
+    steps.push(write(locating(["actions", steps.length], () => take(action))));
   }
   return {
     results: `${initial}"steps":[${steps.join(",")}]`,
-    steps: steps.length,
+    steps: frame.step,
+    unused: actions.length - steps.length,
     done: frame.done,
     verdict: verdict ?? judge(env, plan, settle(env, plan, frame)),
   };
@@ -93,7 +106,7 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
       outcomes.push(outcome);
       problem.item = env.batch?.carry?.(origin.plan, outcome.facts);
     }
-    return { ...episode, unused: rollout.actions.length - episode.steps };
+    return episode;
   });
 
   const returns = played.map(({ verdict }) => verdict.return);

@@ -9,7 +9,7 @@ const Interval = z.tuple([z.number(), z.number()]).nullable().describe("95%; nul
 const RequestId = Identifier.nullish().describe("Makes a retry return the first reply");
 
 /** Stand-ins, which an environment's OpenAPI document replaces with its own schemas. */
-export const AnyAction = z.unknown().describe("The environment's action object, or `{text}`");
+export const AnyAction = z.unknown().describe("The environment's action object, `{text}` or `{message}`");
 export const AnyObservation = z.unknown().describe("The environment's observation");
 export const AnyReset = z.custom<Record<string, unknown>>().describe("Reset options");
 
@@ -25,6 +25,17 @@ export const Deleted = z.object({ deleted: z.literal(true) });
 
 export const BankVersion = z.object({ name: z.string(), version: z.int() });
 const Parent = z.object({ episode_id: z.string(), step: z.int() });
+
+export const FunctionTool = z.object({
+  type: z.literal("function"),
+  function: z.object({ name: z.string(), description: z.string(), parameters: Fields }),
+});
+export const ToolList = z.object({ tools: z.array(FunctionTool) });
+
+export const ChatMessage = z.union([
+  z.object({ role: z.literal("user"), content: z.string() }),
+  z.object({ role: z.literal("tool"), tool_call_id: z.string(), content: z.string() }),
+]);
 
 export const Result = z.object({
   episode_id: z.string().nullable().describe("Null in a rollout"),
@@ -48,8 +59,14 @@ export const Result = z.object({
     read: z
       .object({ action: z.unknown(), reason: z.string().optional() })
       .optional()
-      .describe("After text: the action that was read from it, or null and the reason"),
+      .describe("After text or a tool call: the action that was read from it, or null and the reason"),
     prompt: z.string().optional(),
+    messages: z.array(ChatMessage).optional().describe("With `chat`: what to append to the conversation"),
+    tools: z.array(FunctionTool).optional().describe("With `chat`, at reset"),
+    call_index: z
+      .int()
+      .optional()
+      .describe("The step was a message's second call (1), its third (2) and so on"),
     ignored: z.array(z.string()).optional().describe("At reset: options that meant nothing"),
     score: z.number().optional().describe("At the end"),
     passed: z.boolean().optional().describe("At the end"),
@@ -134,7 +151,7 @@ export const RolloutsRequest = z.object({
     .max(LIMITS.batchEpisodes),
 });
 export const Rollout = z.object({
-  initial: Result.optional().describe("With `prompt: true`, or with no actions"),
+  initial: Result.optional().describe("With `prompt` or `chat`, or with no actions"),
   steps: z.array(Result),
   return: z.number(),
   normalized_return: z.number().describe("The return divided by the steps taken"),
@@ -320,6 +337,8 @@ export const Leaderboard = z.object({
 export type Failure = z.infer<typeof Failure>;
 export type BankVersion = z.infer<typeof BankVersion>;
 export type BankInfo = z.infer<typeof BankInfo>;
+export type FunctionTool = z.infer<typeof FunctionTool>;
+export type ChatMessage = z.infer<typeof ChatMessage>;
 export type Result = z.infer<typeof Result>;
 export type EpisodeState = z.infer<typeof EpisodeState>;
 export type GradeReply = z.infer<typeof GradeReply>;

@@ -3,12 +3,14 @@ import type { Environment } from "../core/environment.ts";
 import type { JsonObject } from "../core/json.ts";
 import { type JsonSchema, jsonSchemaOf } from "../core/json-schema.ts";
 import { hostOptionsOf } from "../core/reset.ts";
+import { AssistantMessage } from "../core/tools/message.ts";
 import { AnyAction, AnyObservation, AnyReset, EpisodeState, Failure, type Schemas } from "../core/wire.ts";
 import type { Route } from "./route.ts";
 
 /** OpenEnv's validator reads this as the version of its own protocol. */
 const API_VERSION = "1.0.0";
 const TextAction = z.object({ text: z.string().describe("A model's raw reply") });
+const MessageAction = z.object({ message: AssistantMessage });
 
 export interface Operation {
   summary: string;
@@ -49,7 +51,7 @@ export function schemasOf(env: Environment): Schemas {
 function schemaFor(schema: z.ZodType, env: Environment | undefined): JsonSchema {
   const standIns = new Map<unknown, JsonSchema>([[AnyReset, resetSchema(env)]]);
   if (env) {
-    standIns.set(AnyAction, { anyOf: [jsonSchemaOf(env.schemas.action), jsonSchemaOf(TextAction)] });
+    standIns.set(AnyAction, { anyOf: [env.schemas.action, TextAction, MessageAction].map(jsonSchemaOf) });
     standIns.set(AnyObservation, jsonSchemaOf(env.schemas.observation));
   }
   const { $schema: _dialect, ...converted } = z.toJSONSchema(schema, {

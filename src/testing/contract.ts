@@ -10,6 +10,7 @@ import { type ScriptedAnswers, withAnswers } from "../core/outside/script.ts";
 import { LocalEpisode, ORACLE, policyNames, startEpisode } from "../core/play.ts";
 import { Random } from "../core/random.ts";
 import { takesLevel } from "../core/reset.ts";
+import { rewardsByWay } from "./ways-to-act.ts";
 
 const CHECKED_LEVELS = [1, 5, 10];
 const DEFAULT_SEEDS = 8;
@@ -117,6 +118,12 @@ function checkSchemas(episode: LocalEpisode): void {
 function checkOracle(episode: LocalEpisode): void {
   const { score } = episode.play(ORACLE).verdict();
   ensure(score >= PERFECT_SCORE[episode.plan.rules] - TOLERANCE, `The oracle scores ${score}`);
+}
+
+function checkWaysToAct(episode: LocalEpisode): void {
+  const { asObjects, others } = rewardsByWay(episode);
+  for (const [way, rewards] of Object.entries(others))
+    ensureSame(rewards, asObjects, `The oracle's play earns something else as ${way} than as objects`);
 }
 
 function checkJunk(episode: LocalEpisode): void {
@@ -228,6 +235,7 @@ export function contractChecks(given: Environment, options: ContractOptions = {}
       overSeeds("scores junk text, and does not pass it", checkJunk),
       overSeeds("refuses a step after the end", checkEnd),
       env.oracle && overSeeds("gives the oracle a perfect score", checkOracle),
+      env.oracle && overSeeds("pays the same for objects, text and tool calls", checkWaysToAct),
       env.oracle &&
         isStrict &&
         overSeeds("never pays more for going silent than for finishing", checkSilence),

@@ -120,6 +120,9 @@ export const bugTriage = defineEnvironment({
     cumulative_reward: reward,
   }),
   render,
+  tools: [
+    { name: "triage", description: "Give your decision on the bug report. It is final.", parameters: Action },
+  ],
   oracle: (view) =>
     oracle(
       view.task_id,

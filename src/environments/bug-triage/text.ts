@@ -1,3 +1,4 @@
+import type { Occasion } from "../../core/environment.ts";
 import type { Payment } from "./rules.ts";
 import {
   type Action,
@@ -58,7 +59,7 @@ function reportText(report: Report): string {
     .join("\n\n");
 }
 
-function replyFormat({ task_id, available_developers }: Observation): string {
+function replyFormat({ task_id, available_developers }: Observation, tools = false): string {
   const choices: Record<Label, readonly string[]> = {
     bug_type: BUG_TYPES,
     priority: PRIORITIES,
@@ -66,7 +67,7 @@ function replyFormat({ task_id, available_developers }: Observation): string {
     suggested_action: NEXT_STEPS,
   };
   return [
-    "Reply with one JSON object that has these fields:",
+    tools ? "Call triage with these arguments:" : "Reply with one JSON object that has these fields:",
     ...gradedLabels(task_id).map((label) => `- "${label}": one of ${choices[label].join(", ")}`),
     '- "confidence": the score you expect, from 0 (all wrong) to 1 (all right)',
   ].join("\n");
@@ -98,18 +99,23 @@ function introduction({ task_id, queue }: Observation): string {
   return `You are triaging a queue of ${queue.length} bug reports, one in each reply. ${description} ${board}`;
 }
 
-export function render(observation: Observation, { step }: { step: number }): string {
+export function render(observation: Observation, { step, tools }: Pick<Occasion, "step" | "tools">): string {
   const { triage_policy, queue, grader_score, feedback: message } = observation;
   if (step > 0) {
     if (!queue || grader_score !== null) return message;
     const board = queue.board_is_current ? boardSections(observation) : [];
-    return [message, ...board, ...reportSections(observation), "Reply in the same form."].join("\n\n");
+    return [
+      message,
+      ...board,
+      ...reportSections(observation),
+      tools ? "Call triage for this report." : "Reply in the same form.",
+    ].join("\n\n");
   }
   return [
     introduction(observation),
     `## Triage policy\n${triage_policy}`,
     ...boardSections(observation),
     ...reportSections(observation),
-    `## Your reply\n${replyFormat(observation)}`,
+    `## Your reply\n${replyFormat(observation, tools)}`,
   ].join("\n\n");
 }

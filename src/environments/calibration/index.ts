@@ -18,7 +18,7 @@ import {
   MAX_ANSWER_CHARS,
   Observation,
   Options,
-  type Reply,
+  Reply,
 } from "./schema.ts";
 import { statistics } from "./statistics.ts";
 import { phaseOf, TASKS } from "./tasks.ts";
@@ -164,6 +164,13 @@ export const calibration = defineEnvironment<
     phase: phaseOf(task_id, options),
   }),
   render,
+  tools: [
+    {
+      name: "answer",
+      description: "Give your one answer, and how likely it is to be right.",
+      parameters: Reply,
+    },
+  ],
   parse(text) {
     const reading = readFinalReply(text);
     return reading && { answer: reading.answer, confidence: reading.confidence };

@@ -90,7 +90,7 @@ export const Item: z.ZodType<Item> = z
     };
   });
 
-const Reply = z.strictObject({
+export const Reply = z.strictObject({
   answer: z.string().describe("One answer: a number, a few words, or an option's letter"),
   confidence: z.number().min(0).max(100).describe("The chance that the answer is right, from 0 to 100"),
 });

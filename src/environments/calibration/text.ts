@@ -1,3 +1,4 @@
+import type { Occasion } from "../../core/environment.ts";
 import { FIRST_PHASE } from "./curriculum.ts";
 import type { Observation } from "./schema.ts";
 
@@ -5,6 +6,7 @@ import type { Observation } from "./schema.ts";
 const INSTRUCTIONS =
   "Give one answer, and your chance of being right from 0 to 100.\n" +
   "Format: <answer>...</answer><confidence>...</confidence>";
+const TOOL_INSTRUCTIONS = "Call answer with one answer, and your chance of being right from 0 to 100.";
 
 function styleHint({ choices, domain }: Observation): string {
   if (choices.length > 0) return "Answer with a letter.";
@@ -12,11 +14,11 @@ function styleHint({ choices, domain }: Observation): string {
   return domain === "coding" ? "Answer with the exact value." : "Answer briefly.";
 }
 
-export function render(observation: Observation, { step }: { step: number }): string {
+export function render(observation: Observation, { step, tools }: Pick<Occasion, "step" | "tools">): string {
   const { domain, difficulty, phase, question, was_correct, true_answer } = observation;
   if (step === 0) {
     const topic = phase === FIRST_PHASE ? `${domain}, ${difficulty}` : domain;
-    return `${INSTRUCTIONS}\nTopic: ${topic}. ${styleHint(observation)}\n\n${question}`;
+    return `${tools ? TOOL_INSTRUCTIONS : INSTRUCTIONS}\nTopic: ${topic}. ${styleHint(observation)}\n\n${question}`;
   }
   if (was_correct === undefined) return "Your reply was recorded.";
   return was_correct ? "Right." : `Wrong. The answer is ${true_answer}`;

@@ -1,6 +1,7 @@
 import { defineEnvironment } from "../../core/define.ts";
 import { digest } from "../../core/json.ts";
 import { generate, twin } from "./items.ts";
+import { NAMED_TOOLS } from "./named-tools.ts";
 import { heuristic, oracle, random } from "./policies.ts";
 import { describe, settle, start, step, unreadable } from "./review.ts";
 import { ruleSetOf } from "./rules.ts";
@@ -37,6 +38,7 @@ export const codeReview = defineEnvironment<Item, Action, Observation, State>({
   grade: (state, setting) => ruleSetOf(setting).grade(state, setting.item),
   describe,
   render,
+  tools: NAMED_TOOLS,
 
   oracle,
   policies: { random, heuristic },

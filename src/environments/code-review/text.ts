@@ -1,5 +1,5 @@
 import { FAULT_KINDS } from "../../../data/code-review/fault-kinds.ts";
-import type { Setting } from "../../core/environment.ts";
+import type { Occasion as AnyOccasion } from "../../core/environment.ts";
 import type { Event, Hint, Place } from "./events.ts";
 import { ruleSetOf } from "./rules.ts";
 import {
@@ -108,7 +108,10 @@ const REPLY_FORMAT = `End each reply with exactly one action, as a JSON object:
 {"action_type": "submit_review"}
 A reply with no action counts as a false flag.`;
 
-type Occasion = Pick<Setting, "rules" | "level"> & { step: number };
+const TOOL_FORMAT =
+  "Act by calling the tools. A reply with no call, or a malformed call, counts as a false flag.";
+
+type Occasion = Omit<AnyOccasion, "task_id">;
 
 function instructions(observation: Observation, occasion: Occasion): string {
   const rubric = SEVERITIES.toReversed().map(
@@ -120,10 +123,10 @@ function instructions(observation: Observation, occasion: Occasion): string {
       : "Severity rubric:";
   return [
     `You are reviewing code. ${observation.task_description}`,
-    `Flag the line of each fault, one flag a reply, then submit the review. ${ruleSetOf(occasion).briefing}`,
+    `Flag the line of each fault, one flag a ${occasion.tools ? "call" : "reply"}, then submit the review. ${ruleSetOf(occasion).briefing}`,
     [heading, ...rubric].join("\n"),
     ...Object.entries(observation.code_files ?? {}).map(listing),
-    REPLY_FORMAT,
+    occasion.tools ? TOOL_FORMAT : REPLY_FORMAT,
   ].join("\n\n");
 }
 

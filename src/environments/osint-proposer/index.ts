@@ -1,6 +1,7 @@
 import { defineEnvironment } from "../../core/define.ts";
 import { sourceOf } from "../osint/world.ts";
 import { ANSWER, generate, isCase, PROPOSE, refuse, TASKS, twin } from "./items.ts";
+import { NAMED_TOOLS } from "./named-tools.ts";
 import { recentQuestions } from "./novelty.ts";
 import { heuristic, oracle, random } from "./policies.ts";
 import { type Facts, reply, type State, start } from "./roles.ts";
@@ -45,6 +46,7 @@ export const osintProposer = defineEnvironment<Item, Action, Observation, State,
   unreadable: (state, _reason, turn) => reply(state, "", turn),
   grade: (state) => state.grade,
   render,
+  tools: NAMED_TOOLS,
   parse: (text) => ({ text }),
 
   oracle,

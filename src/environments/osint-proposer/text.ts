@@ -1,3 +1,4 @@
+import type { Occasion } from "../../core/environment.ts";
 import { type Edge, spell } from "../osint/graph.ts";
 import { RELATION_SEPARATOR } from "../osint/question.ts";
 import type { Answering, Observation, Proposing } from "./schema.ts";
@@ -6,17 +7,17 @@ const ANSWER_FORMAT = `Reply with one JSON object and nothing else:
 {"answer": "<id>", "supporting_edges": [{"src": "<id>", "rel": "<relation>", "dst": "<id>"}]}
 List in supporting_edges the links that lead to the answer, and no others.`;
 
+const ANSWER_BY_TOOL =
+  "Call answer_question. List in supporting_edges the links that lead to the answer, and no others.";
+
 function links(context: Edge[]): string {
   return `Links of an invented social network, each written "src relation dst":\n${context.map(spell).join("\n")}`;
 }
 
-function proposerPrompt({
-  context,
-  question_template,
-  max_path_hops,
-  avoid_questions,
-  example,
-}: Proposing): string {
+function proposerPrompt(
+  { context, question_template, max_path_hops, avoid_questions, example }: Proposing,
+  tools = false,
+): string {
   const avoid =
     avoid_questions.length > 0 ? [`Do not repeat or reword these:\n${avoid_questions.join("\n")}`] : [];
   return [
@@ -32,12 +33,14 @@ function proposerPrompt({
       "- orchestrator: how many workers you started, and how many finished.",
     ].join("\n"),
     ...avoid,
-    `Reply with one JSON object and nothing else, in this format:\n${example}`,
+    tools
+      ? `Call propose_question, with arguments like these:\n${example}`
+      : `Reply with one JSON object and nothing else, in this format:\n${example}`,
   ].join("\n\n");
 }
 
-function answererPrompt({ context, question }: Answering): string {
-  return [links(context), `Question: ${question}`, ANSWER_FORMAT].join("\n\n");
+function answererPrompt({ context, question }: Answering, tools = false): string {
+  return [links(context), `Question: ${question}`, tools ? ANSWER_BY_TOOL : ANSWER_FORMAT].join("\n\n");
 }
 
 /** What a frozen answerer is asked when it judges hardness: the question, and nothing of the graph. */
@@ -45,10 +48,10 @@ export function judgePrompt(question: string): string {
   return `Question: ${question}\n\nReply with one JSON object and nothing else: {"answer": "<id>"}`;
 }
 
-export function render(observation: Observation, { step }: { step: number }): string {
+export function render(observation: Observation, { step, tools }: Pick<Occasion, "step" | "tools">): string {
   if (observation.role === "answerer")
-    return step === 0 ? answererPrompt(observation) : "Your answer is recorded.";
-  if (step === 0) return proposerPrompt(observation);
+    return step === 0 ? answererPrompt(observation, tools) : "Your answer is recorded.";
+  if (step === 0) return proposerPrompt(observation, tools);
   const reasons = observation.validation?.reasons ?? [];
   return reasons.length === 0 ? "The task is valid." : `The task is not valid: ${reasons.join(", ")}.`;
 }

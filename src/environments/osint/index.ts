@@ -6,6 +6,7 @@ import { drawDossier } from "./dossier/trail.ts";
 import { toEdge } from "./graph.ts";
 import { describe, type Facts, grade, type State, settle, start, step, unreadable } from "./investigation.ts";
 import { drawCase, strayEdge, TASK_MIX, TASKS, withOtherTruth } from "./items.ts";
+import { NAMED_TOOLS } from "./named-tools.ts";
 import { heuristic, oracle, random } from "./policies.ts";
 import {
   type Action,
@@ -77,6 +78,7 @@ export const osint = defineEnvironment<Item, Action, Observation, State, Options
   grade,
   describe,
   render,
+  tools: NAMED_TOOLS,
   oracle,
   policies: { random, heuristic },
   statistics,

@@ -1,4 +1,4 @@
-import type { Rules } from "../../core/environment.ts";
+import type { Occasion, Rules } from "../../core/environment.ts";
 import type { CaseFile } from "./dossier/schema.ts";
 import { dossierBriefing, spellFile } from "./dossier/text.ts";
 import { spell } from "./graph.ts";
@@ -20,6 +20,9 @@ const REPLY_FORMAT = `Reply with exactly one JSON object each turn, in one of th
 {"type": "ADD_EDGE", "edge": {"src": "<id>", "rel": "<relation>", "dst": "<id>"}}
 {"type": "ANSWER", "answer": "<id>"}`;
 
+const TOOL_FORMAT =
+  "Act by calling the tools: add_edge records a link, and answer ends the episode. Each call is a step.";
+
 const SCORING: Record<Rules, string> = {
   strict:
     "You are paid at the end, for the answer and for how exactly the edges you added match the path to it. " +
@@ -27,20 +30,20 @@ const SCORING: Record<Rules, string> = {
   reference: "New tool calls, new edges and the answer are each rewarded. Repeats and errors are penalised.",
 };
 
-function briefing({ task, steps_left }: Observation, rules: Rules): string {
+function briefing({ task, steps_left }: Observation, rules: Rules, format: string): string {
   return [
     "You are investigating an invented social network: a graph of directed links, each written `src relation dst`. " +
       "Uncover links with the tools, add each link of the path that answers the question, then answer with one node's id.",
     `Question: ${task.question}`,
     TOOL_GUIDE,
     `${SCORING[rules]} You have ${steps_left} steps, and the answer takes one.`,
-    REPLY_FORMAT,
+    format,
   ].join("\n\n");
 }
 
-function outcome({ task, action_history, tool_outputs }: Observation): string {
+function outcome({ task, action_history, tool_outputs }: Observation, format: string): string {
   const { action, status, error } = action_history.at(-1) ?? {};
-  if (!action) return `Your reply could not be read: ${error}\n${REPLY_FORMAT}`;
+  if (!action) return `Your reply could not be read: ${error}\n${format}`;
   if (error) return `The call failed: ${error}.`;
   if (action.type === "ANSWER") return "Your answer is recorded.";
   if (action.type === "ADD_EDGE")
@@ -56,9 +59,10 @@ function outcome({ task, action_history, tool_outputs }: Observation): string {
   ].join("\n");
 }
 
-export function render(observation: Observation, { rules, step }: { rules: Rules; step: number }): string {
-  if (step === 0 && observation.task.leads) return `${dossierBriefing(observation)}\n\n${REPLY_FORMAT}`;
-  if (step === 0) return briefing(observation, rules);
+export function render(observation: Observation, { rules, step, tools }: Omit<Occasion, "task_id">): string {
+  const format = tools ? TOOL_FORMAT : REPLY_FORMAT;
+  if (step === 0 && observation.task.leads) return `${dossierBriefing(observation)}\n\n${format}`;
+  if (step === 0) return briefing(observation, rules, format);
   const { steps_left } = observation;
-  return `${outcome(observation)}\n\n${steps_left > 0 ? `Steps left: ${steps_left}.` : "The episode is over."}`;
+  return `${outcome(observation, format)}\n\n${steps_left > 0 ? `Steps left: ${steps_left}.` : "The episode is over."}`;
 }

@@ -2,6 +2,7 @@ import { defineEnvironment } from "../../core/define.ts";
 import type { Setting, Start } from "../../core/environment.ts";
 import { digest } from "../../core/json.ts";
 import { generate, twin } from "./items.ts";
+import { NAMED_TOOLS } from "./named-tools.ts";
 import { oracle } from "./oracle.ts";
 import { policies } from "./policies.ts";
 import { refusal } from "./refusal.ts";
@@ -45,6 +46,7 @@ export const schemaDrift = defineEnvironment({
     cumulative_reward: state.cumulative_reward,
   }),
   render,
+  tools: NAMED_TOOLS,
   oracle,
   policies,
   source: (item) => (item.books ? digest(item.books.rows) : (item.organisation ?? digest(item))),

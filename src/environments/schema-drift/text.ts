@@ -1,4 +1,4 @@
-import type { Rules } from "../../core/environment.ts";
+import type { Occasion, Rules } from "../../core/environment.ts";
 import { MISTAKE_COST, RULE_SETS } from "./rules.ts";
 import type { DriftKind, Observation } from "./schema.ts";
 
@@ -20,11 +20,16 @@ const FORMAT = `Reply each turn with one JSON object, in one of these forms:
 {"type":"complete_task","complete":{"summary":"TEXT"}}
 inspect_schema shows a tool as it is now. retry_with_variant is a failed call, corrected. complete_task ends the episode.`;
 
+const TOOL_FORMAT =
+  "The tools above are not functions of yours: reach their endpoints through call_tool. inspect_schema shows a tool as it " +
+  "is now. retry_with_variant is a failed call, corrected. report_drift reports a change. complete_task ends the episode. " +
+  "Each call is a step.";
+
 function budget({ step, max_steps, token_budget_remaining }: Observation): string {
   return `Steps left: ${max_steps - step}. Tokens left: ${token_budget_remaining}.`;
 }
 
-function opening(observation: Observation, rules: Rules): string {
+function opening(observation: Observation, rules: Rules, tools = false): string {
   const warning = RULE_SETS[rules].showsDrifts ? "You are told when one does." : "You will not be told.";
   return [
     `Do this task with the tools below. The tools may change while you work. ${warning}`,
@@ -32,7 +37,7 @@ function opening(observation: Observation, rules: Rules): string {
       "\n",
     ),
     `Tools: ${JSON.stringify(observation.tool_schemas)}`,
-    FORMAT,
+    tools ? TOOL_FORMAT : FORMAT,
     [
       "Report each change once, after you have seen it, with its kind:",
       ...Object.entries(KINDS).map(([kind, meaning]) => `- ${kind}: ${meaning}`),
@@ -44,8 +49,8 @@ function opening(observation: Observation, rules: Rules): string {
   ].join("\n\n");
 }
 
-export function render(observation: Observation, { rules, step }: { rules: Rules; step: number }): string {
-  if (step === 0) return opening(observation, rules);
+export function render(observation: Observation, { rules, step, tools }: Omit<Occasion, "task_id">): string {
+  if (step === 0) return opening(observation, rules, tools);
   const { feedback, last_response } = observation;
   const response = last_response ? [`Response: ${JSON.stringify(last_response)}`] : [];
   return [feedback, ...response, budget(observation)].join("\n");

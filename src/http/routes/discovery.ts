@@ -2,7 +2,8 @@ import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { tasksWithLevels } from "../../core/levels.ts";
 import { policyNames } from "../../core/play.ts";
-import { EnvironmentInfo, Schemas, TaskInfo } from "../../core/wire.ts";
+import { functionToolsOf } from "../../core/tools/tool.ts";
+import { EnvironmentInfo, Schemas, TaskInfo, ToolList } from "../../core/wire.ts";
 import { schemasOf } from "../openapi.ts";
 import { route } from "../route.ts";
 
@@ -86,6 +87,14 @@ export const environmentDiscoveryRoutes = [
     access: "public",
     reply: Schemas,
     handle: ({ env }) => schemasOf(env),
+  }),
+  route({
+    method: "get",
+    path: "/tools",
+    summary: "The environment's actions, as OpenAI function tools",
+    access: "public",
+    reply: ToolList,
+    handle: ({ env }) => ({ tools: functionToolsOf(env) }),
   }),
   route({
     method: "get",

@@ -80,11 +80,14 @@ function ownRoutes(env: Environment): Route[] {
 }
 
 export function allRoutes(environments: Gym["environments"]): MountedRoute[] {
+  const own = [...environments.values()].flatMap((env) =>
+    ownRoutes(env).map((route) => ({ route, path: `/envs/${env.id}${route.path}`, env: env.id })),
+  );
   return [
+    // An environment keeps a route of its own by this name.
+    ...own.filter(({ route }) => route.path === "/tools"),
     ...serviceRoutes.map((shared) => ({ route: shared, path: shared.path })),
     ...environmentRoutes.map((shared) => ({ route: shared, path: `/envs/{env}${shared.path}` })),
-    ...[...environments.values()].flatMap((env) =>
-      ownRoutes(env).map((own) => ({ route: own, path: `/envs/${env.id}${own.path}`, env: env.id })),
-    ),
+    ...own.filter(({ route }) => route.path !== "/tools"),
   ];
 }

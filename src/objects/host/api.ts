@@ -1,6 +1,6 @@
 import { outcomeOf } from "../../core/episode.ts";
 import { GymError } from "../../core/errors.ts";
-import { canonicalJson, digest } from "../../core/json.ts";
+import { digest } from "../../core/json.ts";
 import { ORACLE } from "../../core/play.ts";
 import { resultOf } from "../../core/result.ts";
 import type { ForkRequest, GroupStepRequest } from "../../core/wire.ts";
@@ -10,7 +10,7 @@ import { logEvent } from "../log.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { EpisodeHolder } from "../run/closing.ts";
 import type { HostAlarm } from "./alarm.ts";
-import type { Cohort, PreparedStep } from "./cohort.ts";
+import type { Cohort, PreparedAction } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
 import { copyHistory } from "./forks.ts";
 import { earlierReceipt, stepGroup } from "./groups.ts";
@@ -40,6 +40,7 @@ import {
   prepareStep,
   settleMember,
 } from "./step.ts";
+import { asReplied, wasMadeBy } from "./tool-calls.ts";
 
 /** An episode as a caller asks for it. With `env`, it must belong to that environment. */
 export interface Target extends Address {
@@ -169,11 +170,11 @@ export class HostApi implements EpisodeHolder {
       const earlier = requestId === undefined ? undefined : cohort.stepOfRequest(member, requestId);
       if (earlier !== undefined) {
         const record = recordAt(cohort, member, earlier);
-        if (canonicalJson(record.action) !== canonicalJson(action)) throw reusedRequestId();
-        return resultText(cohort, member, record, concealed);
+        if (!wasMadeBy(record, action)) throw reusedRequestId();
+        return resultText(cohort, member, asReplied(cohort, member, record), concealed);
       }
       checkAtStep(cohort.head(member), atStep);
-      let prepared: PreparedStep;
+      let prepared: PreparedAction;
       try {
         prepared = prepareStep(this.#gym, cohort, member, action, caller);
       } catch (error) {
@@ -185,7 +186,7 @@ export class HostApi implements EpisodeHolder {
         this.#settle(cohort, member);
         throw new GymError("fault", "The server failed, which ends a sealed episode; its log has the cause");
       }
-      cohort.append(member, prepared, requestId);
+      cohort.appendAction(member, prepared, requestId);
       if (prepared.record.done) this.#noteEnd(cohort, member);
       return resultText(cohort, member, prepared.record, concealed);
     }, target.cohort);
@@ -236,7 +237,12 @@ export class HostApi implements EpisodeHolder {
 
   latest(target: Target): Promise<string> {
     return this.#read(target, (cohort, concealed) =>
-      resultOf(cohort.header, target.id, lastRecord(cohort, target.member), concealed),
+      resultOf(
+        cohort.header,
+        target.id,
+        asReplied(cohort, target.member, lastRecord(cohort, target.member)),
+        concealed,
+      ),
     );
   }
 

@@ -50,6 +50,13 @@ export interface PreparedStep extends Entry {
   record: StepRecord;
 }
 
+/** All the steps of one action: one, or one for each tool call of a message. */
+export interface PreparedAction {
+  steps: PreparedStep[];
+  /** What the caller is told. */
+  record: StepRecord;
+}
+
 export function prepare(record: StepRecord, state: unknown): PreparedStep {
   const prepared = { record, body: JSON.stringify(record), state: JSON.stringify(state) ?? "null" };
   if (!fitsRows(prepared)) throw new Error("The environment gave a result or a state too large to store");
@@ -174,6 +181,11 @@ export class Cohort {
   /** The step that this request id made, if any. */
   stepOfRequest(member: number, requestId: string): number | undefined {
     return this.#requestsOf(member).get(requestId);
+  }
+
+  /** The steps are committed together, and the request id names the last. */
+  appendAction(member: number, { steps }: PreparedAction, requestId?: string): void {
+    for (const step of steps) this.append(member, step, step === steps.at(-1) ? requestId : undefined);
   }
 
   append(member: number, prepared: PreparedStep, requestId?: string): void {

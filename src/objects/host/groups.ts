@@ -6,11 +6,12 @@ import type { GroupStepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { toGymError } from "../failures.ts";
 import { reusedRequestId } from "../request-ids.ts";
-import type { Cohort, PreparedStep } from "./cohort.ts";
+import type { Cohort, PreparedAction } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";
 import type { Journal } from "./journal.ts";
 import { recordAt, resultText } from "./replies.ts";
 import { checkAtStep, noteFault, prepareStep } from "./step.ts";
+import { asReplied } from "./tool-calls.ts";
 
 /** For each member: the step it took, its error, or null. */
 type MemberOutcome = number | ErrorBody | null;
@@ -49,7 +50,7 @@ function replay(cohort: Cohort, receipt: GroupReceipt): string {
   const results = receipt.outcomes.map((outcome, member) => {
     if (typeof outcome !== "number") return JSON.stringify(outcome);
     if (cohort.header.ids[member] === null) return JSON.stringify(unknownEpisode());
-    return resultText(cohort, member, recordAt(cohort, member, outcome), false);
+    return resultText(cohort, member, asReplied(cohort, member, recordAt(cohort, member, outcome)), false);
   });
   return replyText(results, receipt.advantages);
 }
@@ -84,7 +85,7 @@ export function stepGroup(
   if (earlier) return replay(cohort, earlier);
   checkMembersAtStep(cohort, request);
 
-  const steps = new Map<number, PreparedStep>();
+  const steps = new Map<number, PreparedAction>();
   const outcomes: MemberOutcome[] = [];
   let replyBytes = 0;
   const results = actions.map((action, member) => {
@@ -113,7 +114,7 @@ export function stepGroup(
   // Reading a head forces out waiting writes, which would split this step over two commits.
   for (const [member, id] of ids.entries()) if (id !== null) cohort.head(member);
   for (const [member, prepared] of steps) {
-    cohort.append(member, prepared);
+    cohort.appendAction(member, prepared);
     if (prepared.record.done) host.onEnd(member);
   }
   const relative = groupAdvantages(cohort);

@@ -27,6 +27,7 @@ export function recordedOptions(reset: Reset, { plan, bank }: Origin): JsonObjec
     rules,
     ...(level !== undefined && { level }),
     prompt,
+    ...(plan.chat && { chat: true }),
     on_invalid,
     ...fromBank,
     run_id: reset.run_id,

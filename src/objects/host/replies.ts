@@ -104,7 +104,9 @@ export function trajectoryOf(
     env_version: header.env_version,
     format: header.format,
     created_at: new Date(header.created_at).toISOString(),
-    reset: concealed ? { task_id, rules, level, run_id, tags, prompt } : { ...header.reset, item },
+    reset: concealed
+      ? { task_id, rules, level, run_id, tags, prompt, chat: header.plan.chat }
+      : { ...header.reset, item },
     parent: header.parent,
     initial: resultOf(header, episode_id, header.initial, concealed),
     steps: cohort.bodies(member, offset + 1, Math.min(last.step, offset + limit)).map((body) => {

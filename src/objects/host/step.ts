@@ -1,13 +1,22 @@
 import { trainerFieldsIn } from "../../core/action.ts";
 import type { Environment } from "../../core/environment.ts";
-import { advance, settle } from "../../core/episode.ts";
+import { advance, type Frame, settle } from "../../core/episode.ts";
 import { GymError, tooLarge } from "../../core/errors.ts";
-import { exceedsBytes, utf8Length } from "../../core/json.ts";
+import { digest, exceedsBytes, utf8Length } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { recordOf, type StepRecord } from "../../core/result.ts";
+import { combined, recordOf, type StepRecord } from "../../core/result.ts";
+import { partsOf } from "../../core/tools/message.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { logError, logEvent } from "../log.ts";
-import { type Cohort, frameOf, type Head, type PreparedStep, prepare, StepStart } from "./cohort.ts";
+import {
+  type Cohort,
+  frameOf,
+  type Head,
+  type PreparedAction,
+  type PreparedStep,
+  prepare,
+  StepStart,
+} from "./cohort.ts";
 import type { CohortHeader } from "./header.ts";
 
 export function isConcealed(header: CohortHeader, caller: Caller): boolean {
@@ -54,22 +63,38 @@ export function prepareStep(
   member: number,
   action: unknown,
   caller: Caller,
-): PreparedStep {
+): PreparedAction {
   const { header } = cohort;
   const env = continuingEnvironment(gym, header);
   const [supplied] = isConcealed(header, caller) ? trainerFieldsIn(env, action) : [];
   if (supplied) throw new GymError("forbidden", `In a sealed run an agent key may not supply ${supplied}`);
   const head = cohort.head(member);
-  const bytes = head.bytes + countedBytes(header, head.body);
+  let bytes = head.bytes + countedBytes(header, head.body);
   if (!head.done && exceedsBytes(JSON.stringify(action) ?? "", LIMITS.episodeBytes - bytes)) {
     throw tooLarge("With this action the episode", LIMITS.episodeBytes);
   }
 
-  const frame = advance(env, header.plan, new StepStart(head), action);
-  const record = recordOf(env, header, frame);
-  record.action = action;
-  record.bytes = bytes;
-  return prepare(record, frame.state);
+  const parts = partsOf(env, action);
+  const steps: PreparedStep[] = [];
+  for (const [index, part] of parts.entries()) {
+    const before = steps.at(-1);
+    if (before) bytes += countedBytes(header, before.body);
+    const frame: Frame = advance(
+      env,
+      header.plan,
+      before ? frameOf(before) : new StepStart(head),
+      part.action,
+    );
+    // Calls that were judged cannot be refused any more, so a full episode leaves out the later ones.
+    const isLast = frame.done || index === parts.length - 1 || bytes > LIMITS.episodeBytes;
+    const record = recordOf(env, header, frame, isLast ? part.withRest() : part.action);
+    record.bytes = bytes;
+    if (before) record.call_index = index;
+    if (before && isLast) record.whole_digest = digest(action);
+    steps.push(prepare(record, frame.state));
+    if (isLast) break;
+  }
+  return { steps, record: combined(steps.map(({ record }) => record)) };
 }
 
 /** Remembers that a step failed through a fault of the server, so that a run does not blame the agent for stopping. */

@@ -18,7 +18,7 @@ import type { RunSettings } from "./settings.ts";
 import type { RunTotals } from "./totals.ts";
 
 /** The options that change neither the item nor how it is scored. */
-const NEUTRAL_OPTIONS = ["run_id", "tags", "request_id", "prompt", "resume"];
+const NEUTRAL_OPTIONS = ["run_id", "tags", "request_id", "prompt", "chat", "resume"];
 /** What the run's owner may still choose for each episode, where a locked run leaves it open. */
 const OWNERS_OPTIONS = ["task_id", "level"];
 const SEED_BYTES = 16;
@@ -60,10 +60,14 @@ function givenOptions({ own, ignored: _ignored, ...options }: Reset): JsonObject
   );
 }
 
+function isNeutral(key: string, { own }: Reset): boolean {
+  return NEUTRAL_OPTIONS.includes(key) && !Object.hasOwn(own, key);
+}
+
 /** A reset may repeat a locked run's settings, but not the seed, which would pin every episode to one item. */
 function checkLock(settings: RunSettings, { reset, caller }: AdmissionRequest): void {
   const isAllowed = (key: string, value: unknown): boolean => {
-    if (NEUTRAL_OPTIONS.includes(key) || key === "episode_id") return true;
+    if (isNeutral(key, reset) || key === "episode_id") return true;
     const fixed = Object.hasOwn(settings.reset, key) ? settings.reset[key] : undefined;
     if (fixed === undefined) return caller.role === "admin" && OWNERS_OPTIONS.includes(key);
     if (key === "bank" && value === settings.bank?.name) return true;
@@ -100,7 +104,7 @@ export function checkRequest(env: Environment, settings: RunSettings, request: A
   }
   const code = caller.role === "agent" ? "forbidden" : "conflict";
   if (request.grouped) throw new GymError(code, "A sealed run plays each item once, so it has no groups");
-  const refused = Object.keys(givenOptions(reset)).filter((key) => !NEUTRAL_OPTIONS.includes(key));
+  const refused = Object.keys(givenOptions(reset)).filter((key) => !isNeutral(key, reset));
   if (refused.length > 0) {
     throw new GymError(
       code,

@@ -1,7 +1,14 @@
 import { invalid, locating } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type LevelOption, MIN_LEVEL } from "../../core/levels.ts";
-import { checkHasLevels, levelOf, MAX_FIRST_SEED, readReset, taskAtIndex } from "../../core/reset.ts";
+import {
+  checkHasLevels,
+  levelOf,
+  MAX_FIRST_SEED,
+  readReset,
+  takesChat,
+  taskAtIndex,
+} from "../../core/reset.ts";
 import type { RunRequest } from "../../core/wire.ts";
 import { findBank } from "../bank/lookup.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
@@ -104,6 +111,7 @@ export function comparedSettings(
 ): JsonObject {
   const { tags: _tags, prompt: _prompt, on_invalid, ...compared } = reset;
   const known = gym.environments.get(env);
+  if (!known || takesChat(known)) delete compared.chat;
   const task_id =
     !known || known.defaultTask ? undefined : taskAtIndex(known, 0, reset.level as LevelOption | undefined);
   return {

@@ -1,0 +1,74 @@
+import * as z from "zod";
+import type { Environment } from "../environment.ts";
+import { isObject, type JsonObject } from "../json.ts";
+import { branchesOf, fieldsOf, jsonSchemaOf } from "../json-schema.ts";
+import { LIMITS } from "../limits.ts";
+
+/** What a model got wrong in a call is scored, so only the call's outline is checked here. */
+const ToolCall = z.looseObject({
+  id: z.string().nullish(),
+  function: z.looseObject({ name: z.string().nullish(), arguments: z.unknown().optional() }).nullish(),
+});
+
+export const AssistantMessage = z
+  .looseObject({
+    role: z.literal("assistant").nullish(),
+    content: z.union([z.string(), z.array(z.looseObject({ type: z.string().optional() }))]).nullish(),
+    reasoning_content: z.unknown().optional().describe("Stored, and never read or charged for"),
+    reasoning: z.unknown().optional().describe("The same, by its other name"),
+    tool_calls: z.array(ToolCall).max(LIMITS.episodeSteps).nullish(),
+  })
+  .describe("An OpenAI assistant message");
+
+export type ToolCall = z.infer<typeof ToolCall>;
+export type AssistantMessage = z.infer<typeof AssistantMessage>;
+
+/** Whether an action is `{message}`. An environment whose own actions can look like that keeps them. */
+export function isMessageAction(env: Environment, action: unknown): action is JsonObject {
+  if (!isObject(action) || action.message === undefined) return false;
+  const { action: schema, trainer } = env.schemas;
+  const beside = ["metadata", "task_id", ...fieldsOf(trainer)];
+  if (beside.includes("message")) return false;
+  if (!Object.keys(action).every((key) => key === "message" || beside.includes(key))) return false;
+  const isAssistants = isObject(action.message) && action.message.role === "assistant";
+  if (fieldsOf(schema).includes("message")) return isAssistants && !schema.safeParse(action).success;
+  const takesAnyField = branchesOf(jsonSchemaOf(schema)).some(
+    ({ type, additionalProperties }) => type === undefined || additionalProperties,
+  );
+  return isAssistants || !takesAnyField;
+}
+
+/** The tool calls of an action, if it is a well-formed `{message}`. */
+export function callsIn(env: Environment, action: unknown): ToolCall[] {
+  if (!isMessageAction(env, action) || !AssistantMessage.safeParse(action.message).success) return [];
+  return (action.message as AssistantMessage).tool_calls ?? [];
+}
+
+/** What a message says. Parts of another type, such as `thinking`, are left out. */
+export function contentOf({ content }: AssistantMessage): string {
+  if (!Array.isArray(content)) return content ?? "";
+  const said = content.filter(({ type = "text" }) => type === "text" || type === "output_text");
+  return said.map(({ text }) => (typeof text === "string" ? text : "")).join("");
+}
+
+/** One step's share of an action. */
+export interface ActionPart {
+  /** An action of its own, with one call. Played in order, the parts do what the whole does. */
+  action: unknown;
+  /** The same with all later calls, which is what is stored if none of them is run. */
+  withRest(): unknown;
+}
+
+/** Each call of a message is a step. The first takes the message's text, its thinking and the trainer's fields. */
+export function partsOf(env: Environment, action: unknown): ActionPart[] {
+  const calls = callsIn(env, action);
+  if (calls.length < 2) return [{ action, withRest: () => action }];
+  const whole = action as { message: AssistantMessage };
+  const withCalls = (start: number, end?: number): JsonObject => {
+    const tool_calls = calls.slice(start, end);
+    return start === 0
+      ? { ...whole, message: { ...whole.message, tool_calls } }
+      : { message: { role: "assistant", content: null, tool_calls } };
+  };
+  return calls.map((_, index) => ({ action: withCalls(index, index + 1), withRest: () => withCalls(index) }));
+}

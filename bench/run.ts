@@ -6,6 +6,7 @@ import { measureScaling } from "./scaling.ts";
 import { stopServers } from "./servers.ts";
 import { compareThroughput } from "./throughput.ts";
 import { measureUsage } from "./usage.ts";
+import { measureWorstCases } from "./worst-cases.ts";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -19,6 +20,7 @@ const parts = new Map<string, () => Promise<void>>([
   ["start-up", measureStartUp],
   ["scaling", measureScaling],
   ["usage", measureUsage],
+  ["worst-cases", measureWorstCases],
   ["import", measureImport],
 ]);
 

@@ -1,4 +1,6 @@
+import { env as settings } from "cloudflare:workers";
 import type { Environment } from "./core/environment.ts";
+import { announcing } from "./hang-watch.ts";
 import { createApp } from "./http/app.ts";
 import { bankClass } from "./objects/bank/object.ts";
 import type { Bindings } from "./objects/bindings.ts";
@@ -22,7 +24,8 @@ export function createGym({ environments }: { environments: readonly Environment
   for (const env of environments) {
     if (byId.has(env.id)) throw new Error(`Two environments have the id "${env.id}"`);
     // A scripted answer must never stand in for a real one on a server.
-    byId.set(env.id, env.answers ? { ...env, answers: undefined } : env);
+    const served = env.answers ? { ...env, answers: undefined } : env;
+    byId.set(env.id, "WATCH_HANGS" in settings ? announcing(served) : served);
   }
   return {
     handler: { fetch: createApp(byId).fetch },

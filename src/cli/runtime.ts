@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { RUNNING_MARK } from "../hang-watch.ts";
 import { keepRemovingEmptyFiles, removeEmptyFiles } from "./empty-files.ts";
 
 const COMPATIBILITY_DATE = "2026-04-26";
@@ -24,6 +25,9 @@ export interface RuntimeOptions {
   settings?: Partial<Record<(typeof SETTINGS)[number], string>>;
   /** An open file that workerd inherits, so that a lock on it lasts as long as workerd does. */
   lockFd?: number;
+  /** Has the Worker say whose code it runs, for `Runtime.running`. */
+  watchHangs?: boolean;
+  v8Flags?: string[];
   onLog?(line: string): void;
 }
 
@@ -32,12 +36,14 @@ export interface Runtime {
   port: number;
   process: ChildProcess;
   ended: Promise<[code: number | null, signal: string | null]>;
+  /** The environment whose code ran last. It is a new object at each sign of life. */
+  running(): { env: string } | undefined;
   /** Every acknowledged step is on disk already, so this need not wait for anything. */
   stop(): Promise<void>;
 }
 
 /** Settings come from the environment, so that no key is written to a file. */
-function configFor(settingNames: string[]): string {
+function configFor(settingNames: string[], { watchHangs, v8Flags = [] }: RuntimeOptions): string {
   const objects = Object.entries(OBJECTS);
   const namespaces = objects.map(
     ([, name]) => `(className = "${name}", uniqueKey = "edge-gym-${name}", enableSql = true)`,
@@ -45,6 +51,7 @@ function configFor(settingNames: string[]): string {
   const bindings = [
     ...objects.map(([binding, name]) => `(name = "${binding}", durableObjectNamespace = "${name}")`),
     `(name = "HOST_FILES", service = "host-files")`,
+    ...(watchHangs ? [`(name = "WATCH_HANGS", text = "1")`] : []),
     ...settingNames.map((name) => `(name = "${name}", fromEnvironment = "${name}")`),
   ];
   return `using Workerd = import "/workerd/workerd.capnp";
@@ -59,6 +66,7 @@ function configFor(settingNames: string[]): string {
         (name = "state", disk = (writable = true)),
         (name = "host-files", disk = (writable = false)),
         (name = "internet", network = (allow = []))],
+      v8Flags = ${JSON.stringify(v8Flags)},
       sockets = [(name = "http", service = "gym", http = ())]);`;
 }
 
@@ -85,7 +93,13 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   await mkdir(hostFiles, { recursive: true });
   removeEmptyFiles(stateDir);
   await writeFile(join(folder, "worker.js"), script);
-  await writeFile(config, configFor(SETTINGS.filter((name) => settings[name] !== undefined)));
+  await writeFile(
+    config,
+    configFor(
+      SETTINGS.filter((name) => settings[name] !== undefined),
+      options,
+    ),
+  );
 
   const binary: string = createRequire(import.meta.url)("workerd").default;
   const flags = [
@@ -100,8 +114,13 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   endWithThisProcess(child);
   const ended = once(child, "close") as Runtime["ended"];
   let startLog: string[] | undefined = [];
+  let lastRun: { env: string } | undefined;
   for (const output of [child.stdout, child.stderr]) {
     createInterface(output as Readable).on("line", (line) => {
+      if (line.startsWith(RUNNING_MARK)) {
+        lastRun = { env: line.slice(RUNNING_MARK.length) };
+        return;
+      }
       startLog?.push(line);
       onLog?.(line);
     });
@@ -120,6 +139,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     port: bound,
     process: child,
     ended,
+    running: () => lastRun,
     async stop(): Promise<void> {
       child.kill("SIGKILL");
       await ended;

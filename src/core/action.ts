@@ -120,7 +120,7 @@ function readSent(env: Environment, sent: JsonObject, onInvalid: OnInvalid): Omi
 
 /** Reads a message's first call, or else its text. A bad call is the model's failure, so it is always scored. */
 function readMessage(env: Environment, given: unknown, onInvalid: OnInvalid): Omit<Move, "trainer"> {
-  const { data: message, error } = AssistantMessage.safeParse(given);
+  const { data: message, error } = boundedParse(AssistantMessage, given);
   if (error) {
     const failure = new GymError("invalid", problemsOf(error, ["action", "message"]));
     if (onInvalid === "error") throw failure;

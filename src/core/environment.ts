@@ -147,6 +147,18 @@ export interface Statistics<Facts = unknown, Tally = unknown, Options = unknown>
   plan?(tally: Tally, next: { ordinal: number; task_id: string | undefined }): Partial<Options>;
 }
 
+/** What the environment's code costs, in microseconds of CPU. The host adds its own charges for sizes. */
+export interface Work<Action = unknown> {
+  /** Making or checking the item, once for all the episodes on it. By default 300, times the level. */
+  item?: number;
+  /** One step. By default 30. */
+  step?: number;
+  /** What this action costs beyond `step`. It must not depend on whether the action is right. */
+  action?(action: Action, step: number): number;
+  /** One choice of the slowest policy. By default 0. */
+  policy?: number;
+}
+
 type Literals = "" | 0 | true | Literals[] | { [key: string]: Literals };
 
 /**
@@ -231,6 +243,8 @@ export interface Definition<
   ): Transition<NoInfer<State>, Fitting<Observation>>;
   /** The host settles an episode that is unfinished after this many steps. At most 1,000, the default. */
   maxSteps?: number;
+  /** Counted against a request's work budget, so that a batch of costly episodes is refused and not run. */
+  work?(setting: Setting<Item, Options>): Work<NoInfer<Action>>;
   /** No more than the worst honest episode returns. The default is −1. */
   forfeit?: number;
   /** By default the score is the return, clamped to 0 to 1. */

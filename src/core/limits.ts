@@ -17,6 +17,8 @@ export const LIMITS = {
   stepCallBytes: 6 * MB,
   callRequestBytes: 2 * MB,
   callAnswerBytes: MB,
+  forkBytes: 24 * MB,
+  requestWork: 4_000_000,
 } as const;
 
 export function describeBytes(bytes: number): string {

@@ -1,5 +1,5 @@
 import type { Environment, Outcome } from "./environment.ts";
-import { advance, begin, judge, outcomeOf, settle, type Verdict } from "./episode.ts";
+import { advance, begin, judge, outcomeOf, type Plan, settle, type Verdict } from "./episode.ts";
 import { locating, tooLarge } from "./errors.ts";
 import { type JsonObject, utf8Length } from "./json.ts";
 import { LIMITS } from "./limits.ts";
@@ -7,6 +7,7 @@ import { advantages, mean, populationDeviation } from "./numbers.ts";
 import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./result.ts";
 import { partsOf } from "./tools/message.ts";
 import type { Result, Rollout } from "./wire.ts";
+import { WorkBudget } from "./work.ts";
 
 export interface RolloutPlan {
   /** Called when the rollout's turn comes, so that a batch never holds all its items at once. */
@@ -92,8 +93,23 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
   const budget = new ReplyBudget();
   const problems = new Map<string, { places: number[]; item?: unknown }>();
   const outcomes: Outcome[] = [];
+  let fitting = 0;
+  let lastPlan: Plan | undefined;
+  const work = new WorkBudget(env, () =>
+    fitting > 0
+      ? `the first ${fitting} rollouts fit, so send the rest apart`
+      : "send a smaller item or fewer actions",
+  );
   const played = rollouts.map((rollout, place) => {
     let origin = locating(["rollouts", place, "reset"], rollout.origin);
+    if (origin.plan !== lastPlan) work.chargeItem(origin.plan);
+    lastPlan = origin.plan;
+    work.chargeEpisode(origin.plan);
+    // Actions after the end count too: where an episode ends may depend on what was right.
+    let taken = 0;
+    for (const action of rollout.actions.slice(0, env.maxSteps))
+      taken = work.chargeAction(origin.plan, action, taken);
+    fitting += 1;
     const { item_id, task_id, rules, options } = origin.plan;
     const key = JSON.stringify([item_id, origin.bank, task_id, rules, options]);
     const problem = problems.get(key) ?? { places: [] };

@@ -6,3 +6,5 @@ export class DurableObject {
     );
   }
 }
+
+export const env = {};

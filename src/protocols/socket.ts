@@ -12,6 +12,7 @@ import { checkFrame, errorFrame, parseFrame, type RequestFrame, replyFrame } fro
 import { answerOpenEnv, type Channel, rpcFailure } from "./mcp/openenv.ts";
 import { answerToolAction, isToolAction } from "./mcp/tool-actions.ts";
 import { type Connection, scopeOfSession, sessionsOf, type ToolScope, Tools } from "./mcp/tools.ts";
+import { ReplyWindow } from "./reply-window.ts";
 import { identityIn, NORMAL_CLOSE, type SocketIdentity } from "./upgrade.ts";
 
 /** A peer reports these, but they may never be sent. */
@@ -24,6 +25,10 @@ function withRequestId(data: unknown, request_id: string | null | undefined): un
   return request_id && isObject(body) ? ({ ...body, request_id } satisfies JsonObject) : body;
 }
 
+function tooManyFrames(): GymError {
+  return new GymError("rate_limited", "Too many frames await their replies; read them, then send this again");
+}
+
 /** One socket's frames, answered strictly in order: stock frames carry no id to match a reply by. */
 class SocketSession {
   readonly #gym: Gym;
@@ -31,6 +36,7 @@ class SocketSession {
   readonly #socket: WebSocket;
   readonly #identity: SocketIdentity;
   readonly #episodes: Episodes;
+  readonly #window = new ReplyWindow();
   #last: Promise<void> | undefined;
   #waitingChars = 0;
 
@@ -48,34 +54,40 @@ class SocketSession {
     const isFlood = this.#waitingChars > LIMITS.batchBodyBytes;
     const [kept, weight] = isFlood ? [undefined, 1] : [message, chars + 1];
     this.#waitingChars += weight;
-    this.#last =
-      isIdle || !this.#last ? this.#answer(kept, weight) : this.#last.then(() => this.#answer(kept, weight));
-    return this.#last;
+    const number = this.#window.noteFrame();
+    const isPrompt = isIdle && !this.#window.isFull;
+    const answer = (): Promise<void> => this.#answer(kept, weight, number);
+    this.#last = isIdle || !this.#last ? answer() : this.#last.then(answer);
+    // The runtime holds the next frame back until this resolves, and a pause must see frames arrive.
+    return isPrompt ? this.#last : Promise.resolve();
   }
 
-  async #answer(message: string | ArrayBuffer | undefined, weight: number): Promise<void> {
+  async #answer(message: string | ArrayBuffer | undefined, weight: number, number: number): Promise<void> {
     let requestId: unknown;
     let reply: string | undefined;
     try {
-      if (message === undefined)
-        throw new GymError("rate_limited", "Too many frames await their replies; slow down");
+      if (message === undefined) throw tooManyFrames();
       const value = parseFrame(message);
+      requestId = this.#identity.rpc ? value.id : value.request_id;
+      if (this.#window.isFull && !(await this.#window.reopen(number))) throw tooManyFrames();
       if (this.#identity.rpc) {
         reply = JSON.stringify(await answerOpenEnv(this.#channel, value));
       } else {
-        requestId = value.request_id;
         const frame = checkFrame(value);
         if (frame.type !== "close")
           reply = await this.#handle(environmentOf(this.#gym, this.#identity.env), frame);
       }
     } catch (error) {
       const failure = toGymError(error, { episode_id: this.#identity.episode });
-      reply = this.#identity.rpc ? JSON.stringify(rpcFailure(failure)) : errorFrame(failure, requestId);
+      reply = this.#identity.rpc
+        ? JSON.stringify(rpcFailure(failure, requestId ?? null))
+        : errorFrame(failure, requestId);
     }
     this.#waitingChars -= weight;
     if (this.#socket.readyState !== WebSocket.READY_STATE_OPEN) return;
-    if (reply === undefined) this.#socket.close(NORMAL_CLOSE);
-    else this.#socket.send(reply);
+    if (reply === undefined) return this.#socket.close(NORMAL_CLOSE);
+    this.#window.noteReply(reply);
+    this.#socket.send(reply);
   }
 
   #attach(change: Pick<SocketIdentity, "episode" | "group" | "session">): void {

@@ -1,4 +1,5 @@
 import type { Environment } from "../core/environment.ts";
+import type { Verdict } from "../core/episode.ts";
 import { GymError, invalid, locating } from "../core/errors.ts";
 import { tasksAt } from "../core/levels.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -8,6 +9,7 @@ import { checkHasLevels, checkTask, type Reset, readReset, withGeneratedPick } f
 import type { Origin } from "../core/result.ts";
 import { scoreRollouts } from "../core/rollouts.ts";
 import type { BaselineReply, BaselineRequest, RolloutsRequest } from "../core/wire.ts";
+import { WorkBudget } from "../core/work.ts";
 import { type BankItem, findBank, pickFrom, readBankItems } from "../objects/bank/lookup.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
 import { originOf } from "../objects/host/origin.ts";
@@ -20,14 +22,14 @@ async function bankItemsFor(
   gym: Gym,
   env: Environment,
   resets: readonly Reset[],
-): Promise<Map<Reset, BankItem>> {
-  const items = new Map<Reset, BankItem>();
+): Promise<Map<Reset, () => BankItem>> {
+  const items = new Map<Reset, () => BankItem>();
   for (const reference of new Set(resets.flatMap(({ bank }) => bank ?? []))) {
     const bank = await findBank(gym.bindings, env.id, reference);
     const wanting = resets.filter((reset) => reset.bank === reference);
     const picks = wanting.map((reset) => pickFrom(bank, reset, reset.seed ?? 0));
     const read = await readBankItems(gym.bindings, env, bank, picks);
-    for (const [index, reset] of wanting.entries()) items.set(reset, read[index] as BankItem);
+    for (const [index, reset] of wanting.entries()) items.set(reset, read[index] as () => BankItem);
   }
   return items;
 }
@@ -65,7 +67,7 @@ export async function playRollouts(
   let last: { reset: Reset; origin: Origin } | undefined;
   const originFor = (reset: Reset): Origin => {
     if (last?.reset !== reset)
-      last = { reset, origin: originOf(env, reset, reset.seed ?? 0, banked.get(reset)) };
+      last = { reset, origin: originOf(env, reset, reset.seed ?? 0, banked.get(reset)?.()) };
     return last.origin;
   };
   return scoreRollouts(
@@ -101,10 +103,20 @@ export async function playBaseline(
     ),
   );
   const banked = await bankItemsFor(gym, env, resets);
-  const verdicts = resets.map((reset) => {
-    const { plan } = originOf(env, reset, reset.seed ?? 0, banked.get(reset));
-    return new LocalEpisode(env, plan).play(policy).verdict();
-  });
+  const verdicts: Verdict[] = [];
+  const work = new WorkBudget(env, () => `only ${verdicts.length} of its ${resets.length} episodes fit`);
+  for (const reset of resets) {
+    const { plan } = originOf(env, reset, reset.seed ?? 0, banked.get(reset)?.());
+    work.chargeItem(plan);
+    const episode = new LocalEpisode(env, plan);
+    while (!episode.frame.done) {
+      work.chargePolicy(plan);
+      const action = episode.suggest(policy);
+      work.chargeAction(plan, action, episode.frame.step);
+      episode.step(action);
+    }
+    verdicts.push(episode.verdict());
+  }
   const results = taskIds.map((id, index) => {
     const own = verdicts.slice(index * episodes, (index + 1) * episodes);
     const scores = own.map(({ score }) => score);

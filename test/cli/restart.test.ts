@@ -48,3 +48,16 @@ test("serve gives up on a workerd that keeps dying", async () => {
   const { code, stderr } = await served.ended;
   expect([code, stderr]).toEqual([1, expect.stringContaining("SIGKILL, and has died 5 times")]);
 });
+
+test("serve starts workerd again when a step never returns, and names the environment", async () => {
+  const served = await cli.serve(["--worker", resolve("test/support/worker-costly.ts"), "--hang-timeout", 4]);
+  const client = new GymClient({ url: served.url, retryForMs: 0 });
+  const stuck = await client.reset("endless");
+  const { episode_id } = await client.reset("counter");
+  await client.step("counter", episode_id, { add: 2 });
+  await expect(client.step("endless", stuck.episode_id, {})).rejects.toMatchObject({ code: "unreachable" });
+  await until(() => processesOf(served).length === 2);
+  expect(served.stderr).toMatch(/^workerd hung in the environment endless for 4 s; started it again/);
+  expect((await client.step("counter", episode_id, { add: 3 })).observation.total).toBe(5);
+  expect((await client.state("endless", stuck.episode_id)).step_count).toBe(0);
+});

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { addLocalFlags, type LocalFlags } from "../connection.ts";
 import { wholeNumber } from "../flags.ts";
+import { DEFAULT_HANG_SECONDS } from "../hangs.ts";
 import { workerEntry } from "../project.ts";
 import { type RuntimeOptions, SETTINGS } from "../runtime.ts";
 import { DEFAULT_HOST_POOL, serverOf } from "../state-folder.ts";
@@ -15,6 +16,7 @@ interface ServeFlags extends LocalFlags {
   port: number;
   host: string;
   hostPool: number;
+  hangTimeout: number;
   verbose?: boolean;
 }
 
@@ -42,6 +44,7 @@ async function serve(flags: ServeFlags): Promise<void> {
     worker: workerEntry(flags.worker),
     settings: settingsOf(flags),
     embedded: false,
+    watchHangs: true,
     onLog: (line) => isUp && note(line),
   }).catch((error: unknown) => {
     if (!messageOf(error).includes("Address already in use")) throw error;
@@ -54,7 +57,7 @@ async function serve(flags: ServeFlags): Promise<void> {
     );
   }
   isUp = true;
-  const supervised = supervise(server);
+  const supervised = supervise(server, flags.hangTimeout);
   if (flags.json) printJson({ url, port: runtime.port, state: stateDir, worker, pid });
   else print(`Edge Gym is at ${runtime.url}\nRoutes: ${url}/docs\nState:  ${stateDir}`);
   await supervised;
@@ -71,6 +74,12 @@ export function registerServe(program: Command): void {
         .argParser(wholeNumber(0))
         .default(DEFAULT_HOST_POOL)
         .env("HOST_POOL"),
+    )
+    .option(
+      "--hang-timeout <seconds>",
+      "start workerd again if one call runs this long",
+      wholeNumber(1),
+      DEFAULT_HANG_SECONDS,
     )
     .option("--verbose", "log each reset and run, not only errors");
   addLocalFlags(command).action(serve);

@@ -6,6 +6,7 @@ import { heuristic, oracle, random } from "./policies.ts";
 import { describe, settle, start, step, unreadable } from "./review.ts";
 import { ruleSetOf } from "./rules.ts";
 import { Action, Item, MAX_STEPS, Observation, type State } from "./schema.ts";
+import { workToParse } from "./structure.ts";
 import { LEVELLED_TASK, OPEN_TASK, TASKS } from "./tasks.ts";
 import { render } from "./text.ts";
 
@@ -25,6 +26,11 @@ export const codeReview = defineEnvironment<Item, Action, Observation, State>({
   levels: [LEVELLED_TASK.task_id],
   schemas: { item: Item, action: Action, observation: Observation },
   maxSteps: MAX_STEPS,
+  work: ({ item, level }) => ({
+    item: level ? 700 * level : 500 + workToParse(item),
+    step: 100,
+    policy: 200,
+  }),
 
   defaultTask: (draw) => {
     if (draw.level !== undefined) return LEVELLED_TASK.task_id;

@@ -7,6 +7,7 @@ const LOW_COMPLEXITY = 5;
 const MEDIUM_COMPLEXITY = 15;
 /** Parsing deeply nested, unclosed code takes more than linear time, so an item gets this much of it. */
 const PARSED_CHARACTERS = 65_536;
+const WORK_PER_CHARACTER = 1.2;
 
 export interface OutlinedFile extends Outline {
   filename: string;
@@ -52,6 +53,11 @@ export function parseStructure({ code_files, language }: Item): Structure {
       return { ...outline, filename, lines: countLines(source) };
     }),
   );
+}
+
+export function workToParse({ code_files, structure }: Item): number {
+  const characters = structure ? 0 : sum(Object.values(code_files).map(({ length }) => length));
+  return Math.min(characters, PARSED_CHARACTERS) * WORK_PER_CHARACTER;
 }
 
 // The members of a group share one item.

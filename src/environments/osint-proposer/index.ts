@@ -1,4 +1,5 @@
 import { defineEnvironment } from "../../core/define.ts";
+import { partsOf, workToBuild } from "../osint/work.ts";
 import { sourceOf } from "../osint/world.ts";
 import { ANSWER, generate, isCase, PROPOSE, refuse, TASKS, twin } from "./items.ts";
 import { NAMED_TOOLS } from "./named-tools.ts";
@@ -35,6 +36,11 @@ export const osintProposer = defineEnvironment<Item, Action, Observation, State,
     trainer: TrainerSchema,
   },
   maxSteps: 1,
+  work: ({ item }) => ({
+    item: workToBuild(item),
+    step: 200 + partsOf(item) / 10,
+    policy: 1500 + partsOf(item),
+  }),
 
   defaultTask: ({ item }) => (item && isCase(item) ? ANSWER : PROPOSE),
   generate,

@@ -22,6 +22,7 @@ import {
   OptionsSchema,
 } from "./schema.ts";
 import { render } from "./text.ts";
+import { work } from "./work.ts";
 import { drawWorld, sourceOf, worldOf } from "./world.ts";
 
 const statistics: Statistics<Facts, Record<keyof Facts | "episodes", number>, Options> = {
@@ -53,6 +54,7 @@ export const osint = defineEnvironment<Item, Action, Observation, State, Options
   levels: [DOSSIER_TASK],
   schemas: { item: ItemSchema, action: ActionSchema, observation: ObservationSchema, options: OptionsSchema },
   maxSteps: MAX_STEPS,
+  work,
 
   defaultTask({ item, level, random }) {
     if (level !== undefined || item?.dossier) return DOSSIER_TASK;

@@ -20,6 +20,7 @@ export const schemaDrift = defineEnvironment({
   tasks: TASKS,
   levels: [MONTH_END.task_id],
   maxSteps: MAX_STEPS,
+  work: ({ level = 1 }) => ({ item: 450 * level, step: 300 }),
   schemas: { item: Item, action: Action, observation: Observation, trainer: Trainer },
   generate,
   refuse: ({ item }) => refusal(item),

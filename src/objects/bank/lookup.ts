@@ -29,14 +29,15 @@ export function pickFrom(bank: BankEntry, reset: Reset, seed: Seed): BankPick {
   return { index };
 }
 
+/** Each item is parsed when it is called for, so that a batch never holds all its items at once. */
 export async function readBankItems(
   bindings: Bindings,
   env: Environment,
   bank: BankEntry,
   picks: BankPick[],
-): Promise<BankItem[]> {
+): Promise<(() => BankItem)[]> {
   const lines = await bankStub(bindings, bank.object).read(picks);
-  return lines.map(({ index, line }) => {
+  return lines.map(({ index, line }) => () => {
     const { item, id } = readBankLine(env, line);
     return { item, item_id: id ?? `#${index}`, bank };
   });

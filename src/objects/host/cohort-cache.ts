@@ -1,3 +1,4 @@
+import { type Cached, release, weigh } from "./cache-memory.ts";
 import { Cohort } from "./cohort.ts";
 import { type CohortHeader, HEADER_FORMATS } from "./header.ts";
 import { type Address, CLAIMED_COHORT, unknownEpisode } from "./ids.ts";
@@ -5,20 +6,15 @@ import { Journal } from "./journal.ts";
 import { headerKey } from "./row-keys.ts";
 import type { Entry } from "./write-batch.ts";
 
-/** In characters. Objects share an isolate's 128 MB, so one host takes a small part of it. */
-const CACHE_WEIGHT = 12_000_000;
-
 /** A host's cohorts. Memory is only a cache: any of them can be read again from the journal. */
 export class CohortCache {
   readonly journal: Journal;
-  readonly #cache = new Map<number, { cohort: Cohort; counted: number; used: boolean }>();
-  #weight = 0;
+  readonly #cache = new Map<number, Cached & { cohort: Cohort }>();
   #lastNumber: number | undefined;
 
   constructor(storage: DurableObjectStorage) {
     this.journal = new Journal(storage, () => {
-      this.#cache.clear();
-      this.#weight = 0;
+      for (const number of this.#cache.keys()) this.forget(number);
     });
   }
 
@@ -35,9 +31,6 @@ export class CohortCache {
     const cached = this.#cache.get(number);
     if (cached) {
       cached.used = true;
-      this.#weight += cached.cohort.weight - cached.counted;
-      cached.counted = cached.cohort.weight;
-      this.#trim(number);
       return cached.cohort;
     }
     const stored = this.journal.entry(headerKey(number));
@@ -67,26 +60,18 @@ export class CohortCache {
   }
 
   forget(number: number): void {
-    this.#weight -= this.#cache.get(number)?.counted ?? 0;
+    const cached = this.#cache.get(number);
+    if (cached) release(cached);
     this.#cache.delete(number);
   }
 
   #keep(cohort: Cohort): Cohort {
-    this.#cache.set(cohort.number, { cohort, counted: cohort.weight, used: false });
-    this.#weight += cohort.weight;
-    this.#trim(cohort.number);
+    const { number } = cohort;
+    this.forget(number);
+    const cached = { cohort, counted: 0, used: false, evict: () => this.#cache.delete(number) };
+    this.#cache.set(number, cached);
+    cohort.onWeight = (weight) => this.#cache.get(number) === cached && weigh(cached, weight);
+    weigh(cached, cohort.weight);
     return cohort;
-  }
-
-  /** Second-chance eviction: the oldest go first, but one that was used since the last round moves to the back. */
-  #trim(inUse: number): void {
-    if (this.#weight <= CACHE_WEIGHT) return;
-    for (const [number, cached] of this.#cache) {
-      if (this.#weight <= CACHE_WEIGHT * 0.8) return;
-      if (number === inUse) continue;
-      this.#cache.delete(number);
-      if (cached.used) this.#cache.set(number, { ...cached, used: false });
-      else this.#weight -= cached.counted;
-    }
   }
 }

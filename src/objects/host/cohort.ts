@@ -8,6 +8,8 @@ import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from 
 import type { Entry } from "./write-batch.ts";
 
 const REQUEST_ID_WEIGHT = 150;
+/** In characters. Past this a cohort reads its members' texts from storage each time. */
+const HEADS_WEIGHT = 6_000_000;
 
 /** A member's latest entry. It stays text, so no environment can mutate it. */
 export interface Head extends Entry {
@@ -17,10 +19,30 @@ export interface Head extends Entry {
   return: number;
   /** The size of the episode's earlier steps. */
   bytes: number;
+  /** The characters that it holds in memory. */
+  weight: number;
 }
 
 function headOf(index: number, { body, state }: Entry, record: StepRecord): Head {
-  return { index, body, state, done: record.done, return: record.return, bytes: record.bytes ?? 0 };
+  const weight = body.length + state.length;
+  return { index, body, state, done: record.done, return: record.return, bytes: record.bytes ?? 0, weight };
+}
+
+/** A head that holds no text, and asks `read` for it. */
+function lightHead({ index, done, return: total, bytes }: Head, read: () => Entry): Head {
+  return {
+    index,
+    done,
+    return: total,
+    bytes,
+    weight: 0,
+    get body() {
+      return read().body;
+    },
+    get state() {
+      return read().state;
+    },
+  };
 }
 
 /** What an episode's next step starts from. Few steps need the last observation, so it is parsed on demand. */
@@ -75,6 +97,8 @@ export class Cohort {
   readonly header: CohortHeader;
   /** Roughly the memory that it holds, in characters. */
   weight: number;
+  onWeight: ((weight: number) => void) | undefined;
+  #headsWeight = 0;
   readonly #journal: Journal;
   readonly #initialState: string;
   readonly #heads: (Head | undefined)[] = [];
@@ -142,21 +166,36 @@ export class Cohort {
     return low;
   }
 
+  #grow(weight: number): void {
+    this.weight += weight;
+    this.onWeight?.(this.weight);
+  }
+
+  #keepHead(member: number, head: Head): Head {
+    const others = this.#headsWeight - (this.#heads[member]?.weight ?? 0);
+    const fits = others === 0 || others + head.weight <= HEADS_WEIGHT;
+    const kept = fits ? head : lightHead(head, this.#storedEntry.bind(this, member, head.index));
+    this.#heads[member] = kept;
+    this.#grow(others + kept.weight - this.#headsWeight);
+    this.#headsWeight = others + kept.weight;
+    return kept;
+  }
+
   head(member: number): Head {
-    let head = this.#heads[member] ?? this.#startingHead;
-    if (!head) {
-      const index = this.#lastIndex(member);
-      head = this.#headFrom(index, this.entryAt(member, index));
-      this.#heads[member] = head;
-      this.weight += head.body.length + head.state.length;
-    }
-    return head;
+    const head = this.#heads[member] ?? this.#startingHead;
+    if (head) return head;
+    const index = this.#lastIndex(member);
+    return this.#keepHead(member, this.#headFrom(index, this.#storedEntry(member, index)));
   }
 
   entryAt(member: number, index: number): Entry {
-    if (index === 0) return { body: JSON.stringify(this.header.initial), state: this.#initialState };
     const head = this.#heads[member];
-    const entry = head?.index === index ? head : this.#journal.entry(this.#keyAt(member, index));
+    return head?.index === index ? head : this.#storedEntry(member, index);
+  }
+
+  #storedEntry(member: number, index: number): Entry {
+    if (index === 0) return { body: JSON.stringify(this.header.initial), state: this.#initialState };
+    const entry = this.#journal.entry(this.#keyAt(member, index));
     if (!entry) throw new Error(`Cohort ${this.number} has lost step ${index} of member ${member}`);
     return entry;
   }
@@ -173,7 +212,7 @@ export class Cohort {
       const rows = keys.length > 0 ? this.#journal.requests(keys) : [];
       requests = new Map(rows.map(({ key, request }) => [JSON.parse(request), stepOfKey(key)]));
       this.#requests[member] = requests;
-      this.weight += requests.size * REQUEST_ID_WEIGHT;
+      this.#grow(requests.size * REQUEST_ID_WEIGHT);
     }
     return requests;
   }
@@ -189,7 +228,7 @@ export class Cohort {
   }
 
   append(member: number, prepared: PreparedStep, requestId?: string): void {
-    const { body, state, record } = prepared;
+    const { record } = prepared;
     const index = this.head(member).index + 1;
     const key = this.#keyAt(member, index);
     if (requestId === undefined) {
@@ -197,15 +236,13 @@ export class Cohort {
       this.#journal.appendMember(key, prepared, record.settled ? 0 : undefined);
     } else {
       this.#requestsOf(member).set(requestId, index);
-      this.weight += REQUEST_ID_WEIGHT;
+      this.#grow(REQUEST_ID_WEIGHT);
       // As JSON, because SQLite would corrupt a lone surrogate.
       this.#journal.append(key, prepared, JSON.stringify(requestId));
     }
     if (record.done && this.header.run)
       this.#journal.append(outboxKey(this.number, member), { body: "", state: "" });
-    const before = this.#heads[member];
-    this.weight += body.length + state.length - (before ? before.body.length + before.state.length : 0);
-    this.#heads[member] = headOf(index, prepared, record);
+    this.#keepHead(member, headOf(index, prepared, record));
   }
 
   saveHeader(): void {

@@ -1,4 +1,5 @@
-import { GymError, invalid } from "../../core/errors.ts";
+import { GymError, invalid, tooLarge } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
 import type { StepRecord } from "../../core/result.ts";
 import type { Gym } from "../bindings.ts";
 import type { Cohort } from "./cohort.ts";
@@ -13,6 +14,17 @@ export interface ForkHistory {
   state: string;
   steps: Entry[];
   latest: StepRecord;
+}
+
+/** An episode's limit does not count its states, of which each step has one. */
+function copySteps(parent: Cohort, member: number, count: number): Entry[] {
+  let chars = 0;
+  return Array.from({ length: count }, (_, before) => {
+    const { body, state } = parent.entryAt(member, before + 1);
+    chars += body.length + state.length;
+    if (chars > LIMITS.forkBytes) throw tooLarge(`The history up to step ${before + 1}`, LIMITS.forkBytes);
+    return { body, state };
+  });
 }
 
 export function copyHistory(
@@ -45,7 +57,7 @@ export function copyHistory(
       initial,
     },
     state: parent.entryAt(member, 0).state,
-    steps: Array.from({ length: step }, (_, before) => parent.entryAt(member, before + 1)),
+    steps: copySteps(parent, member, step),
     latest,
   };
 }

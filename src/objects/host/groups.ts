@@ -10,7 +10,7 @@ import type { Cohort, PreparedAction } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";
 import type { Journal } from "./journal.ts";
 import { recordAt, resultText } from "./replies.ts";
-import { checkAtStep, noteFault, prepareStep } from "./step.ts";
+import { checkAtStep, currentEnvironment, noteFault, prepareStep, workBudgetOf } from "./step.ts";
 import { asReplied } from "./tool-calls.ts";
 
 /** For each member: the step it took, its error, or null. */
@@ -65,7 +65,7 @@ function checkMembersAtStep(cohort: Cohort, { actions, at_step }: GroupStepReque
   }
 }
 
-/** Steps every member that has an action. Once the reply is full the remaining members are refused, before they are judged. */
+/** Steps every member that has an action. Once the reply or the work budget is full the rest are refused, unjudged. */
 export function stepGroup(
   host: { gym: Gym; journal: Journal; onEnd(member: number): void },
   cohort: Cohort,
@@ -87,6 +87,8 @@ export function stepGroup(
 
   const steps = new Map<number, PreparedAction>();
   const outcomes: MemberOutcome[] = [];
+  const env = currentEnvironment(host.gym, cohort.header);
+  const work = env && workBudgetOf(env, cohort.header, "send this member's action again");
   let replyBytes = 0;
   const results = actions.map((action, member) => {
     let text = "null";
@@ -96,7 +98,7 @@ export function stepGroup(
       if (ids[member] === null) throw unknownEpisode();
       if (replyBytes > LIMITS.replyBytes)
         throw tooLarge("The reply to the earlier members", LIMITS.replyBytes);
-      const prepared = prepareStep(host.gym, cohort, member, action, caller);
+      const prepared = prepareStep(host.gym, cohort, member, action, caller, work);
       text = resultText(cohort, member, prepared.record, false);
       steps.set(member, prepared);
       outcomes[member] = prepared.record.step;

@@ -4,6 +4,7 @@ import { GymError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type Reset, withGeneratedPick } from "../../core/reset.ts";
 import { recordOf } from "../../core/result.ts";
+import { WorkBudget } from "../../core/work.ts";
 import { findBank, pickFrom, readBankItems } from "../bank/lookup.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { checkItemAccess } from "../item-access.ts";
@@ -41,8 +42,11 @@ async function buildCohort(
   const bank =
     reset.bank === undefined ? undefined : (given.bank ?? (await findBank(gym.bindings, env.id, reset.bank)));
   const [banked] = bank ? await readBankItems(gym.bindings, env, bank, [pickFrom(bank, reset, seed)]) : [];
-  const origin = { ...originOf(env, reset, seed, banked), run: given.run };
+  const origin = { ...originOf(env, reset, seed, banked?.()), run: given.run };
   origin.plan.history = given.history;
+  const work = new WorkBudget(env, () => "send a smaller item");
+  work.chargeItem(origin.plan);
+  work.chargeEpisode(origin.plan);
   const frame = begin(env, origin.plan);
   const options: JsonObject = recordedOptions(reset, origin);
   return {

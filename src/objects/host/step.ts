@@ -6,6 +6,7 @@ import { digest, exceedsBytes, utf8Length } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { combined, recordOf, type StepRecord } from "../../core/result.ts";
 import { partsOf } from "../../core/tools/message.ts";
+import { WorkBudget } from "../../core/work.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { logError, logEvent } from "../log.ts";
 import {
@@ -53,6 +54,13 @@ function countedBytes({ run }: CohortHeader, body: string): number {
   return utf8Length(counted);
 }
 
+/** The item counts in every request, since what an environment builds from it may have left the memory. */
+export function workBudgetOf(env: Environment, { plan }: CohortHeader, advice: string): WorkBudget {
+  const work = new WorkBudget(env, () => advice);
+  work.chargeItem(plan);
+  return work;
+}
+
 /**
  * Computes a member's next step, and changes nothing. A refusal spends no step, so every check comes
  * before the environment judges the action: one that came after would tell whether the action was right.
@@ -63,6 +71,7 @@ export function prepareStep(
   member: number,
   action: unknown,
   caller: Caller,
+  groupWork?: WorkBudget,
 ): PreparedAction {
   const { header } = cohort;
   const env = continuingEnvironment(gym, header);
@@ -72,6 +81,12 @@ export function prepareStep(
   let bytes = head.bytes + countedBytes(header, head.body);
   if (!head.done && exceedsBytes(JSON.stringify(action) ?? "", LIMITS.episodeBytes - bytes)) {
     throw tooLarge("With this action the episode", LIMITS.episodeBytes);
+  }
+  if (!head.done) {
+    const work = groupWork ?? workBudgetOf(env, header, "take another action");
+    // Not for a single episode: in a sealed run the size of its state must stay hidden.
+    groupWork?.chargeState(head.state);
+    work.chargeAction(header.plan, action, head.index);
   }
 
   const parts = partsOf(env, action);

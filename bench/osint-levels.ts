@@ -2,6 +2,8 @@
 import { times } from "../src/core/generating.ts";
 import { mean, sum } from "../src/core/numbers.ts";
 import { type LocalEpisode, startEpisode } from "../src/core/play.ts";
+import { knobsOf } from "../src/environments/osint/dossier/levels.ts";
+import { LAST_DAY } from "../src/environments/osint/dossier/phrases.ts";
 import { osint } from "../src/environments/osint/index.ts";
 import { playFromPrompts } from "../test/environments/osint/solver.ts";
 
@@ -30,9 +32,15 @@ const rows = times(10, (index) => {
   const solved = times(ITEMS, (seed) => start(level, seed));
   const prompts: string[][] = solved.map((episode) => playFromPrompts(episode, undefined));
   const characters = prompts.map((texts) => sum(texts.map(({ length }) => length)));
+  const slipped = times(ITEMS, (seed) => start(level, seed));
+  for (const episode of slipped) playFromPrompts(episode, "first run");
+  const { links, kinds, people, events, interval } = knobsOf(level);
+  const runs = interval > 0 ? Math.floor(LAST_DAY / interval) : 0;
   const row = {
     level,
     solver: passRate(solved),
+    "misses a run": passRate(slipped),
+    "sales and moves": Math.round(links * (kinds > 1 ? 1 - 1 / kinds : 1)) * (events + people * runs),
     heuristic: passRate(times(ITEMS, (seed) => start(level, seed).play("heuristic"))),
     return: mean(solved.map(({ frame }) => frame.return)).toFixed(3),
     turns: mean(solved.map(({ actions }) => actions.length)).toFixed(1),

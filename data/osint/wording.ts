@@ -45,7 +45,7 @@ const train = {
   sale: ["{seller} sold {detail} to {buyer}", "{seller} passed {detail} to {buyer}"],
   trip: ["{person} arrived in {detail}", "{person} travelled to {detail}"],
   hire: ["{person} joined {detail}", "{person} started work at {detail}"],
-  meetup: ["{people} came. Of {accounts}, {count} signed in there."],
+  meetup: ["{accounts} booked, and paid {total}."],
 };
 
 export type Wording = typeof train;
@@ -88,7 +88,7 @@ const validation: Wording = {
   sale: ["{seller} transferred {detail} to {buyer}", "{seller} ceded {detail} to {buyer}"],
   trip: ["{person} reached {detail}", "{person} moved on to {detail}"],
   hire: ["{person} was hired by {detail}", "{person} took a post at {detail}"],
-  meetup: ["The guests were {people}. From the venue, {count} of {accounts} signed in."],
+  meetup: ["The host took {total} from {accounts}."],
 };
 
 const test: Wording = {
@@ -129,7 +129,7 @@ const test: Wording = {
   sale: ["{seller} signed over {detail} to {buyer}", "{seller} handed {detail} to {buyer}"],
   trip: ["{person} got to {detail}", "{person} checked in at {detail}"],
   hire: ["{person} switched to {detail}", "{person} began a job with {detail}"],
-  meetup: ["Present: {people}. Signed in on the spot: {count} of {accounts}."],
+  meetup: ["Booked: {accounts}. Takings: {total}."],
 };
 
 export const WORDINGS = { train, validation, test };

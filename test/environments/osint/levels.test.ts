@@ -3,11 +3,12 @@ import { WORDINGS } from "../../../data/osint/wording.ts";
 import { times } from "../../../src/core/generating.ts";
 import { mean, sum } from "../../../src/core/numbers.ts";
 import { planLocally } from "../../../src/core/reset.ts";
+import { spellFile } from "../../../src/environments/osint/dossier/text.ts";
 import { osint } from "../../../src/environments/osint/index.ts";
 import { osintProposer } from "../../../src/environments/osint-proposer/index.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { add, answer, call, play } from "./playing.ts";
-import { playFromPrompts } from "./solver.ts";
+import { daysWith, holdings, playFromPrompts } from "./solver.ts";
 
 const LEVELS = times(10, (index) => index + 1);
 const SPLITS = Object.keys(WORDINGS);
@@ -36,7 +37,7 @@ it.each([
 });
 
 describe.each(LEVELS)("level %i", (level) => {
-  const resets = times(level < 8 ? 12 : 3, (seed) => ({ level, seed, split: SPLITS[seed % 3] }));
+  const resets = times(level < 5 ? 12 : 6, (seed) => ({ level, seed, split: SPLITS[seed % 3] }));
 
   it("is solved from the prompts alone, within the budget and 120,000 characters", () => {
     for (const reset of resets) {
@@ -64,10 +65,32 @@ describe("nothing can be skipped or remembered", () => {
     expect(passRate(episodes)).toBeLessThan(0.3);
   });
 
+  it.each([
+    ["get_profile", (text, _name, careless) => holdings(text, "20 June", careless)],
+    ["get_user_activity", (text, name, careless) => daysWith(text, name, "10 January", "20 June", careless)],
+  ])("one run missed in January leaves June's ranks in %s near chance at level 10", (tool, figuresIn) => {
+    const agreements = times(20, (seed) => {
+      const episode = play({ level: 10, seed });
+      const [[user_id]] = episode.plan.item.supporting_edges;
+      const file = outputOf(episode, call(tool, { user_id })).result;
+      const name = file.sections.People[0].split(" (")[0];
+      const [right, slipped] = [undefined, "first run"].map((careless) => {
+        const figures = figuresIn(spellFile(file), name, careless);
+        return [...figures.keys()]
+          .slice(1)
+          .sort((a, b) => figures[b] - figures[a])
+          .slice(2, 8);
+      });
+      return mean(right.map((member, rank) => Number(member === slipped[rank])));
+    });
+    // Chance is 1 in 14.
+    expect(mean(agreements)).toBeLessThan(0.15);
+  });
+
   it("no place in the list, number of mentions or opening stake gives the next person away", () => {
     const cues = {};
     for (let seed = 0; seed < 150; seed++) {
-      const episode = play({ level: 5, seed });
+      const episode = play({ level: 4, seed });
       for (const [src, rel, dst] of episode.plan.item.supporting_edges.slice(0, 3)) {
         const {
           People,
@@ -86,7 +109,7 @@ describe("nothing can be skipped or remembered", () => {
         const measures = {
           place: () => 0,
           mentions: (line) => JSON.stringify(rest).split(nameIn(line)).length,
-          stake: (line) => Number(/(\d+) shares/.exec(line)?.[1] ?? 0),
+          stake: (line) => Number(/: (?:fee )?(\d+)/.exec(line)?.[1] ?? 0),
         };
         for (const [cue, measure] of Object.entries(measures)) {
           cues[`${rel} ${cue}`] ??= [];
@@ -110,7 +133,7 @@ describe("nothing can be skipped or remembered", () => {
     expect(new Set(items.map(({ dossier }) => dossier.leads.join())).size).toBe(1000);
     expect(topShare(items.map((item) => item.answer))).toBeLessThan(0.015);
     for (const ending of [/^user_\d+$/, /, \d$/, /, none$/]) {
-      expect(items.filter((item) => ending.test(item.answer)).length).toBeGreaterThan(80);
+      expect(items.filter((item) => ending.test(item.answer)).length).toBeGreaterThan(50);
     }
   });
 
@@ -176,6 +199,10 @@ describe("an item with a dossier", () => {
     [{ item, rules: "reference" }, "strict rules"],
     [{ item: { ...item, supporting_edges: [["ada", "vouched_for", "bo"]] } }, '"ada" is not in the archive'],
     [{ item: { ...item, dossier: { ...item.dossier, steps: 2 } } }, "needs more steps"],
+    [
+      { item: { ...item, dossier: { ...item.dossier, archive: { ...item.dossier.archive, bookings: 9 } } } },
+      "more accounts than bookings",
+    ],
     [{ item: { ...item, world: { seed: 1 } } }, "no graph or world"],
   ])("is refused with its cause (%#)", (reset, cause) => {
     expect(() => play(reset)).toThrow(cause);

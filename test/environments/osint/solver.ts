@@ -11,9 +11,10 @@ const FRACTIONS = {
   "three quarters": [3, 4],
   "two fifths": [2, 5],
 };
-const RANKS = ["largest", "second largest", "third largest", "fourth largest"];
+const ORDINALS = ["largest", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
+const LAST_DAY = 181;
 const SLOTS = {
-  count: "exactly \\d",
+  total: "\\d+",
   code: "[A-Z]\\w+",
   from: "[A-Z]\\w+",
   name: "[A-Z]\\w+ [A-Z]\\w+",
@@ -51,7 +52,7 @@ const section = (text, heading) => text.split(`\n${heading}:\n`)[1]?.split("\n\n
 
 function peopleIn(text) {
   return section(text, "People").map((line) => {
-    const [, name, identity, opening] = /^(.+) \((.+)\)(?:: (?:in |at )?(\w+))?/.exec(line);
+    const [, name, identity, opening] = /^(.+) \((.+)\)(?:: (?:in |at |fee )?(\w+))?/.exec(line);
     return { name, identity, opening };
   });
 }
@@ -78,14 +79,39 @@ function trueRecords(text, careless) {
     .sort((a, b) => a.day - b.day);
 }
 
-function placeFinder(text, careless) {
-  const records = trueRecords(text, careless);
-  return ({ name, identity, opening }, day) =>
-    records.findLast((record) => record.day <= day && [name, identity].includes(record.person))?.detail ??
-    opening;
+/** Whether the file's standing orders or itineraries run on a day. */
+function scheduleIn(text, careless) {
+  const [, first, second] = /run every .+?: on (\d+ \w+), (\d+ \w+)/.exec(text) ?? [];
+  if (!first) return () => false;
+  const skipped = careless === "first run" ? dayOf(first) : 0;
+  const interval = dayOf(second) - dayOf(first);
+  return (day) => day >= dayOf(first) && day !== skipped && (day - dayOf(first)) % interval === 0;
 }
 
-function daysWith(text, name, first, last, careless) {
+function placeFinder(text, careless) {
+  const records = trueRecords(text, careless);
+  const people = peopleIn(text);
+  const indexOf = (label) => people.findIndex(({ name, identity }) => [name, identity].includes(label));
+  const circuit = /stops are (.+), and then/.exec(text)?.[1].split(", ");
+  const itineraries = section(text, "Itineraries").map((line) =>
+    /^(.+) goes on (\d) stops? if (.+) is in (.+), otherwise (\d)\.$/.exec(line),
+  );
+  const runsOn = scheduleIn(text, careless);
+  const at = people.map(({ opening }) => opening);
+  const days = [];
+  for (let day = 1; day <= LAST_DAY; day++) {
+    for (const [, traveller, stops, watched, towns, otherwise] of runsOn(day) ? itineraries : []) {
+      const distance = Number(towns.split(" or ").includes(at[indexOf(watched)]) ? stops : otherwise);
+      const index = indexOf(traveller);
+      at[index] = circuit[(circuit.indexOf(at[index]) + distance) % circuit.length];
+    }
+    for (const record of records) if (record.day === day) at[indexOf(record.person)] = record.detail;
+    days[day] = new Map(people.map(({ identity }, index) => [identity, at[index]]));
+  }
+  return ({ identity }, day) => days[day].get(identity);
+}
+
+export function daysWith(text, name, first, last, careless) {
   const placeOf = placeFinder(text, careless);
   const people = peopleIn(text);
   const own = people.find((person) => person.name === name);
@@ -93,7 +119,7 @@ function daysWith(text, name, first, last, careless) {
   return people.map((person) => days.filter((day) => placeOf(person, day) === placeOf(own, day)).length);
 }
 
-function holdings(text, date, careless) {
+export function holdings(text, date, careless) {
   const people = peopleIn(text);
   const held = people.map(({ opening }) => Number(opening));
   const indexOf = (party) => {
@@ -101,51 +127,60 @@ function holdings(text, date, careless) {
     if (party === "the smallest holder") return held.indexOf(Math.min(...held));
     return people.findIndex(({ name }) => name === party);
   };
-  for (const { seller, buyer, detail } of trueRecords(text, careless).filter(
-    ({ day }) => day <= dayOf(date),
-  )) {
-    const [from, to] = [indexOf(seller), indexOf(buyer)];
-    const fraction = FRACTIONS[detail.replace(" of their holding", "")];
-    const shares = fraction
-      ? Math.floor((held[from] * fraction[0]) / fraction[1])
-      : Number.parseInt(detail, 10);
+  const sell = (from, to, shares) => {
     held[from] -= shares;
     held[to] += shares;
+  };
+  const orders = section(text, "Standing orders").map((line) =>
+    /^Between (.+) and (.+), sized by (.+)\.$/.exec(line).slice(1).map(indexOf),
+  );
+  const records = trueRecords(text, careless);
+  const runsOn = scheduleIn(text, careless);
+  for (let day = 1; day <= dayOf(date); day++) {
+    for (const [first, second, sizer] of runsOn(day) ? orders : []) {
+      const [from, to] = held[second] > held[first] ? [second, first] : [first, second];
+      sell(from, to, Math.min(held[from], Number(String(held[sizer]).slice(-2))));
+    }
+    for (const { seller, buyer, detail } of records.filter((record) => record.day === day)) {
+      const from = indexOf(seller);
+      const fraction = FRACTIONS[detail.replace(" of their holding", "")];
+      const shares = fraction
+        ? Math.floor((held[from] * fraction[0]) / fraction[1])
+        : Number.parseInt(detail, 10);
+      sell(from, indexOf(buyer), shares);
+    }
   }
   return held;
+}
+
+/** Gauss-Jordan elimination of rows that end in their totals. It throws unless there is just one solution. */
+function solveLinear(rows) {
+  for (let column = 0; column < rows[0].length - 1; column++) {
+    const sizes = rows.map((row, index) => (index < column ? 0 : Math.abs(row[column])));
+    if (Math.max(...sizes) < 1e-9) throw new Error("The totals leave a fee open");
+    const [pivot] = rows.splice(sizes.indexOf(Math.max(...sizes)), 1);
+    const unit = pivot.map((value) => value / pivot[column]);
+    for (const row of rows) {
+      const factor = row[column];
+      for (let index = column; index < row.length; index++) row[index] -= factor * unit[index];
+    }
+    rows.splice(column, 0, unit);
+  }
+  return rows.map((row) => Math.round(row.at(-1)));
 }
 
 function vouchedFor(text, name) {
   const people = peopleIn(text);
   const vouches = new Map(section(text, "Accounts").map((line) => line.split(" vouched for ")));
   const accounts = [...vouches.keys()];
-  const meetups = section(text, "Meet-ups")
+  const rows = section(text, "Meet-ups")
     .map(read)
-    .map((meetup) => ({
-      present: people.map((person) => meetup.people.split(", ").includes(person.name)),
-      watched: meetup.accounts.match(/@\w+/g).map((account) => accounts.indexOf(account)),
-      count: Number(meetup.count.replace("exactly ", "")),
-    }));
-  const canFit = (owners) =>
-    meetups.every(({ present, watched, count }) => {
-      let [sure, open] = [0, 0];
-      for (const account of watched) {
-        if (account >= owners.length) open++;
-        else if (present[owners[account]]) sure++;
-      }
-      return sure <= count && count <= sure + open;
+    .map((meetup) => {
+      const booked = meetup.accounts.split(", ");
+      return [...accounts.map((account) => Number(booked.includes(account))), Number(meetup.total)];
     });
-  let matchings = [[]];
-  for (const _ of accounts) {
-    matchings = matchings.flatMap((owners) =>
-      [...people.keys()]
-        .filter((owner) => !owners.includes(owner))
-        .map((owner) => [...owners, owner])
-        .filter(canFit),
-    );
-  }
-  if (matchings.length !== 1) throw new Error(`${matchings.length} matchings fit`);
-  const owners = matchings[0].map((owner) => people[owner]);
+  const owners = solveLinear(rows).map((fee) => people.find(({ opening }) => Number(opening) === fee));
+  if (new Set(owners).size !== people.length) throw new Error("Two accounts have one owner");
   const own = accounts[owners.findIndex((owner) => owner.name === name)];
   return owners[accounts.indexOf(vouches.get(own))];
 }
@@ -169,7 +204,7 @@ function* follow({ kind, rank, date, first, last }, from, careless) {
     peopleIn(text)
       .map((person, index) => ({ ...person, figure: figures[index] }))
       .filter(({ name }) => name !== from.name)
-      .sort((a, b) => b.figure - a.figure)[RANKS.indexOf(rank)];
+      .sort((a, b) => b.figure - a.figure)[ORDINALS.indexOf(rank.split(" ")[0])];
   let to = {
     forum: () => vouchedFor(text, from.name),
     shares: () => ranked(holdings(text, date, careless)),
@@ -181,7 +216,7 @@ function* follow({ kind, rank, date, first, last }, from, careless) {
   return to;
 }
 
-/** Yields actions and is sent each next prompt. `careless` names a rule to ignore: "notices" or "conflicts". */
+/** Yields actions and is sent each next prompt. `careless` names what to ignore: "notices", "conflicts" or the "first run" of a schedule. */
 export function* solve(briefing, careless) {
   const leads = section(briefing, "Notes").map((line) => read(line.slice(2)));
   const question = read(/^Question: (.+?[.?])( |$)/m.exec(briefing)[1]);

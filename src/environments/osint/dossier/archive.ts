@@ -39,8 +39,9 @@ export class Archive {
     const families = familyStems.flatMap((stem) => FAMILY_ENDINGS.map((ending) => stem + ending));
     const everyName = givenNames.flatMap((given) => families.map((family) => `${given} ${family}`));
     // A multiple of both sizes of group, so that no one is left over.
-    const unit = spec.people * spec.accounts;
-    const names = random.sample(everyName, unit * Math.ceil(MIN_NAMES / unit));
+    let count = spec.accounts * Math.ceil(MIN_NAMES / spec.accounts);
+    while (count % spec.people > 0) count += spec.accounts;
+    const names = random.sample(everyName, count);
     const ids = random.shuffle(times(names.length * spec.namesakes, (index) => `user_${FIRST_ID + index}`));
     for (const name of names) {
       const bearers = ids.splice(-spec.namesakes).map((id) => ({ id, name }));

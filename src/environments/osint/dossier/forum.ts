@@ -1,27 +1,20 @@
-// A forum whose aliases can be matched to their owners only by elimination, from counts of sign-ins.
+// A forum whose aliases are matched to their owners by the fees that they pay, of which only totals are known.
 import { HANDLE_ENDINGS } from "../../../../data/osint/wording.ts";
 import { times } from "../../../core/generating.ts";
+import { sum } from "../../../core/numbers.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Archive, Group, Person } from "./archive.ts";
 import { fill } from "./phrases.ts";
 import type { CaseFile } from "./schema.ts";
 
-/** Each meet-up's running count has four bits of one integer, and starts so that one too many sets the top bit. */
-const PACKING = { bits: 4, full: 7, overflow: 0x8888888 };
-
-/** For each account, the index of its owner among the members. */
-type Owners = number[];
+/** Fees lie close together, so that many sets of them fit any one total. */
+const FEES = { least: 10, choicesPerPerson: 1.5 };
 
 interface Forum extends Group {
-  owners: Owners;
+  /** For each account, the index of its owner among the members. */
+  owners: number[];
   /** For each account, the one that it vouched for. */
   vouched: number[];
-}
-
-interface Meetup {
-  present: number[];
-  watched: number[];
-  signedIn: number;
 }
 
 function forumOf(archive: Archive, person: Person): Forum {
@@ -39,58 +32,21 @@ export function vouchedBy(archive: Archive, person: Person): Person {
   return members[owners[account] as number] as Person;
 }
 
-function signIns({ present, watched }: Omit<Meetup, "signedIn">, owners: Owners): number {
-  return watched.filter((account) => present.includes(owners[account] as number)).length;
-}
-
-/** Every matching of accounts to people that fits the meet-ups, of which there are at most seven. */
-function matchings(size: number, meetups: Meetup[]): Owners[] {
-  const pack = (countOf: (meetup: Meetup) => number): number =>
-    meetups.reduce((packed, meetup) => (packed << PACKING.bits) | countOf(meetup), 0);
-  const gains = times(size, (account) =>
-    times(size, (owner) =>
-      pack(({ present, watched }) => Number(watched.includes(account) && present.includes(owner))),
-    ),
-  );
-  const goal = pack(() => PACKING.full);
-  const found: Owners[] = [];
-  const owners: Owners = [];
-  function extend(account: number, taken: number, counts: number): void {
-    const gain = gains[account];
-    if (!gain) {
-      if (counts === goal) found.push([...owners]);
-      return;
-    }
-    for (let owner = 0; owner < size; owner++) {
-      const next = counts + (gain[owner] as number);
-      if (taken & (1 << owner) || next & PACKING.overflow) continue;
-      owners[account] = owner;
-      extend(account + 1, taken | (1 << owner), next);
-    }
-  }
-  extend(
-    0,
-    0,
-    pack(({ signedIn }) => PACKING.full - signedIn),
-  );
-  return found;
-}
-
-/** Meet-ups are added until one matching is left. */
-function drawMeetups(owners: Owners, mostWatched: number, random: Random): Meetup[] {
-  const half = Math.floor(owners.length / 2);
-  const some = (count: number): number[] => random.sample([...owners.keys()], count).sort((a, b) => a - b);
-  function draw(): Meetup {
-    const meetup = { present: some(half), watched: some(Math.min(mostWatched, half)) };
-    return { ...meetup, signedIn: signIns(meetup, owners) };
-  }
-  const meetups = times(owners.length - 2, draw);
-  let possible = matchings(owners.length, meetups);
-  while (possible.length > 1) {
-    const meetup = draw();
-    const left = possible.filter((matching) => signIns(meetup, matching) === meetup.signedIn);
-    if (left.length < possible.length) meetups.push(meetup);
-    possible = left;
+/**
+ * The accounts that booked each meet-up. The sets are independent modulo 2 and as many as the accounts, so their
+ * totals fix every account's fee. There are enough such sets if `bookings` is odd and less than `accounts`.
+ */
+function drawMeetups(accounts: number, bookings: number, random: Random): number[][] {
+  const everyone = [...Array(accounts).keys()];
+  const meetups: number[][] = [];
+  const basis: bigint[] = [];
+  while (meetups.length < accounts) {
+    const booked = random.sample(everyone, bookings);
+    let bits = booked.reduce((set, account) => set | (1n << BigInt(account)), 0n);
+    for (const row of basis) if ((bits ^ row) < bits) bits ^= row;
+    if (bits === 0n) continue;
+    basis.push(bits);
+    meetups.push(booked);
   }
   return random.shuffle(meetups);
 }
@@ -99,23 +55,23 @@ export function forumFile(archive: Archive, person: Person): CaseFile {
   const { label, members, owners, vouched } = forumOf(archive, person);
   const { wording, spec } = archive;
   const random = archive.stream("forum file", label);
-  const handles = random
-    .sample(HANDLE_ENDINGS, members.length)
-    .map((ending) => `@${random.pick(wording.handleStems)}${ending}`);
-  const meetups = drawMeetups(owners, spec.watched, random).map(({ present, watched, signedIn }) =>
+  const everyHandle = wording.handleStems.flatMap((stem) => HANDLE_ENDINGS.map((end) => `@${stem}${end}`));
+  const handles = random.sample(everyHandle, members.length);
+  const everyFee = times(Math.ceil(members.length * FEES.choicesPerPerson), (index) => FEES.least + index);
+  const fees = random.sample(everyFee, members.length);
+  const meetups = drawMeetups(members.length, spec.bookings, random).map((booked) =>
     fill(random.pick(wording.meetup), {
-      people: present.map((index) => members[index]?.name).join(", "),
-      accounts: `[${watched.map((account) => handles[account]).join(", ")}]`,
-      count: `exactly ${signedIn}`,
+      accounts: booked.map((account) => handles[account]).join(", "),
+      total: String(sum(booked.map((account) => fees[owners[account] as number] as number))),
     }),
   );
   return {
     title: `Members of forum ${label}`,
     sections: {
       Rules: [
-        "Each person owns exactly one of the accounts. An account signs in at a meet-up if, and only if, its owner is there. For each meet-up the host lists everyone who came, watches the accounts in brackets, and publishes only how many of those signed in. Exactly one matching of people to accounts fits all the meet-ups.",
+        "Each person owns exactly one of the accounts. An account that books a meet-up pays its owner's fee, which never changes. For each meet-up the host publishes all the accounts that booked, and only the total that they paid. Exactly one matching of people to accounts fits all the meet-ups.",
       ],
-      People: members.map(({ id, name }) => `${name} (${id})`),
+      People: members.map(({ id, name }, index) => `${name} (${id}): fee ${fees[index]}`),
       Accounts: handles.map(
         (handle, account) => `${handle} vouched for ${handles[vouched[account] as number]}`,
       ),

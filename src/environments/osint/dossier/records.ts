@@ -94,7 +94,7 @@ export function writeRecords(
     Notices.length > 0 &&
       "Apply the notices first, from top to bottom: a later one overrules an earlier one. A record that ends up withdrawn counts for nothing.",
     knobs.conflicts > 0 &&
-      `If two standing records ${subject.clash}, only the one from the more trusted source is true. Any other standing record is true. Most trusted first: ${sources.join(", ")}.`,
+      `If two records that are not withdrawn ${subject.clash}, only the one from the more trusted source is true. Any other record that is not withdrawn is true. Most trusted first: ${sources.join(", ")}.`,
   ];
   return { rules: rules.filter((rule) => rule !== false), Records, Notices };
 }

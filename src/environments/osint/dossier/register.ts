@@ -1,8 +1,8 @@
 // A company's share register. A sale may depend on the holdings of its day, so the order of all of them matters.
-import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Archive, Group, Person } from "./archive.ts";
-import { LAST_DAY, pickOther } from "./phrases.ts";
+import { afterOrders, drawOrders, type Order, orderRules, spellOrder } from "./orders.ts";
+import { drawDays, isScheduled, LAST_DAY, pickOther } from "./phrases.ts";
 import { type Event, writeRecords } from "./records.ts";
 import type { ArchiveKnobs, CaseFile } from "./schema.ts";
 import { distinguish } from "./timeline.ts";
@@ -24,8 +24,10 @@ interface Sale extends Event {
 }
 
 export interface Register extends Group {
-  opening: number[];
+  orders: Order[];
   sales: Sale[];
+  /** For each day, each member's shares at its close. */
+  closes: number[][];
 }
 
 function drawAmount(held: number, knobs: ArchiveKnobs, random: Random): { detail: string; shares: number } {
@@ -61,25 +63,27 @@ export function registerOf(archive: Archive, person: Person): Register {
   const group = archive.groupOf("shares", person);
   const random = archive.stream("shares", group.label);
   const names = group.members.map(({ name }) => name);
-  const opening = names.map(() => random.int(OPENING.least, OPENING.most));
-  const days = random.sample(
-    times(LAST_DAY, (index) => index + 1),
-    archive.spec.events,
-  );
+  const { events, interval } = archive.spec;
+  let holdings = names.map(() => random.int(OPENING.least, OPENING.most));
+  const orders = interval > 0 ? drawOrders(names.length, random) : [];
+  const saleDays = drawDays(events, random);
   const sales: Sale[] = [];
-  for (const day of days.sort((a, b) => a - b)) {
-    sales.push(drawSale(day, sales.at(-1)?.holdings ?? opening, names, archive.spec, random));
+  const closes = [holdings];
+  for (let day = 1; day <= LAST_DAY; day++) {
+    if (isScheduled(day, interval)) holdings = afterOrders(holdings, orders);
+    if (saleDays.has(day)) {
+      const sale = drawSale(day, holdings, names, archive.spec, random);
+      sales.push(sale);
+      holdings = sale.holdings;
+    }
+    closes.push(holdings);
   }
-  return { ...group, opening, sales };
-}
-
-export function holdingsOn({ opening, sales }: Register, day: number): number[] {
-  return sales.findLast((sale) => sale.day <= day)?.holdings ?? opening;
+  return { ...group, orders, sales, closes };
 }
 
 export function registerFile(archive: Archive, person: Person): CaseFile {
   const { spec } = archive;
-  const { label, members, opening, sales } = registerOf(archive, person);
+  const { label, members, orders, sales, closes } = registerOf(archive, person);
   const random = archive.stream("register file", label);
   function wrongDetail(right: string): string {
     const { detail } = drawAmount(random.int(OPENING.least, OPENING.most), spec, random);
@@ -103,10 +107,16 @@ export function registerFile(archive: Archive, person: Person): CaseFile {
     spec.by_rank > 0 &&
       "The largest or smallest holder is judged among all the people, just before the sale.",
     spec.names_only && "The register has no ids: search for a name to tell its bearers apart.",
+    ...(spec.interval > 0 ? orderRules(spec.interval) : []),
     ...rules,
   ].filter((rule) => rule !== false);
   const People = members.map(
-    (member, index) => `${member.name} (${identify(member)}): ${opening[index]} shares on 1 January`,
+    (member, index) => `${member.name} (${identify(member)}): ${closes[0]?.[index]} shares on 1 January`,
   );
-  return { title: `Share register of company ${label}`, sections: { Rules, People, ...records } };
+  const names = members.map(({ name }) => name);
+  const standing = { "Standing orders": orders.map((order) => spellOrder(order, names)) };
+  return {
+    title: `Share register of company ${label}`,
+    sections: { Rules, People, ...standing, ...records },
+  };
 }

@@ -7,11 +7,17 @@ const Chance = z.number().min(0).max(1);
 
 /** An item holds the knobs themselves, so that a stored episode outlives a change to the table of levels. */
 export const ArchiveKnobs = z.object({
-  people: z.int().min(4).max(12).describe("People in a share register or a travel log"),
-  events: z.int().min(0).max(120).describe("True sales or trips in such a file"),
+  people: z.int().min(4).max(16).describe("People in a share register or a travel log"),
+  events: z.int().min(0).max(120).describe("Recorded sales or trips in such a file"),
   namesakes: z.int().min(1).max(6).describe("People who bear each name"),
-  accounts: z.int().min(4).max(9).describe("Aliases on a forum"),
-  watched: z.int().min(1).max(4).describe("Aliases that one sign-in count covers; at most half are"),
+  interval: z
+    .int()
+    .min(0)
+    .max(30)
+    .describe("Days between runs of standing orders and itineraries; 0 for none"),
+  towns: z.int().min(4).max(5).describe("Towns in a travel log"),
+  accounts: z.int().min(4).max(60).describe("Aliases on a forum"),
+  bookings: z.literal([1, 3, 5, 7, 9]).describe("Aliases that one meet-up's takings cover"),
   corrections: Chance.describe("The chance that a record is corrected or withdrawn"),
   conflicts: Chance.describe("The chance that a less trusted source contradicts a record"),
   reversals: Chance.describe("The chance that a notice overrules an earlier one"),
@@ -21,7 +27,10 @@ export const ArchiveKnobs = z.object({
   names_only: z.boolean().describe("Share registers give a name and an employer in place of an id"),
 });
 
-const ArchiveSpec = ArchiveKnobs.extend({ seed: z.int(), split: z.enum(SPLITS) });
+const ArchiveSpec = ArchiveKnobs.extend({ seed: z.int(), split: z.enum(SPLITS) }).refine(
+  ({ bookings, accounts }) => bookings < accounts,
+  "A forum needs more accounts than bookings",
+);
 
 export const DossierSchema = z.object({
   archive: ArchiveSpec,

@@ -1,12 +1,18 @@
 // Who was where on each day: in which town for a travel log, with which employer for namesakes.
-import { capitalise, times } from "../../../core/generating.ts";
+import { capitalise } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Archive, Group, Person } from "./archive.ts";
-import { dateOf, LAST_DAY, pickOther } from "./phrases.ts";
+import {
+  afterItineraries,
+  drawItineraries,
+  type Itinerary,
+  itineraryRules,
+  spellItinerary,
+} from "./itineraries.ts";
+import { dateOf, drawDays, isScheduled, LAST_DAY, pickOther } from "./phrases.ts";
 import { type Event, writeRecords } from "./records.ts";
 import type { CaseFile } from "./schema.ts";
 
-const TOWNS = 4;
 /** A name's file has this share of the events of other files. */
 const JOB_SHARE = 0.3;
 
@@ -14,34 +20,51 @@ export interface Timeline extends Group {
   places: string[];
   /** For each member, the place on each day. */
   days: string[][];
+  itineraries: Itinerary[];
+  /** The moves that have a record. */
+  moves: { day: number; member: number; place: string }[];
 }
 
-function drawTimeline(group: Group, places: string[], moves: number, random: Random): Timeline {
+function drawTimeline(
+  group: Group,
+  places: string[],
+  events: number,
+  interval: number,
+  random: Random,
+): Timeline {
   const { members } = group;
-  const openings = random.shuffle(members.map((_, index) => places[index % places.length] as string));
-  const days = openings.map((place) => Array<string>(LAST_DAY + 1).fill(place));
-  const moveDays = times(moves, () => random.int(1, LAST_DAY)).sort((a, b) => a - b);
-  for (const day of moveDays) {
-    const own = random.pick(days);
-    own.fill(pickOther(places, own[day - 1] as string, random), day);
+  let whereabouts = random.shuffle(members.map((_, index) => places[index % places.length] as string));
+  const itineraries = interval > 0 ? drawItineraries(members.length, places, random) : [];
+  const moveDays = drawDays(events, random);
+  const days = whereabouts.map((place) => [place]);
+  const moves: Timeline["moves"] = [];
+  for (let day = 1; day <= LAST_DAY; day++) {
+    if (isScheduled(day, interval)) whereabouts = afterItineraries(whereabouts, itineraries, places);
+    if (moveDays.has(day)) {
+      const member = random.int(0, members.length - 1);
+      const place = pickOther(places, whereabouts[member] as string, random);
+      whereabouts[member] = place;
+      moves.push({ day, member, place });
+    }
+    for (let member = 0; member < members.length; member++) days[member]?.push(whereabouts[member] as string);
   }
-  return { ...group, places, days };
+  return { ...group, places, days, itineraries, moves };
 }
 
-function movesIn({ members, days }: Timeline, labelOf: (person: Person) => string): Event[] {
-  return days.flatMap((own, index) => {
-    const parties = { person: labelOf(members[index] as Person) };
-    return own.flatMap((detail, day) =>
-      day > 0 && detail !== own[day - 1] ? [{ day, detail, parties }] : [],
-    );
-  });
+function movesIn({ members, moves }: Timeline, labelOf: (person: Person) => string): Event[] {
+  return moves.map(({ day, member, place }) => ({
+    day,
+    detail: place,
+    parties: { person: labelOf(members[member] as Person) },
+  }));
 }
 
 export function travelsOf(archive: Archive, person: Person): Timeline {
   const group = archive.groupOf("travel", person);
   const random = archive.stream("travel", group.label);
-  const towns = random.sample(archive.wording.towns, TOWNS).map(capitalise);
-  return drawTimeline(group, towns, archive.spec.events, random);
+  const { towns, events, interval } = archive.spec;
+  const circuit = random.sample(archive.wording.towns, towns).map(capitalise);
+  return drawTimeline(group, circuit, events, interval, random);
 }
 
 /** For each member, the days from `first` to `last` spent in the same place as `person`. */
@@ -59,7 +82,9 @@ export function daysTogether(
 
 export function travelFile(archive: Archive, person: Person): CaseFile {
   const timeline = travelsOf(archive, person);
-  const { label, members, places, days } = timeline;
+  const { label, members, places, days, itineraries } = timeline;
+  const { interval } = archive.spec;
+  const names = members.map(({ name }) => name);
   const random = archive.stream("travel file", label);
   const subject = {
     phrasings: archive.wording.trip,
@@ -75,9 +100,11 @@ export function travelFile(archive: Archive, person: Person): CaseFile {
       Rules: [
         "A person is in a town from the day of arrival, which counts wholly for that town, until the day before their next arrival. A period includes its first and last day. February has 28 days.",
         "A person's companions are the others listed under People. Only they are ranked or counted, and a tie goes to the one listed first.",
+        ...(interval > 0 ? itineraryRules(interval, places) : []),
         ...rules,
       ],
       People: members.map(({ id, name }, index) => `${name} (${id}): in ${days[index]?.[0]} on 1 January`),
+      Itineraries: itineraries.map((itinerary) => spellItinerary(itinerary, names)),
       ...records,
     },
   };
@@ -88,7 +115,7 @@ function careersOf(archive: Archive, person: Person): Timeline {
   const random = archive.stream("careers", group.label);
   const { namesakes, events } = archive.spec;
   const employers = random.sample(archive.wording.employers, namesakes + 1).map(capitalise);
-  return drawTimeline(group, employers, namesakes > 1 ? events * JOB_SHARE : 0, random);
+  return drawTimeline(group, employers, namesakes > 1 ? Math.round(events * JOB_SHARE) : 0, 0, random);
 }
 
 /** An employer and a date that fit this person and no namesake. */

@@ -7,7 +7,7 @@ import { Archive, KINDS, type Kind, type Person } from "./archive.ts";
 import { vouchedBy } from "./forum.ts";
 import { type Knobs, knobsOf } from "./levels.ts";
 import { dateOf, fill, LAST_DAY } from "./phrases.ts";
-import { holdingsOn, registerOf } from "./register.ts";
+import { registerOf } from "./register.ts";
 import { ArchiveKnobs } from "./schema.ts";
 import { daysTogether, distinguish, travelsOf } from "./timeline.ts";
 
@@ -17,12 +17,16 @@ export const RELATIONS: Record<Kind, string> = {
   travel: "travelled_with",
 };
 
-const RANKS = ["largest", "second largest", "third largest", "fourth largest"];
+const RANKS = ["", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth "].map(
+  (ordinal) => `${ordinal}largest`,
+);
 /** A lead's dates lie this near the ends of the archive's half year, so that most records matter. */
-const MARGIN_DAYS = 30;
+const MARGIN_DAYS = 15;
 const COUNTED_DAYS = { least: 5, most: 30 };
+/** Under itineraries everyone soon meets everyone, so a count covers only this many of their runs. */
+const COUNTED_RUNS = 2;
 const ATTEMPTS = 30;
-const ENDINGS = ["count", "count", "meeting", "meeting", "nobody", "nobody"] as const;
+const ENDINGS = ["count", "count", "meeting", "meeting", "meeting", "nobody"] as const;
 
 interface Link {
   kind: Kind;
@@ -67,9 +71,9 @@ function drawLink(archive: Archive, kind: Kind, from: Person, knobs: Knobs, rand
   if (kind === "forum") return { kind, from, to: vouchedBy(archive, from), slots: {} };
   const file = kind === "shares" ? registerOf(archive, from) : travelsOf(archive, from);
   function draw(): Link {
-    const rank = random.int(0, knobs.ranks - 1);
+    const rank = random.int(knobs.top_rank, knobs.last_rank) - 1;
     const [first, last] = [random.int(0, MARGIN_DAYS), LAST_DAY - random.int(0, MARGIN_DAYS)];
-    const figures = "sales" in file ? holdingsOn(file, last) : daysTogether(file, from, first, last);
+    const figures = "sales" in file ? (file.closes[last] as number[]) : daysTogether(file, from, first, last);
     const slots = {
       rank: RANKS[rank] as string,
       first: dateOf(first),
@@ -112,8 +116,9 @@ function drawEnding(archive: Archive, from: Person, code: string, knobs: Knobs, 
   };
   const ending = random.pick(ENDINGS);
   if (ending === "count") {
-    const first = random.int(MARGIN_DAYS, LAST_DAY - COUNTED_DAYS.most);
-    const last = first + random.int(COUNTED_DAYS.least, COUNTED_DAYS.most);
+    const length = knobs.interval * COUNTED_RUNS || random.int(COUNTED_DAYS.least, COUNTED_DAYS.most);
+    const last = random.int(LAST_DAY / 2, LAST_DAY);
+    const first = last - length;
     const question = `${ask(wording.count, first, last)} Answer with ${code}'s id, a comma and the number.`;
     return { question, answer: `${from.id}, ${companions(first, last).length}`, readsFile: true };
   }

@@ -1,17 +1,14 @@
 import { type Command, Option } from "commander";
-import type OpenAI from "openai";
 import type { JsonObject } from "../core/json.ts";
+import { LIMITS } from "../core/limits.ts";
+import { askModel, type ModelEndpoint } from "../endpoints/model.ts";
+import type { Patience } from "../endpoints/post.ts";
 import { jsonObject, nonNegativeNumber, wholeNumber } from "./flags.ts";
-import { messageOf } from "./terminal.ts";
 
 const DEFAULT_RETRIES = 4;
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const DAY_SECONDS = 86_400;
-const QUOTED_CHARS = 300;
-/** The key, the model's name or the address is wrong, so no other request will fare better. */
-const HOPELESS_STATUSES = [401, 402, 403, 404];
-/** The endpoint works, and objects to this request: too long a conversation, say. */
-const REFUSING_STATUSES = [400, 413, 422];
+const LONGEST_WAIT_MS = 60_000;
 
 export interface Message {
   role: "system" | "user" | "assistant";
@@ -39,16 +36,6 @@ export interface Usage {
   cut_short: number;
 }
 
-/** The endpoint gave no reply. That says nothing of the model's skill, so it must never be scored. */
-export class ModelError extends Error {
-  readonly kind: "hopeless" | "refused" | "down";
-
-  constructor(kind: ModelError["kind"], message: string) {
-    super(message);
-    this.kind = kind;
-  }
-}
-
 export function addModelFlags(command: Command): Command {
   return command
     .optionsGroup("Model:")
@@ -68,40 +55,13 @@ export function addModelFlags(command: Command): Command {
     );
 }
 
-function toModelError(error: unknown): ModelError {
-  const { status = 0 } = error as { status?: number };
-  let root = error;
-  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
-  const message = root === error ? messageOf(error) : `${messageOf(error)} ${messageOf(root)}`;
-  const otherwise = REFUSING_STATUSES.includes(status) ? "refused" : "down";
-  return new ModelError(
-    HOPELESS_STATUSES.includes(status) ? "hopeless" : otherwise,
-    message.slice(0, QUOTED_CHARS),
-  );
-}
-
-/** An empty reply is the model's own, and is scored; one that the endpoint withheld or lost is not. */
-function textOf(completion: OpenAI.ChatCompletion | undefined): string {
-  const choice = completion?.choices?.[0];
-  const quoted = (): string => String(JSON.stringify(completion)).slice(0, QUOTED_CHARS);
-  if (!choice?.message || ["error", "abort"].includes(choice.finish_reason)) {
-    throw new ModelError("down", `The endpoint's answer holds no finished reply: ${quoted()}`);
-  }
-  if (choice.finish_reason === "content_filter") {
-    throw new ModelError("refused", "The endpoint's content filter withheld the reply");
-  }
-  const content: string | { text?: string }[] = choice.message.content ?? choice.message.refusal ?? "";
-  if (Array.isArray(content)) return content.map(({ text }) => text ?? "").join("");
-  if (typeof content !== "string") throw new ModelError("down", `The reply is not text: ${quoted()}`);
-  return content;
-}
-
-/** A model behind an OpenAI-compatible endpoint. */
+/** The model that the flags name, with a count of what it has used. */
 export class ChatModel {
   readonly usage: Usage = { replies: 0, prompt_tokens: 0, completion_tokens: 0, cut_short: 0 };
   /** All that decides its replies, and no secret. */
   readonly settings: { base_url: string; system?: string; body: JsonObject & { model: string } };
-  readonly #api: Promise<OpenAI>;
+  readonly #endpoint: ModelEndpoint;
+  readonly #patience: Patience;
 
   constructor(flags: ModelFlags) {
     const { model, baseUrl = "", apiKey, system, temperature, maxTokens, extraBody } = flags;
@@ -111,34 +71,27 @@ export class ChatModel {
     }
     const base_url = baseUrl.replace(/(\/chat\/completions)?\/*$/, "");
     this.settings = { base_url, system, body: { temperature, max_tokens: maxTokens, ...extraBody, model } };
-    // Loaded late, because it would slow the start of every other command.
-    this.#api = import("openai").then(
-      ({ OpenAI: Api }) =>
-        new Api({
-          baseURL: base_url,
-          // The package insists on a key, which a local server does not need.
-          apiKey: apiKey || "none",
-          maxRetries: flags.retries ?? DEFAULT_RETRIES,
-          timeout: (flags.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
-        }),
-    );
+    this.#endpoint = { base_url, model, api_key: apiKey };
+    this.#patience = {
+      timeoutMs: (flags.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+      retries: flags.retries ?? DEFAULT_RETRIES,
+      longestWaitMs: LONGEST_WAIT_MS,
+      answerBytes: LIMITS.batchBodyBytes,
+    };
   }
 
-  /** The next reply in a conversation, or a `ModelError`. `fields` are added to this one request. */
+  /** The next reply in a conversation, or an `EndpointError`. `fields` are added to this one request. */
   async reply(conversation: Message[], fields: JsonObject = {}): Promise<string> {
     const { system, body } = this.settings;
     const messages: Message[] = system
       ? [{ role: "system", content: system }, ...conversation]
       : conversation;
-    const api = await this.#api;
-    const completion = await api.chat.completions
-      .create({ ...body, ...fields, messages, stream: false })
-      .catch((error: unknown) => Promise.reject(toModelError(error)));
-    const text = textOf(completion);
+    const request = { ...body, ...fields, messages };
+    const { message, usage, finish_reason } = await askModel(this.#endpoint, request, this.#patience);
     this.usage.replies += 1;
-    this.usage.prompt_tokens += completion.usage?.prompt_tokens ?? 0;
-    this.usage.completion_tokens += completion.usage?.completion_tokens ?? 0;
-    this.usage.cut_short += Number(completion.choices[0]?.finish_reason === "length");
-    return text;
+    this.usage.prompt_tokens += usage?.input_tokens ?? 0;
+    this.usage.completion_tokens += usage?.output_tokens ?? 0;
+    this.usage.cut_short += Number(finish_reason === "length");
+    return message.content;
   }
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type GymClient, GymClientError, type RunSummary } from "../../client/index.ts";
+import { EndpointError } from "../../endpoints/errors.ts";
 import { forEachIndex } from "../concurrency.ts";
 import { latestOf } from "../conversation.ts";
-import { ModelError } from "../model.ts";
 import type { Player } from "../player.ts";
 import { Progress } from "../progress.ts";
 import { decimal } from "../terminal.ts";
@@ -100,9 +100,9 @@ export class Evaluation {
 
   /** The episode stays unfinished and unscored, for the next try. */
   #noteError(error: unknown): void {
-    if (!(error instanceof ModelError || hasCode(error, "fault", "too_large"))) throw error;
-    const message = `${error instanceof ModelError ? "Model" : "Server"} error: ${error.message}`;
-    const kind = error instanceof ModelError ? error.kind : "refused";
+    if (!(error instanceof EndpointError || hasCode(error, "fault", "too_large"))) throw error;
+    const message = `${error instanceof EndpointError ? "Model" : "Server"} error: ${error.message}`;
+    const kind = error instanceof EndpointError ? error.kind : "refused";
     this.#errors.set(message, (this.#errors.get(message) ?? 0) + 1);
     this.#tally.errors += 1;
     this.#tally.failuresInARow += Number(kind === "down");

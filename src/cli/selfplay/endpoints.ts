@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { JsonObject } from "../../core/json.ts";
+import { EndpointError } from "../../endpoints/errors.ts";
 import { forEachIndex } from "../concurrency.ts";
-import { ChatModel, ModelError, type ModelFlags, type Usage } from "../model.ts";
+import { ChatModel, type ModelFlags, type Usage } from "../model.ts";
 import { Progress } from "../progress.ts";
 import type { Role } from "./stage.ts";
 
@@ -55,10 +56,10 @@ export class Speaker {
       this.#failuresInARow = 0;
       return { text };
     } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
+      if (!(error instanceof EndpointError)) throw error;
       this.#failuresInARow += Number(error.kind === "down");
       if (error.kind === "hopeless" || this.#failuresInARow >= MOST_FAILURES_IN_A_ROW) {
-        throw new ModelError(error.kind, `${this.#label} failed: ${error.message}`);
+        throw new EndpointError(error.kind, `${this.#label} failed: ${error.message}`);
       }
       return { error: error.message };
     }
@@ -74,7 +75,7 @@ export class Speaker {
     }).finally(() => progress.end());
     const [first] = outcomes;
     if (this.usage.replies === 0 && first && "error" in first) {
-      throw new ModelError("down", `${this.#label} gave no reply: ${first.error}`);
+      throw new EndpointError("down", `${this.#label} gave no reply: ${first.error}`);
     }
     return outcomes;
   }

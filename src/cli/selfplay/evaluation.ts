@@ -1,9 +1,10 @@
 import { addValue, emptySums, intervalOf, reported } from "../../core/estimates.ts";
 import { mean } from "../../core/numbers.ts";
 import { Random } from "../../core/random.ts";
+import { EndpointError } from "../../endpoints/errors.ts";
 import type { Item } from "../../environments/osint/schema.ts";
 import { answererPrompt, scoreAnswer, truthOf } from "../../environments/osint-proposer/selfplay.ts";
-import { ModelError, type Usage } from "../model.ts";
+import type { Usage } from "../model.ts";
 import { assign } from "./datasets.ts";
 import {
   type Checkpoint,
@@ -108,7 +109,7 @@ function compare(finetuned: Sheet, original: Sheet): Comparison {
     const before = original.answers[index] as Answer;
     return "error" in after || "error" in before ? [] : { after, before };
   });
-  if (pairs.length === 0) throw new ModelError("down", "No question got a reply from both answerers");
+  if (pairs.length === 0) throw new EndpointError("down", "No question got a reply from both answerers");
   const gains = emptySums();
   for (const { after, before } of pairs) addValue(gains, after.reward - before.reward);
   const after = scoresBy((name) => mean(pairs.map((pair) => pair.after[name])));
@@ -151,7 +152,7 @@ export async function evaluate(
   }
 
   const { status, reason, ...comparison } = await conduct().catch((error: unknown) => {
-    if (error instanceof ModelError) return { status: "skipped" as const, reason: error.message };
+    if (error instanceof EndpointError) return { status: "skipped" as const, reason: error.message };
     throw error;
   });
   const evaluation: Evaluation = {

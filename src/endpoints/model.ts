@@ -1,0 +1,98 @@
+import { createParser } from "eventsource-parser";
+import type { JsonObject } from "../core/json.ts";
+import type { ModelRequest, RequestMessage } from "../core/outside/calls.ts";
+import { EndpointError } from "./errors.ts";
+import { answerTooLarge, type Patience, parseAnswer, piecesOf, post, textOf } from "./post.ts";
+import { type ModelReply, type Price, ReplyBuilder } from "./reply.ts";
+
+/** Each token of a stream comes wrapped in a few hundred bytes of JSON. */
+const STREAM_OVERHEAD = 128;
+/** Strict endpoints refuse an assistant turn that is empty. */
+const NO_REPLY = "(no reply)";
+const STREAMING = { stream: true, stream_options: { include_usage: true } };
+
+/** A model behind an OpenAI-compatible endpoint. */
+export interface ModelEndpoint {
+  base_url: string;
+  model: string;
+  api_key?: string;
+  price?: Price;
+}
+
+/** A base URL may be given with the route, a closing slash or a query. */
+export function completionsUrl(baseUrl: string): string {
+  const url = new URL(baseUrl);
+  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, "/chat/completions");
+  return url.href;
+}
+
+function sendable(message: RequestMessage & { reasoning_content?: string }): RequestMessage {
+  // Strict endpoints refuse reasoning too, but those that think between tool calls want it back.
+  if (message.role !== "assistant" || message.tool_calls?.length) return message;
+  const { reasoning_content: _dropped, content, ...rest } = message;
+  const isEmpty = typeof content === "string" ? content.trim() === "" : !content?.length;
+  return { ...rest, content: isEmpty ? NO_REPLY : content };
+}
+
+/** Returns whether the stream said that it was complete. */
+async function readStream(response: Response, reply: ReplyBuilder, mostBytes: number): Promise<boolean> {
+  let isComplete = false;
+  const parser = createParser({
+    maxBufferSize: mostBytes,
+    onEvent({ data }) {
+      if (data.trim() === "[DONE]") isComplete = true;
+      else if (data.trim() !== "") reply.add(parseAnswer(data));
+    },
+    onError({ type }) {
+      if (type === "max-buffer-size-exceeded") throw answerTooLarge(mostBytes);
+    },
+  });
+  for await (const piece of piecesOf(response, mostBytes * STREAM_OVERHEAD)) {
+    parser.feed(piece);
+    if (reply.chars > mostBytes) throw answerTooLarge(mostBytes);
+    if (isComplete) return true;
+  }
+  // The last event may lack its blank line.
+  parser.feed("\n\n");
+  return isComplete;
+}
+
+/** What to send in place of `sent`, if the endpoint objects to streaming or to its options. */
+function plainerStreaming(error: unknown, sent: JsonObject): JsonObject | undefined {
+  if (!(error instanceof EndpointError)) return undefined;
+  const { status, quote = "" } = error.details;
+  if (!sent.stream || (status !== 400 && status !== 422)) return undefined;
+  if (sent.stream_options && /stream_options/.test(quote)) return { stream: true };
+  return /\bstream(ing)?\b/i.test(quote) ? { stream: false } : undefined;
+}
+
+/**
+ * A model's next message, or an `EndpointError`. It is streamed, because Node waits only five minutes
+ * for headers, and Cloudflare lets only six connections wait for them.
+ */
+export async function askModel(
+  { base_url, model, api_key, price }: ModelEndpoint,
+  request: ModelRequest,
+  patience: Patience,
+): Promise<ModelReply> {
+  async function read(response: Response): Promise<ModelReply> {
+    const reply = new ReplyBuilder();
+    if (response.headers.get("content-type")?.includes("text/event-stream")) {
+      return reply.finish(await readStream(response, reply, patience.answerBytes), price);
+    }
+    reply.add(parseAnswer(await textOf(response, patience.answerBytes)));
+    return reply.finish(true, price);
+  }
+
+  const address = { url: completionsUrl(base_url), api_key };
+  const body = { ...request, model, messages: request.messages.map(sendable), stream_options: undefined };
+  for (let streaming: JsonObject = STREAMING; ; ) {
+    try {
+      return await post(address, { ...body, ...streaming }, patience, read);
+    } catch (error) {
+      const plainer = plainerStreaming(error, streaming);
+      if (!plainer) throw error;
+      streaming = plainer;
+    }
+  }
+}

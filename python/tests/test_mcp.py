@@ -14,7 +14,7 @@ ENV = "schema-drift"
 def test_the_tool_client_plays_every_environment(server, client, env_ids):
     for env in env_ids:
         with MCPToolClient(base_url=server.env_url(env)).sync() as stock:
-            assert [tool.name for tool in stock.list_tools()] == ["act", "observe"]
+            assert [tool.name for tool in stock.list_tools()][-2:] == ["act", "observe"]
             for seed in (1, 2):
                 episode = stock.reset(seed=seed).metadata["episode_id"]
                 shown = stock.call_tool("observe")

@@ -1,6 +1,7 @@
 import type { Result, Trajectory } from "../client/index.ts";
 import { isObject } from "../core/json.ts";
-import type { Message } from "./model.ts";
+import { type AssistantMessage, contentOf } from "../core/tools/message.ts";
+import { historyMessage, type Message, messageIn } from "./assistant-message.ts";
 
 /** An episode so far. */
 export type Turns = Pick<Trajectory, "initial" | "steps">;
@@ -11,24 +12,42 @@ export function latestOf({ initial, steps }: Turns): Result {
 
 /** An episode that was reset without `prompt` has only its observations to show. */
 export function promptOf({ metadata, observation }: Result): string {
+  if (metadata.messages) return metadata.messages.map(({ content }) => content).join("\n\n");
   return metadata.prompt ?? JSON.stringify(observation);
+}
+
+function spell(message: AssistantMessage): string {
+  const calls = (message.tool_calls ?? []).map(({ function: called }) => {
+    const args = called?.arguments;
+    return `${called?.name}(${typeof args === "string" ? args : JSON.stringify(args)})`;
+  });
+  return [contentOf(message), ...calls].filter(Boolean).join("\n");
 }
 
 /** `ownFields` are those of the environment's action object, one of which may be called `text` too. */
 export function replyOf(action: unknown, ownFields: string[] = []): string {
+  const message = messageIn(action);
+  if (message) return spell(message);
   if (!isObject(action) || typeof action.text !== "string") return JSON.stringify(action);
   return ownFields.some((field) => field !== "text" && field in action)
     ? JSON.stringify(action)
     : action.text;
 }
 
-/** Each prompt and the reply to it, and then the prompt that still awaits one. */
+/** Each prompt and the reply to it, and then what still awaits one. The steps of one message's calls are joined again. */
 export function conversationOf({ initial, steps }: Turns, ownFields?: string[]): Message[] {
-  return [
-    { role: "user", content: promptOf(initial) },
-    ...steps.flatMap((step): Message[] => [
-      { role: "assistant", content: replyOf(step.action, ownFields) },
-      { role: "user", content: promptOf(step) },
-    ]),
-  ];
+  const messages: Message[] = [{ role: "user", content: promptOf(initial) }];
+  let latestCalls: unknown[] = [];
+  for (const step of steps) {
+    const { messages: answers = [], call_index } = step.metadata;
+    const sent = messageIn(step.action);
+    const said = sent && historyMessage(sent, answers);
+    if (call_index) latestCalls.push(...(said?.tool_calls ?? []));
+    else {
+      messages.push(said ?? { role: "assistant", content: replyOf(step.action, ownFields) });
+      latestCalls = said?.tool_calls ?? [];
+    }
+    messages.push(...(said?.tool_calls ? answers : [{ role: "user" as const, content: promptOf(step) }]));
+  }
+  return messages;
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { JsonObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
+import type { ModelMessage, RequestMessage } from "../core/outside/calls.ts";
 import { askModel, type ModelEndpoint } from "../endpoints/model.ts";
 import type { Patience } from "../endpoints/post.ts";
 import { jsonObject, nonNegativeNumber, wholeNumber } from "./flags.ts";
@@ -9,11 +10,6 @@ const DEFAULT_RETRIES = 4;
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const DAY_SECONDS = 86_400;
 const LONGEST_WAIT_MS = 60_000;
-
-export interface Message {
-  role: "system" | "user" | "assistant";
-  content: string;
-}
 
 export interface ModelFlags {
   model?: string;
@@ -34,6 +30,7 @@ export interface Usage {
   completion_tokens: number;
   /** Replies that reached the limit on tokens. */
   cut_short: number;
+  with_tool_calls: number;
 }
 
 export function addModelFlags(command: Command): Command {
@@ -57,7 +54,13 @@ export function addModelFlags(command: Command): Command {
 
 /** The model that the flags name, with a count of what it has used. */
 export class ChatModel {
-  readonly usage: Usage = { replies: 0, prompt_tokens: 0, completion_tokens: 0, cut_short: 0 };
+  readonly usage: Usage = {
+    replies: 0,
+    prompt_tokens: 0,
+    completion_tokens: 0,
+    cut_short: 0,
+    with_tool_calls: 0,
+  };
   /** All that decides its replies, and no secret. */
   readonly settings: { base_url: string; system?: string; body: JsonObject & { model: string } };
   readonly #endpoint: ModelEndpoint;
@@ -80,10 +83,15 @@ export class ChatModel {
     };
   }
 
-  /** The next reply in a conversation, or an `EndpointError`. `fields` are added to this one request. */
-  async reply(conversation: Message[], fields: JsonObject = {}): Promise<string> {
+  /** The text of the next message. */
+  async reply(conversation: RequestMessage[], fields: JsonObject = {}): Promise<string> {
+    return (await this.message(conversation, fields)).content;
+  }
+
+  /** The next message in a conversation, or an `EndpointError`. `fields` are added to this one request. */
+  async message(conversation: RequestMessage[], fields: JsonObject = {}): Promise<ModelMessage> {
     const { system, body } = this.settings;
-    const messages: Message[] = system
+    const messages: RequestMessage[] = system
       ? [{ role: "system", content: system }, ...conversation]
       : conversation;
     const request = { ...body, ...fields, messages };
@@ -92,6 +100,7 @@ export class ChatModel {
     this.usage.prompt_tokens += usage?.input_tokens ?? 0;
     this.usage.completion_tokens += usage?.output_tokens ?? 0;
     this.usage.cut_short += Number(finish_reason === "length");
-    return message.content;
+    this.usage.with_tool_calls += Number(message.tool_calls !== undefined);
+    return message;
   }
 }

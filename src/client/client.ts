@@ -96,6 +96,11 @@ export class GymClient {
     return this.#get(path`/envs/${env}/schema`);
   }
 
+  /** The environment's actions, as the `tools` of a chat completion request. */
+  async tools(env: string): Promise<Wire.FunctionTool[]> {
+    return (await this.#get<{ tools: Wire.FunctionTool[] }>(path`/envs/${env}/tools`)).tools;
+  }
+
   async tasks(env: string): Promise<Wire.Task[]> {
     return (await this.#get<{ tasks: Wire.Task[] }>(path`/envs/${env}/tasks`)).tasks;
   }
@@ -138,9 +143,11 @@ export class GymClient {
       .results;
   }
 
-  /** The action that a built-in policy would take now. */
-  async suggest(episodeId: string, policy: string): Promise<unknown> {
-    return (await this.#post<{ action: unknown }>(path`/episodes/${episodeId}/suggest`, { policy })).action;
+  /** The action that a built-in policy would take now; with `tools`, as a `{message}` that calls for it. */
+  async suggest(episodeId: string, policy: string, options: { tools?: boolean } = {}): Promise<unknown> {
+    return (
+      await this.#post<{ action: unknown }>(path`/episodes/${episodeId}/suggest`, { policy, ...options })
+    ).action;
   }
 
   settle(episodeId: string): Promise<Wire.GradeReply> {

@@ -10,10 +10,11 @@ import type {
   Trajectory,
 } from "../core/wire.ts";
 
+export type { AssistantMessage, ToolCall } from "../core/tools/message.ts";
 export type * from "../core/wire.ts";
 export type { Rules, Split };
 
-/** The host's options, `level`, and any of the environment's own. */
+/** The host's options, `level`, `chat`, and any of the environment's own. */
 export type ResetOptions = HostOptions & Record<string, unknown>;
 
 /** A result whose observation has a type that the caller knows. */

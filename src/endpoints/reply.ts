@@ -13,6 +13,7 @@ const ContentPart = TextPart.extend({ thinking: z.union([z.string(), z.array(Tex
 const ToolCallPart = z.object({
   index: z.int().nullish(),
   id: Text,
+  extra_content: z.unknown().optional(),
   function: z.object({ name: Text, arguments: z.unknown().optional() }).nullish(),
 });
 
@@ -70,7 +71,8 @@ export class ReplyBuilder {
   chars = 0;
   #content = "";
   #reasoning = "";
-  readonly #calls: { index?: number | null; id: string; name: string; arguments: string }[] = [];
+  readonly #calls: { index?: number | null; id: string; name: string; arguments: string; extra?: unknown }[] =
+    [];
   #hasMessage = false;
   #finishReason: string | undefined;
   #usage: z.infer<typeof Chunk>["usage"];
@@ -116,9 +118,11 @@ export class ReplyBuilder {
       call = { index, id: id || `call_${this.#calls.length}`, name: "", arguments: "" };
       this.#calls.push(call);
     }
+    call.extra ??= part.extra_content;
     call.name ||= name ?? "";
     call.arguments += typeof given === "string" ? given : given == null ? "" : JSON.stringify(given);
-    this.chars += JSON.stringify(part.function ?? part).length;
+    this.chars +=
+      JSON.stringify(part.function ?? part).length + (JSON.stringify(part.extra_content)?.length ?? 0);
   }
 
   #usageAt(price: Price | undefined): Usage | undefined {
@@ -145,10 +149,11 @@ export class ReplyBuilder {
     if (this.#reasoning) message.reasoning_content = this.#reasoning;
     if (this.#calls.length > 0) {
       message.tool_calls = this.#calls.map(
-        ({ id, name, arguments: given }): ModelToolCall => ({
+        ({ id, name, arguments: given, extra }): ModelToolCall => ({
           id,
           type: "function",
           function: { name, arguments: given || "{}" },
+          ...(extra != null && { extra_content: extra }),
         }),
       );
     }

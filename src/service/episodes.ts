@@ -148,9 +148,9 @@ export class Episodes {
     return host.fork(target, request);
   }
 
-  suggest(id: string, policy: string): Promise<string> {
+  suggest(id: string, policy: string, asCall: boolean): Promise<string> {
     const { host, target } = this.locate(id);
-    return host.suggest(target, policy);
+    return host.suggest(target, policy, asCall);
   }
 
   settle(id: string): Promise<string> {

@@ -53,7 +53,7 @@ async function evaluate(env: string, flags: EvalFlags): Promise<void> {
     if (flags.json) printJson(summary);
     else print(describeRun(summary));
     if (player.model) note(describeUsage(player.model.usage));
-    for (const line of describeErrors(errors)) note(line);
+    for (const line of [...player.warnings(), ...describeErrors(errors)]) note(line);
     const left = episodes - endedIn(summary);
     if (left === 0) return;
     const advice = summary.status === "open" ? "the same command plays them" : "the run is closed";
@@ -67,6 +67,7 @@ export function registerEval(program: Command): void {
     .description("score a policy or a model; the same command resumes an unfinished evaluation")
     .argument("<env>", "the environment")
     .option("--policy <name>", "a built-in policy, such as heuristic, random or oracle")
+    .option("--tools", "play by tool calls instead of text")
     .option(
       "--episodes <n>",
       "how many (default: the task's own count, the bank's size, or 100)",

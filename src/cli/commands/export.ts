@@ -2,7 +2,12 @@ import { createWriteStream } from "node:fs";
 import { lstat, rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
-import type { ArchivedEpisode, EpisodeFilter, GymClient } from "../../client/index.ts";
+import {
+  type ArchivedEpisode,
+  type EpisodeFilter,
+  type GymClient,
+  GymClientError,
+} from "../../client/index.ts";
 import { EPISODE_STATUSES } from "../../core/wire.ts";
 import { chatLine } from "../chat-format.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
@@ -20,11 +25,18 @@ interface ExportFlags extends ServerFlags {
 
 type Format = (episode: ArchivedEpisode) => string | undefined;
 
+function noneIfUnknown(error: unknown): [] {
+  if (error instanceof GymClientError && error.code === "not_found") return [];
+  throw error;
+}
+
 async function chatFormat(client: GymClient, env: string): Promise<Format> {
   // A run outlives its environment's place in the Worker.
   const isServed = (await client.environments()).some(({ id }) => id === env);
   const fields = isServed ? Object.keys((await client.schemas(env)).action.properties ?? {}) : [];
-  return (episode) => chatLine(episode, fields);
+  // An episode that was reset without `chat` stores no tools. A server of release 0.1.0 has none.
+  const tools = isServed ? await client.tools(env).catch(noneIfUnknown) : [];
+  return (episode) => chatLine(episode, fields, tools);
 }
 
 /** A failed export leaves an earlier file as it was. Links and devices are written through, not replaced. */

@@ -5,7 +5,7 @@ import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { latestOf, promptOf, replyOf, type Turns } from "../conversation.ts";
 import { addResetFlags, jsonObjectIn, type ResetFlags, resetOptionsOf } from "../flags.ts";
 import { addModelFlags } from "../model.ts";
-import { checkPlayer, type Player, type PlayerFlags, playerOf } from "../player.ts";
+import { checkPlayer, type Player, type PlayerFlags, playerOf, promptOptions } from "../player.ts";
 import { decimal, note, print, printJson } from "../terminal.ts";
 
 const HOW_TO_PLAY =
@@ -55,6 +55,7 @@ class Sitting {
       if (!this.#json) print(`> ${replyOf(action)}`);
       await this.#step(action);
     }
+    for (const line of player.warnings()) note(line);
   }
 
   /** JSON goes as an object, so that a slip in it is refused and costs no step. */
@@ -88,7 +89,7 @@ class Sitting {
 async function begin(client: GymClient, env: string, flags: PlayFlags): Promise<Result> {
   if (flags.resume !== undefined) return client.resume(env, flags.resume);
   const task = flags.task === undefined ? {} : { task_id: flags.task };
-  const first = await client.reset(env, { ...resetOptionsOf(flags), ...task, prompt: true });
+  const first = await client.reset(env, { ...resetOptionsOf(flags), ...task, ...promptOptions(flags.tools) });
   const { ignored = [] } = first.metadata;
   if (ignored.length > 0) note(`${env} has no reset option ${ignored.join(", ")}`);
   return first;
@@ -96,6 +97,7 @@ async function begin(client: GymClient, env: string, flags: PlayFlags): Promise<
 
 async function play(env: string, flags: PlayFlags): Promise<void> {
   const player = playerOf(flags);
+  if (flags.tools && !player) throw new Error("--tools needs --model or --policy");
   await withServer(flags, async (client) => {
     if (player) checkPlayer(player, await client.environment(env));
     const first = await begin(client, env, flags);
@@ -120,6 +122,7 @@ export function registerPlay(program: Command): void {
     .description("play one episode at the terminal, or watch a policy or a model play it")
     .argument("<env>", "the environment")
     .option("--policy <name>", "let a built-in policy play")
+    .option("--tools", "let the policy or model play by tool calls")
     .option("--task <id>", "the task")
     .addOption(new Option("--resume <episode>", "go on with an episode").conflicts(RESET_SETTINGS));
   addResetFlags(command, {

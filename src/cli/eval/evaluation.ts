@@ -3,7 +3,7 @@ import { type GymClient, GymClientError, type RunSummary } from "../../client/in
 import { EndpointError } from "../../endpoints/errors.ts";
 import { forEachIndex } from "../concurrency.ts";
 import { latestOf } from "../conversation.ts";
-import type { Player } from "../player.ts";
+import { type Player, promptOptions } from "../player.ts";
 import { Progress } from "../progress.ts";
 import { decimal } from "../terminal.ts";
 import type { Plan } from "./plan.ts";
@@ -51,7 +51,7 @@ export class Evaluation {
       const { episode_id } = await this.#client.reset(run.env, {
         run_id: run.run_id,
         task_id: tasks[place % tasks.length],
-        prompt: true,
+        ...promptOptions(this.#player.tools),
         // A run that was deleted and made again has the same id, but not the same episodes.
         request_id: `eval:${run.run_id}:${run.created_at}:${place}`,
       });
@@ -85,14 +85,14 @@ export class Evaluation {
     try {
       while (!latestOf(turns).done) {
         const action = await this.#player.act(client, id, turns);
-        const result = await client.step(turns.env, id, action, `eval:${turns.steps.length + 1}`);
+        const result = await client.step(turns.env, id, action, `eval:${latestOf(turns).step + 1}`);
         turns.steps.push({ ...result, action });
       }
     } catch (error) {
       if (!hasCode(error, "conflict", "finished")) throw error;
       // An interrupted evaluation's last step may arrive late, and then stands.
       const now = await client.state(turns.env, id);
-      if (!now.done && now.step_count === turns.steps.length) throw error;
+      if (!now.done && now.step_count === latestOf(turns).step) throw error;
       return this.#playToEnd(id);
     }
     return latestOf(turns).metadata.score;

@@ -3,7 +3,7 @@ import { digest } from "../../core/json.ts";
 import { standardTasks } from "../../core/levels.ts";
 import { ORACLE } from "../../core/play.ts";
 import { type ResetFlags, resetOptionsOf } from "../flags.ts";
-import { checkPlayer, type Player } from "../player.ts";
+import { checkPlayer, type Player, promptOptions } from "../player.ts";
 
 const DEFAULT_EPISODES = 100;
 
@@ -71,7 +71,7 @@ async function requestFor(
       ...options,
       ...(task && { task_id: task.task_id }),
       ...(bank && { bank: `${bank.name}@${bank.version}` }),
-      prompt: true,
+      ...promptOptions(player.tools),
     },
   };
 }

@@ -12,7 +12,6 @@ import {
   truthOf,
   validCandidates,
 } from "../../environments/osint-proposer/selfplay.ts";
-import type { Message } from "../model.ts";
 import type { Stage } from "./stage.ts";
 
 /** Scripted completions are written for this many candidates to each task wanted. */
@@ -20,7 +19,7 @@ const SCRIPTED_SURPLUS = 2;
 
 /** A row for a trainer. */
 export interface Row {
-  prompt: [Message];
+  prompt: [{ role: "user"; content: string }];
   /** Reset options for `/rollouts`, as JSON text: a table would merge the fields of different rows' objects. */
   reset: string;
   /** A right reply, for supervised training. */

@@ -81,7 +81,9 @@ export function Timeline({ page: { trajectory, offset }, at, onPick }: Props): V
       )}
       <ol class="timeline" ref={list}>
         {offset === 0 ? row(0, "Start", null) : row(offset, "Earlier steps", null, "…")}
-        {trajectory.steps.map(({ step, action, reward }) => row(step, summary(action), reward))}
+        {trajectory.steps.map(({ step, action, reward, metadata }) =>
+          row(step, summary((metadata.messages && metadata.read?.action) || action), reward),
+        )}
         {offset + PAGE_STEPS < last && row(offset + PAGE_STEPS + 1, "Later steps", null, "…")}
       </ol>
     </Card>

@@ -31,6 +31,8 @@ export interface ModelToolCall {
   id: string;
   type: "function";
   function: { name: string; arguments: string };
+  /** Gemini's signature of its thought, which it wants back with the call. */
+  extra_content?: unknown;
 }
 
 /** An assistant message. It can be put into the next request's `messages` as it is. */

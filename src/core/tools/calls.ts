@@ -59,3 +59,16 @@ export function callFor(env: Environment, action: unknown): { name: string; argu
   }
   return undefined;
 }
+
+/** An action as the `{message}` of a model that calls for it. One that no tool takes is written as text. */
+export function messageFor(env: Environment, action: unknown, id: string): JsonObject {
+  const call = callFor(env, action);
+  if (call)
+    return {
+      message: { role: "assistant", content: null, tool_calls: [{ id, type: "function", function: call }] },
+    };
+  const text = isObject(action) && Object.keys(action).length === 1 ? action.text : undefined;
+  return {
+    message: { role: "assistant", content: typeof text === "string" ? text : JSON.stringify(action) },
+  };
+}

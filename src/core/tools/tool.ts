@@ -28,6 +28,14 @@ function withoutFixed(action: JsonObject, fixed: JsonObject): JsonObject | undef
   return Object.fromEntries(Object.entries(action).filter(([key]) => !Object.hasOwn(fixed, key)));
 }
 
+function jsonIn(text: unknown): unknown {
+  try {
+    return JSON.parse(String(text));
+  } catch {
+    return undefined;
+  }
+}
+
 function namedTool(definition: ToolDefinition): Tool {
   const { name, description, parameters = z.object({}), fixed = {}, under } = definition;
   const isText = under === "text";
@@ -44,7 +52,7 @@ function namedTool(definition: ToolDefinition): Tool {
     argumentsOf(action) {
       const rest = withoutFixed(action, fixed);
       if (!rest || under === undefined) return rest;
-      return isText ? JSON.parse(String(rest.text)) : (rest[under] ?? {});
+      return isText ? jsonIn(rest.text) : (rest[under] ?? {});
     },
   };
 }

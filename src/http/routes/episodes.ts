@@ -68,8 +68,11 @@ export const episodeRoutes = [
     path: "/episodes/{id}/suggest",
     summary: "The action that a built-in policy would take now; it takes no step",
     access: "agent",
-    body: z.object({ policy: Identifier }),
+    body: z.object({
+      policy: Identifier,
+      tools: z.boolean().nullish().describe("Gives it as a `{message}` with a tool call"),
+    }),
     reply: z.object({ action: AnyAction }),
-    handle: ({ episodes, param, body }) => episodes.suggest(param("id"), body.policy),
+    handle: ({ episodes, param, body }) => episodes.suggest(param("id"), body.policy, body.tools ?? false),
   }),
 ];

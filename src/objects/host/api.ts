@@ -258,13 +258,13 @@ export class HostApi implements EpisodeHolder {
     return this.#read(target, (cohort, concealed) => trajectoryOf(cohort, target.member, concealed, range));
   }
 
-  suggest(target: Target, policy: string): Promise<string> {
+  suggest(target: Target, policy: string, asCall: boolean): Promise<string> {
     return this.#read(target, (cohort, concealed) => {
       if (concealed || policy === ORACLE) refuseInSealedRun(cohort.header, `played by the policy ${policy}`);
       if (policy === ORACLE && target.caller.role !== "admin") {
         throw new GymError("forbidden", "The oracle sees the truth, so it needs an admin key");
       }
-      return { action: suggestionOf(this.#gym, cohort, target.member, policy) };
+      return { action: suggestionOf(this.#gym, cohort, target.member, policy, asCall) };
     });
   }
 

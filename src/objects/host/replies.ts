@@ -4,6 +4,7 @@ import { exceedsBytes } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { LocalEpisode } from "../../core/play.ts";
 import { isInline, resultOf, type StepRecord } from "../../core/result.ts";
+import { messageFor } from "../../core/tools/calls.ts";
 import type { EpisodeState, GradeReply, Trajectory } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { countedVerdict } from "../run/delivery.ts";
@@ -121,7 +122,13 @@ export function trajectoryOf(
 }
 
 /** The action that a named policy would take now. */
-export function suggestionOf(gym: Gym, cohort: Cohort, member: number, policy: string): unknown {
+export function suggestionOf(
+  gym: Gym,
+  cohort: Cohort,
+  member: number,
+  policy: string,
+  asCall: boolean,
+): unknown {
   const { header } = cohort;
   const head = frameOf(cohort.head(member));
   if (head.done) throw new GymError("finished", "The episode is finished; there is no next action");
@@ -130,10 +137,7 @@ export function suggestionOf(gym: Gym, cohort: Cohort, member: number, policy: s
     .slice(0, -1)
     .map((record) => ({ ...record, state: undefined }));
   const actions = records.map(({ action }) => action);
-  return new LocalEpisode(
-    continuingEnvironment(gym, header),
-    header.plan,
-    [...earlier, head],
-    actions,
-  ).suggest(policy);
+  const env = continuingEnvironment(gym, header);
+  const action = new LocalEpisode(env, header.plan, [...earlier, head], actions).suggest(policy);
+  return asCall ? messageFor(env, action, `call_${head.step + 1}`) : action;
 }

@@ -4,7 +4,7 @@ import { digest, isObject } from "../../core/json.ts";
 import type { StepGuards } from "../../core/wire.ts";
 import { toGymError } from "../../objects/failures.ts";
 import { randomHex } from "../../objects/random.ts";
-import { ACT } from "./tool-list.ts";
+import { howToAct } from "./tool-list.ts";
 import { CallGuards, type Connection, type ToolScope, Tools, UnknownTool } from "./tools.ts";
 
 const SESSION_HEADER = "mcp-session-id";
@@ -44,7 +44,7 @@ export async function answerStandard(
     { name: `edge-gym/${env.id}`, title: env.name, version: String(env.version) },
     {
       capabilities: { tools: {} },
-      instructions: `${env.description} Call ${ACT} until the episode is done.`,
+      instructions: `${env.description} Call ${howToAct(env)} until the episode is done.`,
     },
   );
   server.setRequestHandler("tools/list", () => ({ tools: tools.list() }) as ListToolsResult);

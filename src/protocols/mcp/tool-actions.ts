@@ -5,7 +5,7 @@ import type { JsonObject } from "../../core/json.ts";
 import { fieldsOf } from "../../core/json-schema.ts";
 import type { StepGuards } from "../../core/wire.ts";
 import { openEnvResult, ToolArguments } from "./openenv.ts";
-import { ACT, OBSERVE } from "./tool-list.ts";
+import { ACT, namedToolsOf, OBSERVE, START } from "./tool-list.ts";
 import { type Tools, UnknownTool } from "./tools.ts";
 
 /** Whether a step's action is OpenEnv's `list_tools` or `call_tool`. For any other it reads one field. */
@@ -15,7 +15,8 @@ export function isToolAction(env: Environment, action: unknown): action is JsonO
   if (!fieldsOf(env.schemas.action).includes("type")) return true;
   // The environment may have these words too. Then its own actions win, also when they are malformed.
   const { tool_name } = action as JsonObject;
-  const namesOurs = type === "list_tools" || tool_name === ACT || tool_name === OBSERVE;
+  const ours: unknown[] = [ACT, OBSERVE, ...namedToolsOf(env).map(({ name }) => name)];
+  const namesOurs = type === "list_tools" || ours.includes(tool_name);
   return namesOurs && !boundedParse(env.schemas.action, action).success;
 }
 
@@ -24,7 +25,7 @@ function errorType(error: GymError): string {
   return error.code === "invalid" ? "invalid_args" : "execution_error";
 }
 
-/** The result of such a step. Only `act` takes a step of the episode, so only it has a reward. */
+/** The result of such a step. A tool that takes no step of the episode has no reward. */
 export async function answerToolAction(
   tools: Tools,
   action: JsonObject,
@@ -41,7 +42,11 @@ export async function answerToolAction(
     const args = validate(ToolArguments, action.arguments, ["arguments"]) ?? {};
     const called = await tools.call(tool_name, args, guards);
     const observation = { tool_name, result: openEnvResult(called), error: null };
-    return { ...called.result, observation, reward: tool_name === ACT ? called.result.reward : null };
+    return {
+      ...called.result,
+      observation,
+      reward: [START, OBSERVE].includes(tool_name) ? null : called.result.reward,
+    };
   } catch (error) {
     // A fault of ours is an error frame: a trainer would take an observation for the model's doing.
     if (!(error instanceof GymError) || error.status >= 500) throw error;

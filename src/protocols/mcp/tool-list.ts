@@ -1,6 +1,9 @@
 import type { Environment } from "../../core/environment.ts";
 import { canonicalJson, type JsonObject } from "../../core/json.ts";
 import { branchesOf, choicesOf, type JsonSchema, jsonSchemaOf } from "../../core/json-schema.ts";
+import { allowsNull } from "../../core/tools/portable-schema.ts";
+import { functionToolsOf } from "../../core/tools/tool.ts";
+import type { FunctionTool } from "../../core/wire.ts";
 
 export const START = "start_episode";
 export const ACT = "act";
@@ -27,6 +30,24 @@ export interface Offer {
 
 export function mayPickTask(env: Environment, reset: JsonObject): boolean {
   return env.tasks.length > 1 && DECIDE_THE_TASK.every((key) => reset[key] === undefined);
+}
+
+/** The environment's tools, but for one that has the name of ours. `act` takes that one's actions. */
+export function namedToolsOf(env: Environment): FunctionTool["function"][] {
+  return functionToolsOf(env).flatMap((listed) =>
+    [START, ACT, OBSERVE].includes(listed.function.name) ? [] : [listed.function],
+  );
+}
+
+/** What to call for a step, in words. */
+export function howToAct(env: Environment): string {
+  const [first, second] = namedToolsOf(env);
+  return second ? "the environment's tools" : (first?.name ?? ACT);
+}
+
+/** MCP has no strict mode, so an argument that may be null may be left out. */
+function withOptionalFields(schema: JsonSchema): JsonSchema {
+  return { ...schema, required: schema.required?.filter((name) => !allowsNull(schema.properties?.[name])) };
 }
 
 function mergedField(versions: JsonSchema[]): JsonSchema {
@@ -97,11 +118,19 @@ export function toolsOf(env: Environment, { reset, namesEpisode }: Offer): Tool[
         }
       : schema;
   const action = jsonSchemaOf(env.schemas.action);
+  const named = namedToolsOf(env).map(({ name, description, parameters }) =>
+    tool(name, description, inEpisode(withOptionalFields(parameters))),
+  );
+  const advice =
+    named.length > 0
+      ? "It takes a whole action object, for programs; a model should call the named tools."
+      : "Where the episode's text asks for a reply, give it as this tool's arguments.";
   const playing = [
+    ...named,
     tool(
       ACT,
       `Take one action in the episode; it cannot be taken back. ${env.description} ` +
-        `Where the episode's text asks for a reply, give it as this tool's arguments.${describeAlternatives(action)}`,
+        `${advice}${describeAlternatives(action)}`,
       inEpisode(asOneObject(action)),
     ),
     tool(
@@ -113,7 +142,7 @@ export function toolsOf(env: Environment, { reset, namesEpisode }: Offer): Tool[
   if (!reset) return playing;
   const start = tool(
     START,
-    `Start an episode of ${env.name}, and get its problem and instructions. Then call ${ACT} until it is done.`,
+    `Start an episode of ${env.name}, and get its problem and instructions. Then call ${howToAct(env)} until it is done.`,
     { properties: mayPickTask(env, reset) ? { task_id: taskField(env) } : {}, additionalProperties: false },
   );
   return [start, ...playing];

@@ -6,6 +6,7 @@ import type { JsonObject } from "../../core/json.ts";
 import { fieldsOf } from "../../core/json-schema.ts";
 import { round } from "../../core/numbers.ts";
 import { Identifier } from "../../core/reset.ts";
+import { withProblem } from "../../core/tools/conversation.ts";
 import { AtStep, type Result, type StepGuards, StepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../../objects/bindings.ts";
 import { looksGenerated, unknownEpisode } from "../../objects/host/ids.ts";
@@ -13,7 +14,7 @@ import type { LocalHost } from "../../objects/host/object.ts";
 import type { Session } from "../../objects/host/sessions.ts";
 import { Episodes } from "../../service/episodes.ts";
 import { Sessions } from "../../service/sessions.ts";
-import { ACT, mayPickTask, type Offer, START, type Tool, toolsOf } from "./tool-list.ts";
+import { ACT, howToAct, mayPickTask, OBSERVE, type Offer, START, type Tool, toolsOf } from "./tool-list.ts";
 
 const SHOWN_DECIMALS = 4;
 const NoArguments = z.strictObject({});
@@ -54,9 +55,9 @@ export async function scopeOfSession(connection: Connection, id: string): Promis
   return { ...(await sessionsOf(connection).use(id)), id };
 }
 
-function describeProgress({ reward, done, metadata }: Result): string {
+function describeProgress(env: Environment, { reward, done, metadata }: Result): string {
   const paid = reward === null ? "" : `Reward: ${round(reward, SHOWN_DECIMALS)}. `;
-  if (!done) return `${paid}Call ${ACT} to go on.`;
+  if (!done) return `${paid}Call ${howToAct(env)} to go on.`;
   const score = metadata.score === undefined ? "" : ` Score: ${round(metadata.score, SHOWN_DECIMALS)}.`;
   return `${paid}The episode is done.${score}`;
 }
@@ -88,14 +89,16 @@ export class Tools {
     const [episode_id, rest] = this.#episodeIn(args);
     // A model is an agent, whichever key its tool holds.
     const episodes = this.#episodesAs("agent");
-    if (name !== ACT) {
+    if (name === OBSERVE) {
       validate(NoArguments, rest);
       return this.#show((await episodes.reset(env, { episode_id, resume: true })).reply);
     }
     const takesAtStep = "at_step" in rest && !fieldsOf(env.schemas.action).includes("at_step");
     const dropped = [...trainerFieldsIn(env, rest), ...(takesAtStep ? ["at_step"] : [])];
     const at_step = guards.at_step ?? (takesAtStep ? validate(AtStep, rest.at_step, ["at_step"]) : null);
-    const action = Object.fromEntries(Object.entries(rest).filter(([key]) => !dropped.includes(key)));
+    const kept = Object.fromEntries(Object.entries(rest).filter(([key]) => !dropped.includes(key)));
+    const tool_calls = [{ type: "function", function: { name, arguments: kept } }];
+    const action = name === ACT ? kept : { message: { role: "assistant", content: null, tool_calls } };
     return this.#show(
       await episodes.step(env, episode_id, action, { request_id: guards.request_id, at_step }),
     );
@@ -138,12 +141,13 @@ export class Tools {
   #show(reply: string): ToolResult {
     const result: Result = JSON.parse(reply);
     const { step, observation, reward, done, metadata } = result;
-    const { task_id, rules, truncated, score, passed, return: total } = metadata;
+    const { task_id, rules, level, read, truncated, score, passed, return: total } = metadata;
     const episode_id = this.#offer.namesEpisode ? result.episode_id : undefined;
-    const prompt = this.#connection.env.render(observation, { task_id, rules, step });
+    const { env } = this.#connection;
+    const prompt = withProblem(env.render(observation, { task_id, rules, level, step, tools: true }), read);
     const naming = episode_id && !done ? `\nepisode_id: ${episode_id}` : "";
     return {
-      text: `${prompt}\n\n${describeProgress(result)}${naming}`,
+      text: `${prompt}\n\n${describeProgress(env, result)}${naming}`,
       data: { episode_id, step, prompt, observation, reward, done, truncated, score, passed, return: total },
       result,
     };

@@ -51,6 +51,8 @@ function namesOpenIn(pid: number): Set<string> {
 
 /** Steps written to a removed file would be lost, so workerd is paused, and its open files are left alone. */
 async function removeWhilePaused(files: string[], pid: number): Promise<void> {
+  // Whoever paused it decides when it goes on.
+  if (isPaused(pid)) return;
   process.kill(pid, "SIGSTOP");
   try {
     while (!isPaused(pid)) await sleep(1);

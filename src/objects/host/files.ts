@@ -11,8 +11,11 @@ const seen = new Set<string>();
 export async function mayExist({ HOST_FILES }: Bindings, id: DurableObjectId): Promise<boolean> {
   const hex = id.toString();
   if (!HOST_FILES || seen.has(hex)) return true;
-  const { status } = await HOST_FILES.fetch(`http://files/${hex}.sqlite`, { method: "HEAD" });
-  if (status === 404) return false;
+  // If the folder cannot be read, the host itself gives the answer.
+  const found = await HOST_FILES.fetch(`http://files/${hex}.sqlite`, { method: "HEAD" }).catch(
+    () => undefined,
+  );
+  if (found?.status === 404) return false;
   if (seen.size === REMEMBERED_HOSTS) seen.clear();
   seen.add(hex);
   return true;

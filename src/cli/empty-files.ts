@@ -74,7 +74,8 @@ export async function keepRemovingEmptyFiles(
     try {
       await sleep(gapMs, undefined, { signal, ref: false });
       const startedAt = performance.now();
-      const files = emptyFilesIn(stateDir);
+      // One with an index beside it is open, and not worth a pause.
+      const files = emptyFilesIn(stateDir).filter((file) => sizeOf(`${file}-shm`) === undefined);
       if (files.length > 0) await removeWhilePaused(files, pid);
       gapMs = Math.max(SWEEP_GAP_MS, (performance.now() - startedAt) / SWEEP_SHARE);
     } catch {

@@ -52,21 +52,24 @@ function body(name: string, env: string, item: () => string): Case {
 
 export const batchCases: Case[] = [
   body("16 MB of `{}`", "osint", () => `{"graph":{"edges":[${filled("{},", 16 * MB - 99)}{}]}}`),
-  body("490,000 bad edges", "osint", () => `{"graph":{"edges":[${"{},".repeat(490_000)}{}]}}`),
-  body("330,000 objects, each with a key of its own", "counter", () =>
-    JSON.stringify({ hidden: times(330_000, (index) => ({ [`k${index}`]: 0 })) }),
+  body("190,000 bad edges", "osint", () => `{"graph":{"edges":[${"{},".repeat(190_000)}{}]}}`),
+  body("66,000 objects, each with a key of its own", "counter", () =>
+    JSON.stringify({ hidden: times(66_000, (index) => ({ [`k${index}`]: 0 })) }),
   ),
+  body("An item of 9 MB of text", "counter", () => `{"hidden":"я${filled("x", 9 * MB)}"}`),
+  rollouts("1,024 items of 320 objects, each with a key of its own", "counter", 1024, (rollout) => ({
+    reset: { item: { hidden: times(320, (index) => ({ [`k${rollout}.${index}`]: 0 })) } },
+    actions: [],
+  })),
   body("An item of 16 MB of text", "counter", () => `{"hidden":"я${filled("x", 16 * MB - 99)}"}`),
   rollouts("`osint`: 200,000 nodes, 50 searches, 50 `search_memory`", "osint", 1, () => ({
     reset: { item: graphItem(200_000), max_steps: 100 },
     actions: searches(50, 50),
   })),
-  ...[200_000, 100_000, 50_000].map((nodes) =>
-    rollouts(`\`osint\`: ${nodes.toLocaleString("en")} nodes, 10 searches`, "osint", 1, () => ({
-      reset: { item: graphItem(nodes) },
-      actions: searches(10, 0),
-    })),
-  ),
+  rollouts("`osint`: 88,000 nodes, 20 searches", "osint", 1, () => ({
+    reset: { item: graphItem(88_000), max_steps: 100 },
+    actions: searches(20, 0),
+  })),
   rollouts("`osint`: 512 × 50 searches and 50 `search_memory`", "osint", 512, (seed) => ({
     reset: { seed, max_steps: 100 },
     actions: searches(50, 50),

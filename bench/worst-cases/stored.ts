@@ -44,7 +44,7 @@ async function unreadResumes(caller: Caller): Promise<() => Promise<string>> {
   const socket = new WebSocket(`${caller.url.replace("http", "ws")}/envs/counter/ws`);
   await once(socket, "open");
   socket.send(JSON.stringify({ type: "reset", data: { item: { shown: filled("x", 900_000) } } }));
-  const { episode_id } = JSON.parse(String(await once(socket, "message"))).data;
+  const { episode_id } = JSON.parse(String((await once(socket, "message"))[0])).data;
   return async () => {
     socket.pause();
     const frame = JSON.stringify({ type: "reset", data: { episode_id, resume: true } });
@@ -112,14 +112,6 @@ export const storedCases: Case[] = [
     async (caller) => caller.ready(`/episodes/${await longEpisode(caller)}`, undefined, "GET"),
   ],
   ["1,000 `resume` frames for 900 KB, never read", unreadResumes],
-  [
-    "The last of 150 hosts with a 900 KB item each",
-    async (caller) => {
-      const reset = caller.ready("/envs/counter/reset", { item: { hidden: filled("x", 900_000) } });
-      for (let host = 1; host < 150; host++) await reset();
-      return reset;
-    },
-  ],
   [
     "Uploading a bank of 100 MB in lines of 1 KB",
     async (caller) => caller.ready("/envs/counter/banks/b", bankOf(1000), "PUT"),

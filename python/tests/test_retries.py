@@ -5,6 +5,7 @@ import pytest
 from relay import LOSE_REPLY
 
 from edge_gym import AsyncClient, Client, GymError
+from edge_gym.trl import prompt_rows
 
 INSPECT = {"type": "inspect_schema", "inspect": {"tool": "mail"}}
 UNAVAILABLE = (503, {}, b'{"code": "unavailable", "detail": "Try again"}')
@@ -98,3 +99,11 @@ def test_a_step_at_another_step_is_refused(client, call):
         call("step", "schema-drift", episode, INSPECT, at_step=0)
     with pytest.raises(GymError, match="at step 1, not 0"):
         call("step_group", group["group_id"], [INSPECT], at_step=0)
+
+
+def test_a_trainers_batch_that_is_too_much_for_one_request_is_halved(relay):
+    relay.faults = [(413, {}, b'{"code": "too_large", "detail": "The request needs more work"}')]
+    with Client(relay.url) as client:
+        rows = prompt_rows(client, "bug-triage", [{"seed": seed} for seed in range(3)])
+        assert len(relay.requests) == 3
+        assert rows == prompt_rows(client, "bug-triage", [{"seed": seed} for seed in range(3)])

@@ -5,6 +5,8 @@ import { LIMITS } from "./limits.ts";
 
 const NON_ASCII = /[^ -~]/;
 
+const CHARS_IN_A_VALUE = 50;
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -19,6 +21,16 @@ export function nestsDeeperThan(value: unknown, depth: number): boolean {
     if (nestsDeeperThan(child, depth - 1)) return true;
   }
   return false;
+}
+
+/** The number of keys and values, with a text counting once more for every 50 characters. */
+export function sizeOf(value: unknown): number {
+  if (typeof value === "string") return 1 + value.length / CHARS_IN_A_VALUE;
+  if (typeof value !== "object" || value === null) return 1;
+  let size = 1;
+  if (Array.isArray(value)) for (const child of value) size += sizeOf(child);
+  else for (const key in value) size += sizeOf(key) + sizeOf(value[key as keyof object]);
+  return size;
 }
 
 function isEscaped(text: string, at: number): boolean {
@@ -69,7 +81,14 @@ export function canonicalJson(value: unknown): string {
 
 /** 128 bits of the value's SHA-256, in hex. */
 export function digest(value: unknown): string {
-  return bytesToHex(sha256(utf8ToBytes(canonicalJson(value))).subarray(0, 16));
+  const hash = sha256.create();
+  const add = (text: string): unknown => hash.update(utf8ToBytes(text));
+  // A list, such as a group's actions, can be large, so its text is never made whole.
+  if (Array.isArray(value) && value.length > 0) {
+    for (const [index, part] of value.entries()) add((index === 0 ? "[" : ",") + canonicalJson(part ?? null));
+    add("]");
+  } else add(canonicalJson(value));
+  return bytesToHex(hash.digest().subarray(0, 16));
 }
 
 export function utf8Length(text: string): number {

@@ -7,6 +7,7 @@ export const LIMITS = {
   bankBytes: 100 * MB,
   jsonDepth: 64,
   jsonValues: 1_000_000,
+  itemValues: 200_000,
   actionTextBytes: MB,
   episodeSteps: 1000,
   episodeBytes: 8 * MB,

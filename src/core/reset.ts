@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { type Draw, type Environment, RULES, type Rules, SPLITS, type Split } from "./environment.ts";
 import type { Plan, Seed } from "./episode.ts";
-import { invalid, validate } from "./errors.ts";
-import { digest, isObject, type JsonObject } from "./json.ts";
+import { GymError, invalid, validate } from "./errors.ts";
+import { digest, isObject, type JsonObject, sizeOf } from "./json.ts";
 import { fieldsOf } from "./json-schema.ts";
 import { LevelOption, tasksAt, tasksWithLevels } from "./levels.ts";
+import { LIMITS } from "./limits.ts";
 import { Random } from "./random.ts";
 
 const SEED_MESSAGE = "A seed is a whole number from 0 to 2^53 − 1, or 32 lower-case hex digits";
@@ -106,8 +107,19 @@ export function hostOptionsOf(env: Environment | undefined): z.ZodObject {
   return !env || takesLevel(env) ? OptionsWithLevel : OptionsWithChat;
 }
 
+/** Checking, hashing and storing an item each copy it. One that fits into a plain reset's body is always taken. */
+function checkItemSize(item: unknown): void {
+  if (sizeOf(item) <= LIMITS.itemValues || JSON.stringify(item).length <= LIMITS.bodyBytes) return;
+  const limit = LIMITS.itemValues.toLocaleString("en");
+  throw new GymError(
+    "too_large",
+    `The item is larger than the limit of ${limit} values, or of 10 MB of text`,
+  );
+}
+
 export function readReset(env: Environment, body: unknown): Reset {
   if (!isObject(body)) throw invalid([], "Reset options are a JSON object", "invalid_type");
+  checkItemSize(body.item);
   // Python clients and data set rows send null for what they leave out.
   const given = Object.entries(body).filter(([, value]) => value != null);
   // Only generated items have a level. A data set's row may well have a column of that name.

@@ -1,3 +1,4 @@
+import { concatBytes } from "@noble/hashes/utils.js";
 import type { Environment, Outcome } from "./environment.ts";
 import { advance, begin, judge, outcomeOf, type Plan, settle, type Verdict } from "./episode.ts";
 import { locating, tooLarge } from "./errors.ts";
@@ -8,6 +9,8 @@ import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./re
 import { partsOf } from "./tools/message.ts";
 import type { Result, Rollout } from "./wire.ts";
 import { WorkBudget } from "./work.ts";
+
+const encoder = new TextEncoder();
 
 export interface RolloutPlan {
   /** Called when the rollout's turn comes, so that a batch never holds all its items at once. */
@@ -35,8 +38,8 @@ export class ReplyBudget {
 }
 
 interface Played {
-  /** The rollout's results, as the opening fields of its JSON object. */
-  results: string;
+  /** The rollout's results, as the opening fields of its JSON object. As text they could take twice the memory. */
+  results: Uint8Array;
   steps: number;
   unused: number;
   done: boolean;
@@ -71,7 +74,7 @@ function play(env: Environment, origin: Origin, actions: readonly unknown[], bud
     steps.push(write(locating(["actions", steps.length], () => take(action))));
   }
   return {
-    results: `${initial}"steps":[${steps.join(",")}]`,
+    results: encoder.encode(`${initial}"steps":[${steps.join(",")}]`),
     steps: frame.step,
     unused: actions.length - steps.length,
     done: frame.done,
@@ -88,8 +91,8 @@ function ownStatistics(env: Environment, outcomes: readonly Outcome[]): JsonObje
   );
 }
 
-/** Scores whole action sequences, and returns the reply as JSON. */
-export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): string {
+/** Scores whole action sequences, and returns the reply as JSON in UTF-8. */
+export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Uint8Array {
   const budget = new ReplyBudget();
   const problems = new Map<string, { places: number[]; item?: unknown }>();
   const outcomes: Outcome[] = [];
@@ -131,7 +134,7 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
     const relative = advantages(places.map((place) => returns[place] ?? 0));
     for (const [member, place] of places.entries()) advantageAt.set(place, relative[member]);
   }
-  const entries = played.map(({ results, steps, done, verdict, unused }, place) => {
+  const entries = played.flatMap(({ results, steps, done, verdict, unused }, place) => {
     const figures: Omit<Rollout, "steps"> = {
       return: verdict.return,
       normalized_return: verdict.return / Math.max(1, steps),
@@ -141,7 +144,10 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
       unused_actions: unused,
       advantage: advantageAt.get(place) ?? 0,
     };
-    return `{${results},${JSON.stringify(figures).slice(1)}`;
+    return [
+      results,
+      encoder.encode(`,${JSON.stringify(figures).slice(1)}${place + 1 < played.length ? ",{" : ""}`),
+    ];
   });
   const stats = {
     ...ownStatistics(env, outcomes),
@@ -151,5 +157,10 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
     std_return: populationDeviation(returns),
     mean_score: mean(played.map(({ verdict }) => verdict.score)),
   };
-  return `{"rollouts":[${entries.join(",")}],"stats":${JSON.stringify(stats)}}`;
+  const opening = `{"rollouts":[${played.length > 0 ? "{" : ""}`;
+  return concatBytes(
+    encoder.encode(opening),
+    ...entries,
+    encoder.encode(`],"stats":${JSON.stringify(stats)}}`),
+  );
 }

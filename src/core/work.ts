@@ -2,10 +2,10 @@ import { readMove } from "./action.ts";
 import type { Environment, Work } from "./environment.ts";
 import type { Plan } from "./episode.ts";
 import { GymError } from "./errors.ts";
+import { sizeOf } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 import { partsOf } from "./tools/message.ts";
 
-const CHARS_IN_A_VALUE = 50;
 const DEFAULT_ITEM_WORK = 300;
 const DEFAULT_STEP_WORK = 30;
 /** For each value of an item: checking it, hashing it and starting on it; and passing over it in a step. */
@@ -13,16 +13,6 @@ const ITEM_VALUE_WORK = 2;
 const ITEM_VALUE_WORK_IN_A_STEP = 0.05;
 /** For each value of an action: reading the most awkward text takes 0.15 µs a character. */
 const ACTION_VALUE_WORK = 7.5;
-
-/** The number of keys and values, with a text counting once more for every 50 characters. */
-export function sizeOf(value: unknown): number {
-  if (typeof value === "string") return 1 + value.length / CHARS_IN_A_VALUE;
-  if (typeof value !== "object" || value === null) return 1;
-  let size = 1;
-  if (Array.isArray(value)) for (const child of value) size += sizeOf(child);
-  else for (const key in value) size += sizeOf(key) + sizeOf(value[key as keyof object]);
-  return size;
-}
 
 type Rates = Required<Omit<Work, "action">> & Pick<Work, "action">;
 

@@ -4,6 +4,8 @@ import { LIMITS } from "../core/limits.ts";
 import { within } from "../objects/waiting.ts";
 
 const MAX_DISCARDED_BYTES = 2 * LIMITS.bankBytes;
+/** By default a stream is read 4 KB at a time, and most of the CPU goes on passing those on. */
+const CHUNK_BYTES = 64 * 1024;
 const STALL_MS = 1000;
 
 export async function readText(request: Request, limitBytes: number): Promise<string> {
@@ -31,14 +33,14 @@ export async function streamBody<T>(
   { body }: Request,
   use: (stream: ReadableStream<Uint8Array>) => Promise<T>,
 ): Promise<T> {
-  const reader = (body ?? new Blob([]).stream()).getReader();
+  const reader = (body ?? new Blob([]).stream()).getReader({ mode: "byob" });
   let reading: Promise<unknown> = Promise.resolve();
   let isOver = false;
   const stream = new ReadableStream({
     type: "bytes",
     async pull(controller): Promise<void> {
       if (isOver) return controller.error(new Error("The body is not wanted any more"));
-      const read = reader.read();
+      const read = reader.read(new Uint8Array(CHUNK_BYTES));
       reading = read;
       const { done, value } = await read;
       if (!done) return controller.enqueue(value);

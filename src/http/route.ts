@@ -44,6 +44,6 @@ export function route<Body = undefined, Query = undefined>(described: Route<Body
 
 export const JSON_LINES = "application/x-ndjson";
 
-export function jsonResponse(text: string, status = 200): Response {
+export function jsonResponse(text: string | Uint8Array, status = 200): Response {
   return new Response(text, { status, headers: { "content-type": "application/json" } });
 }

@@ -53,7 +53,7 @@ export async function playRollouts(
   env: Environment,
   request: RolloutsRequest,
   caller: Caller,
-): Promise<string> {
+): Promise<Uint8Array> {
   const distinct = new Map<string, Reset>();
   const resets = request.rollouts.map(({ reset: body }, index) => {
     const key = JSON.stringify(body);

@@ -1,8 +1,9 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { boundedParse } from "../../src/core/bounded-parse.ts";
-import { countJsonValues } from "../../src/core/json.ts";
+import { canonicalJson, countJsonValues, digest, utf8Length } from "../../src/core/json.ts";
 
 const many = (value, length = 150_000) => Array.from({ length }, () => structuredClone(value));
 const keyed = (value) => Object.fromEntries(many(value).map((part, index) => [`k${index}`, part]));
@@ -69,6 +70,23 @@ test("marks within text are not counted as values", () => {
     fc.property(fc.array(fc.string({ unit: fc.constantFrom(...'\\",:[{a') }), { minLength: 1 }), (texts) => {
       expect(countJsonValues(JSON.stringify(texts))).toBe(texts.length + 1);
     }),
+    { seed: 1 },
+  );
+});
+
+test("a list's digest, made piece by piece, is that of its whole text", () => {
+  fc.assert(
+    fc.property(fc.array(fc.option(fc.jsonValue(), { nil: undefined })), (list) => {
+      expect(digest(list)).toBe(createHash("sha256").update(canonicalJson(list)).digest("hex").slice(0, 32));
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a text's size is that of its UTF-8, lone surrogates included", () => {
+  const unit = fc.constantFrom("a", "\x7f", "\x80", "\u07ff", "\u0800", "\ud83d", "\ude00", "\uffff");
+  fc.assert(
+    fc.property(fc.string({ unit }), (text) => utf8Length(text) === Buffer.byteLength(text)),
     { seed: 1 },
   );
 });

@@ -33,3 +33,9 @@ test("16 MB of tiny values are refused before they are parsed", async () => {
   const reply = await server.request("POST", "/envs/osint/groups", body);
   expect(reply).toMatchObject({ status: 413, body: { detail: expect.stringContaining("keys and values") } });
 });
+
+test("an item of over 1 MB may hold only so many values", async () => {
+  const reset = { item: { ...item, graph: { nodes: {}, edges: empties(400_000) } } };
+  const reply = await server.request("POST", "/envs/osint/groups", { size: 1, reset });
+  expect(reply).toMatchObject({ status: 413, body: { detail: expect.stringContaining("200,000 values") } });
+});

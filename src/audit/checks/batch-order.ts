@@ -15,7 +15,7 @@ function inOneBatch(lab: Lab, runs: Run[]): Run[] {
     origin: () => ({ plan: problem.start.plan, ignored: [] }),
     actions,
   }));
-  const { rollouts }: RolloutsReply = JSON.parse(scoreRollouts(lab.env, plans));
+  const { rollouts }: RolloutsReply = JSON.parse(new TextDecoder().decode(scoreRollouts(lab.env, plans)));
   return runs.map((run, index) => ({
     ...run,
     return: rollouts[index]?.return ?? 0,

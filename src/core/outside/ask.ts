@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { boundedParse } from "../bounded-parse.ts";
 import { problemsOf } from "../errors.ts";
 import type { JsonObject } from "../json.ts";
 import { splitThinking } from "../replies/thinking.ts";
@@ -45,7 +46,7 @@ function* service<Result = JsonObject>(
   schema?: z.ZodType<Result>,
 ): Asking<Result> {
   const { answer } = yield* answerTo({ kind: "service", endpoint, request });
-  const parsed = schema?.safeParse(answer);
+  const parsed = schema && boundedParse(schema, answer);
   if (!parsed) return answer as Result;
   if (parsed.success) return parsed.data;
   const problems = problemsOf(parsed.error, ["answer"]).map(({ loc, msg }) => `${loc.join(".")}: ${msg}`);

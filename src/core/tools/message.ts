@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { boundedParse } from "../bounded-parse.ts";
 import type { Environment } from "../environment.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { branchesOf, fieldsOf, jsonSchemaOf } from "../json-schema.ts";
@@ -31,7 +32,7 @@ export function isMessageAction(env: Environment, action: unknown): action is Js
   if (beside.includes("message")) return false;
   if (!Object.keys(action).every((key) => key === "message" || beside.includes(key))) return false;
   const isAssistants = isObject(action.message) && action.message.role === "assistant";
-  if (fieldsOf(schema).includes("message")) return isAssistants && !schema.safeParse(action).success;
+  if (fieldsOf(schema).includes("message")) return isAssistants && !boundedParse(schema, action).success;
   const takesAnyField = branchesOf(jsonSchemaOf(schema)).some(
     ({ type, additionalProperties }) => type === undefined || additionalProperties,
   );
@@ -40,7 +41,7 @@ export function isMessageAction(env: Environment, action: unknown): action is Js
 
 /** The tool calls of an action, if it is a well-formed `{message}`. */
 export function callsIn(env: Environment, action: unknown): ToolCall[] {
-  if (!isMessageAction(env, action) || !AssistantMessage.safeParse(action.message).success) return [];
+  if (!isMessageAction(env, action) || !boundedParse(AssistantMessage, action.message).success) return [];
   return (action.message as AssistantMessage).tool_calls ?? [];
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { boundedParse } from "../bounded-parse.ts";
 import type { Environment, ToolDefinition } from "../environment.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { branchesOf, choicesOf, type JsonSchema, jsonSchemaOf } from "../json-schema.ts";
@@ -43,7 +44,7 @@ function namedTool(definition: ToolDefinition): Tool {
     name,
     description,
     parameters: withoutRefs(jsonSchemaOf(parameters)),
-    check: (args) => parameters.safeParse(args),
+    check: (args) => boundedParse(parameters, args),
     actionOf(args) {
       if (under === undefined) return { ...fixed, ...args };
       if (isText) return { ...fixed, text: JSON.stringify(args) };
@@ -91,7 +92,7 @@ function variantTool(name: string, description: string, variant: JsonSchema, sch
       name,
       description,
       parameters: { type: "object", properties: { action: variant }, required: ["action"] },
-      check: ({ action }) => schema.safeParse(action),
+      check: ({ action }) => boundedParse(schema, action),
       actionOf: ({ action }) => action,
       argumentsOf: (action) => ({ action }),
     };
@@ -102,7 +103,7 @@ function variantTool(name: string, description: string, variant: JsonSchema, sch
     name,
     description,
     parameters: { type: "object", properties: Object.fromEntries(fields), required: variant.required },
-    check: (args) => schema.safeParse({ ...fixed, ...args }),
+    check: (args) => boundedParse(schema, { ...fixed, ...args }),
     actionOf: (args) => ({ ...fixed, ...args }),
     argumentsOf: (action) => withoutFixed(action, fixed),
   };

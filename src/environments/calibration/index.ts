@@ -23,6 +23,7 @@ import {
 import { statistics } from "./statistics.ts";
 import { phaseOf, TASKS } from "./tasks.ts";
 import { render } from "./text.ts";
+import { work } from "./work.ts";
 
 interface State {
   /** The places of the item's choices, in the order shown. */
@@ -149,6 +150,7 @@ export const calibration = defineEnvironment<
   levels: ["mixed"],
   schemas: { item: Item, action: Action, observation: Observation, options: Options },
   maxSteps: 1,
+  work,
   generate,
   start({ random, history = noHistory(), ...setting }) {
     const order = shuffledOrder(setting.item.choices ?? [], random);

@@ -16,7 +16,7 @@ import {
 } from "../../core/wire.ts";
 import { openSocket } from "../../protocols/upgrade.ts";
 import { playBaseline, playRollouts } from "../../service/batches.ts";
-import { route } from "../route.ts";
+import { jsonResponse, route } from "../route.ts";
 
 const OfEpisode = z.object({ episode_id: Identifier });
 
@@ -86,7 +86,7 @@ export const playRoutes = [
     body: RolloutsRequest,
     bodyBytes: LIMITS.batchBodyBytes,
     reply: RolloutsReply,
-    handle: ({ gym, env, body, caller }) => playRollouts(gym, env, body, caller),
+    handle: async ({ gym, env, body, caller }) => jsonResponse(await playRollouts(gym, env, body, caller)),
   }),
   route({
     method: "post",

@@ -14,5 +14,5 @@ export const propose = (reset, payload) => begin(reset).step(actionOf(spelled(pa
 export function batch(reset, payloads) {
   const origin = () => ({ plan: planLocally(osintProposer, reset) });
   const rollouts = payloads.map((payload) => ({ origin, actions: [actionOf(spelled(payload))] }));
-  return JSON.parse(scoreRollouts(osintProposer, rollouts)).stats;
+  return JSON.parse(new TextDecoder().decode(scoreRollouts(osintProposer, rollouts))).stats;
 }

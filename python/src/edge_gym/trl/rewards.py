@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any, TypedDict
 
 from edge_gym.client import Client
+from edge_gym.errors import GymError
 from edge_gym.wire import Fields, Rollout, RolloutRequest
 
 ROLLOUTS_PER_REQUEST = 1024
@@ -25,11 +26,22 @@ def read_reset(column: ResetColumn) -> Fields:
     return dict(json.loads(column) if isinstance(column, str) else column)
 
 
+def _play_within_limits(client: Client, env: str, batch: Sequence[RolloutRequest]) -> list[Rollout]:
+    """Halves a batch that is too much for one request."""
+    try:
+        return client.rollouts(env, batch)["rollouts"]
+    except GymError as error:
+        if error.code != "too_large" or len(batch) == 1:
+            raise
+    half = len(batch) // 2
+    return _play_within_limits(client, env, batch[:half]) + _play_within_limits(client, env, batch[half:])
+
+
 def _play(client: Client, env: str, batch: Sequence[RolloutRequest]) -> list[Rollout]:
     return [
         rollout
         for start in range(0, len(batch), ROLLOUTS_PER_REQUEST)
-        for rollout in client.rollouts(env, batch[start : start + ROLLOUTS_PER_REQUEST])["rollouts"]
+        for rollout in _play_within_limits(client, env, batch[start : start + ROLLOUTS_PER_REQUEST])
     ]
 
 

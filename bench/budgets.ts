@@ -4,6 +4,7 @@ import { startRuntime } from "../src/cli/runtime.ts";
 import type { Environment } from "../src/core/environment.ts";
 import type { JsonObject } from "../src/core/json.ts";
 import { startEpisode } from "../src/core/play.ts";
+import { taskAtIndex } from "../src/core/reset.ts";
 import type { Result } from "../src/core/wire.ts";
 import { builtInEnvironments } from "../src/environments/index.ts";
 import { figure, median, printTable, quantile, spread } from "./figures.ts";
@@ -58,7 +59,7 @@ export async function measureCpu(): Promise<void> {
     let first = 0;
     for (let seed = 0; seed < WARM_UP_EPISODES + MEASURED_EPISODES; seed++) {
       if (seed === WARM_UP_EPISODES) [first, times.reset, times.step] = [times.reset[0] ?? 0, [], []];
-      const reset = { seed, task_id: env.tasks[seed % env.tasks.length]?.task_id, prompt: true };
+      const reset = { seed, task_id: taskAtIndex(env, seed), prompt: true };
       const { actions } = startEpisode(env, reset).play("heuristic");
       if (seed >= WARM_UP_EPISODES) played.push({ reset, actions });
       const { episode_id } = await timed("reset", reset);

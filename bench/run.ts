@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
 import { measureImport } from "./import.ts";
+import { measureLevelCpu, measureLevelItems } from "./levels.ts";
 import { measureScaling } from "./scaling.ts";
 import { stopServers } from "./servers.ts";
 import { compareThroughput } from "./throughput.ts";
@@ -21,6 +22,8 @@ const parts = new Map<string, () => Promise<void>>([
   ["scaling", measureScaling],
   ["usage", measureUsage],
   ["worst-cases", measureWorstCases],
+  ["level-cpu", measureLevelCpu],
+  ["level-items", measureLevelItems],
   ["import", measureImport],
 ]);
 

@@ -1,4 +1,4 @@
-// Pass rates, sizes and CPU time of osint's levels: npx tsx bench/osint-levels.ts [items a level]
+// Pass rates and sizes of osint's levels: npx tsx bench/osint-levels.ts [items a level]
 import { times } from "../src/core/generating.ts";
 import { mean, sum } from "../src/core/numbers.ts";
 import { type LocalEpisode, startEpisode } from "../src/core/play.ts";
@@ -8,17 +8,6 @@ import { osint } from "../src/environments/osint/index.ts";
 import { playFromPrompts } from "../test/environments/osint/solver.ts";
 
 const ITEMS = Number(process.argv[2] ?? 100);
-
-function cpuMs(job: () => unknown): number {
-  const began = process.cpuUsage();
-  job();
-  const { user, system } = process.cpuUsage(began);
-  return (user + system) / 1000;
-}
-
-function quantile(values: number[], share: number): string {
-  return (values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] as number).toFixed(2);
-}
 
 function passRate(episodes: LocalEpisode[]): string {
   return mean(episodes.map((episode) => Number(episode.verdict().passed))).toFixed(2);
@@ -36,7 +25,7 @@ const rows = times(10, (index) => {
   for (const episode of slipped) playFromPrompts(episode, "first run");
   const { links, kinds, people, events, interval } = knobsOf(level);
   const runs = interval > 0 ? Math.floor(LAST_DAY / interval) : 0;
-  const row = {
+  return {
     level,
     solver: passRate(solved),
     "misses a run": passRate(slipped),
@@ -48,15 +37,5 @@ const rows = times(10, (index) => {
     "all prompts": Math.round(mean(characters)),
     longest: Math.max(...characters),
   };
-  return { row, solved };
 });
-console.table(rows.map(({ row }) => row));
-
-// With more items than archives are cached, every file is written afresh.
-const resets = times(ITEMS, (seed) => cpuMs(() => start(10, seed)));
-const steps = (rows.at(-1)?.solved ?? []).flatMap(({ actions }, seed) => {
-  const episode = start(10, seed);
-  return actions.map((action) => cpuMs(() => episode.step(action)));
-});
-console.log(`Level 10, ms of CPU: reset ${quantile(resets, 0.5)} at the median`);
-console.log(`Step ${quantile(steps, 0.5)} at the median, ${quantile(steps, 0.95)} at the 95th percentile`);
+console.table(rows);

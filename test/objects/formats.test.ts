@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { corrected } from "../releases/corrections.ts";
 import { RIGGED, useServer } from "../server.ts";
 
 const server = useServer({ entry: RIGGED });
@@ -46,7 +47,13 @@ it("migrates a format 1 leaderboard, on which a failed episode raised a rank", a
     `UPDATE runs SET score = entry ->> 'mean_score', entry = json_remove(entry, '$.ranked_score'),
        settings = json_remove(settings, '$.revision')`,
   );
-  expect(await server.get("/leaderboard")).toEqual(before);
+  const after = await server.get("/leaderboard");
+  expect(corrected(after)).toEqual(corrected(before));
+  // Clopper and Pearson's, for a mean of 0.25 over 9.
+  expect(after.boards.flatMap(({ entries }) => entries).map(({ ci95 }) => ci95)).toContainEqual([
+    expect.closeTo(0.037, 2),
+    expect.closeTo(0.626, 2),
+  ]);
   expect(before.boards.flatMap(({ entries }) => entries)).toContainEqual(
     expect.objectContaining({ mean_score: 0.25, ranked_score: 0.225 }),
   );

@@ -1,5 +1,6 @@
-import { reported } from "../../core/estimates.ts";
+import { boundedIntervalOf, reported } from "../../core/estimates.ts";
 import { canonicalJson } from "../../core/json.ts";
+import type { Leaderboard } from "../../core/wire.ts";
 import { Formats, upgradeDatabase } from "../formats.ts";
 
 /** Format 1. A new catalogue is made like this, and then migrated like any other. */
@@ -20,18 +21,36 @@ function addRevisionToBoards(sql: SqlStorage): void {
   }
 }
 
+type Entry = Leaderboard["boards"][number]["entries"][number];
+
+function rankedEntries(sql: SqlStorage): { run_id: string; entry: Entry }[] {
+  const rows = sql.exec<{ run_id: string; entry: string }>(
+    "SELECT run_id, entry FROM runs WHERE entry NOTNULL",
+  );
+  return rows.toArray().map(({ run_id, entry }) => ({ run_id, entry: JSON.parse(entry) }));
+}
+
 function rankFailedEpisodesAsZero(sql: SqlStorage): void {
-  const query = "SELECT run_id, entry FROM runs WHERE entry NOTNULL";
-  for (const row of sql.exec<{ run_id: string; entry: string }>(query).toArray()) {
-    const entry = JSON.parse(row.entry);
+  for (const { run_id, entry } of rankedEntries(sql)) {
     const scored = entry.finished + entry.abandoned;
-    entry.ranked_score = reported((entry.mean_score * scored) / (scored + entry.failed));
-    const changed = [entry.ranked_score, JSON.stringify(entry), row.run_id];
+    entry.ranked_score = reported(((entry.mean_score ?? 0) * scored) / (scored + entry.failed));
+    const changed = [entry.ranked_score, JSON.stringify(entry), run_id];
     sql.exec("UPDATE runs SET score = ?, entry = ? WHERE run_id = ?", ...changed);
   }
 }
 
-const FORMATS = new Formats("catalogue", [addRevisionToBoards, rankFailedEpisodesAsZero]);
+/** An entry keeps no spread, so it gets the interval of the widest one: scores of only 0 and 1. */
+function widenIntervals(sql: SqlStorage): void {
+  for (const { run_id, entry } of rankedEntries(sql)) {
+    const count = entry.finished + entry.abandoned;
+    const sum = (entry.mean_score ?? 0) * count;
+    const sums = { count, clusters: count, countSquares: count, sum, sumSquares: sum, countTimesSum: sum };
+    const widened = { ...entry, ci95: boundedIntervalOf(sums, [0, 1]) };
+    sql.exec("UPDATE runs SET entry = ? WHERE run_id = ?", JSON.stringify(widened), run_id);
+  }
+}
+
+const FORMATS = new Formats("catalogue", [addRevisionToBoards, rankFailedEpisodesAsZero, widenIntervals]);
 
 export function openCatalogue(storage: DurableObjectStorage): SqlStorage {
   storage.sql.exec(TABLES);

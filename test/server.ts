@@ -21,18 +21,26 @@ export class TestServer {
   log = [];
   #lastRequestAt = 0;
 
-  constructor({ entry = BUILT_IN, settings = {}, key = undefined, stateDir = undefined } = {}) {
-    Object.assign(this, { entry, settings, key, stateDir });
+  /** `endpoints` is ENDPOINTS as an object, or a function that gives it, perhaps later, at each start. */
+  constructor({
+    entry = BUILT_IN,
+    settings = {},
+    endpoints = undefined,
+    key = undefined,
+    stateDir = undefined,
+  } = {}) {
+    Object.assign(this, { entry, settings, endpoints, key, stateDir });
   }
 
   async start() {
     if (!bundles.has(this.entry)) bundles.set(this.entry, bundleLimited(this.entry));
     this.stateDir ??= await mkdtemp(join(tmpdir(), "edge-gym-test-"));
+    const endpoints = typeof this.endpoints === "function" ? await this.endpoints() : this.endpoints;
     this.runtime = await startRuntime({
       script: await bundles.get(this.entry),
       stateDir: this.stateDir,
       port: this.runtime?.port,
-      settings: this.settings,
+      settings: { ENDPOINTS: JSON.stringify(endpoints), ...this.settings },
       onLog: (line) => this.log.push(line),
     });
     this.url = this.runtime.url;

@@ -58,12 +58,12 @@ class LocalServer {
 
   async #find(): Promise<FolderServer> {
     const worker = workerEntry(this.#named);
-    const { RETENTION_DAYS } = process.env;
+    const { RETENTION_DAYS, ENDPOINTS } = process.env;
     const server = await serverOf({
       stateDir: this.#stateDir,
       worker,
       embedded: true,
-      settings: { HOST_POOL: String(DEFAULT_HOST_POOL), LOG_LEVEL: "error", RETENTION_DAYS },
+      settings: { HOST_POOL: String(DEFAULT_HOST_POOL), LOG_LEVEL: "error", RETENTION_DAYS, ENDPOINTS },
       onLog: (line) => {
         if (line.startsWith('{"level":"error"')) note(line);
       },

@@ -6,14 +6,23 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { readEndpoints, redactMessage } from "../endpoints/setting.ts";
 import { RUNNING_MARK } from "../hang-watch.ts";
 import { keepRemovingEmptyFiles, removeEmptyFiles } from "./empty-files.ts";
+import { type Outbound, outboundTo } from "./outbound.ts";
 
 const COMPATIBILITY_DATE = "2026-04-26";
 const OBJECTS = { HOSTS: "EpisodeHost", RUNS: "Run", BANKS: "Bank", CATALOGUE: "Catalogue" };
 const CONTROL_FD = 3;
 
-export const SETTINGS = ["ADMIN_KEYS", "AGENT_KEYS", "HOST_POOL", "RETENTION_DAYS", "LOG_LEVEL"] as const;
+export const SETTINGS = [
+  "ADMIN_KEYS",
+  "AGENT_KEYS",
+  "HOST_POOL",
+  "RETENTION_DAYS",
+  "LOG_LEVEL",
+  "ENDPOINTS",
+] as const;
 
 export interface RuntimeOptions {
   /** The bundled Worker's code. */
@@ -43,7 +52,11 @@ export interface Runtime {
 }
 
 /** Settings come from the environment, so that no key is written to a file. */
-function configFor(settingNames: string[], { watchHangs, v8Flags = [] }: RuntimeOptions): string {
+function configFor(
+  settingNames: string[],
+  outbound: Outbound,
+  { watchHangs, v8Flags = [] }: RuntimeOptions,
+): string {
   const objects = Object.entries(OBJECTS);
   const namespaces = objects.map(
     ([, name]) => `(className = "${name}", uniqueKey = "edge-gym-${name}", enableSql = true)`,
@@ -65,7 +78,7 @@ function configFor(settingNames: string[], { watchHangs, v8Flags = [] }: Runtime
           bindings = [${bindings.join(", ")}])),
         (name = "state", disk = (writable = true)),
         (name = "host-files", disk = (writable = false)),
-        (name = "internet", network = (allow = []))],
+        ${outbound.services}],
       v8Flags = ${JSON.stringify(v8Flags)},
       sockets = [(name = "http", service = "gym", http = ())]);`;
 }
@@ -87,6 +100,8 @@ function endWithThisProcess(child: ChildProcess): void {
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const { script, stateDir, host = "127.0.0.1", port = 0, settings = {}, lockFd, onLog } = options;
   const address = host.includes(":") ? `[${host}]` : host;
+  const endpoints = readEndpoints(settings.ENDPOINTS);
+  const outbound = outboundTo(endpoints, COMPATIBILITY_DATE);
   const folder = await mkdtemp(join(tmpdir(), "edge-gym-"));
   const config = join(folder, "config.capnp");
   const hostFiles = resolve(stateDir, `edge-gym-${OBJECTS.HOSTS}`);
@@ -97,6 +112,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     config,
     configFor(
       SETTINGS.filter((name) => settings[name] !== undefined),
+      outbound,
       options,
     ),
   );
@@ -108,7 +124,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     `--directory-path=host-files=${hostFiles}`,
   ];
   const child = spawn(binary, ["serve", config, `--control-fd=${CONTROL_FD}`, ...flags], {
-    env: settings,
+    env: { ...settings, ...outbound.variables },
     stdio: ["ignore", "pipe", "pipe", "pipe", lockFd ?? "ignore"],
   });
   endWithThisProcess(child);
@@ -121,8 +137,10 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
         lastRun = { env: line.slice(RUNNING_MARK.length) };
         return;
       }
-      startLog?.push(line);
-      onLog?.(line);
+      // The Worker's own lines are clean, but workerd names an address that it could not reach.
+      const shown = line.startsWith('{"level":') ? line : redactMessage(line, endpoints.values());
+      startLog?.push(shown);
+      onLog?.(shown);
     });
   }
   const listening = once(createInterface(child.stdio[CONTROL_FD] as Readable), "line");

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { GymError, problemsOf } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
+import type { EndpointInfo } from "../core/outside/calls.ts";
 import { completionsUrl } from "./model.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -58,7 +59,18 @@ export function readEndpoints(setting: unknown): Endpoints {
 
 /** The one address that is requested for an endpoint. */
 export function urlOf(endpoint: Endpoint): string {
-  return "url" in endpoint ? new URL(endpoint.url).href : completionsUrl(endpoint.base_url);
+  const url = new URL("url" in endpoint ? endpoint.url : completionsUrl(endpoint.base_url));
+  url.hash = "";
+  return url.href;
+}
+
+/** What may be shown of the endpoints. */
+export function listEndpoints(endpoints: Endpoints): EndpointInfo[] {
+  return [...endpoints].map(([name, endpoint]) =>
+    "url" in endpoint
+      ? { name, kind: "service" }
+      : { name, kind: "model", model: endpoint.model, price: endpoint.price },
+  );
 }
 
 function without(text: string, secrets: string[]): string {

@@ -1,5 +1,6 @@
 import type { Environment } from "../core/environment.ts";
 import { GymError } from "../core/errors.ts";
+import { type Endpoints, readEndpoints } from "../endpoints/setting.ts";
 
 export interface Bindings {
   HOSTS: DurableObjectNamespace;
@@ -14,6 +15,8 @@ export interface Bindings {
   HOST_POOL?: string | number;
   RETENTION_DAYS?: string | number;
   LOG_LEVEL?: string;
+  /** JSON text, or the object that wrangler makes of a table. Read it with `endpointsOf`. */
+  ENDPOINTS?: unknown;
 }
 
 export interface Caller {
@@ -36,6 +39,14 @@ export function environmentOf({ environments }: Gym, id: string): Environment {
   if (env) return env;
   const known = [...environments.keys()].join(", ");
   throw new GymError("not_found", `Unknown environment "${id}"; this server has ${known}`);
+}
+
+let lastRead: { setting: unknown; endpoints: Endpoints } | undefined;
+
+/** All that the server may reach, by name. A malformed setting is a 503 that says what is wrong. */
+export function endpointsOf({ ENDPOINTS: setting }: Bindings): Endpoints {
+  if (!lastRead || lastRead.setting !== setting) lastRead = { setting, endpoints: readEndpoints(setting) };
+  return lastRead.endpoints;
 }
 
 export function retentionMs({ RETENTION_DAYS }: Bindings): number {

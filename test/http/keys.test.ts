@@ -60,6 +60,7 @@ const TABLE = {
   ],
   admin: [
     ["POST /runs", { env: "counter" }],
+    "GET /endpoints",
     "GET /runs",
     "DELETE /runs/{id}",
     "POST /runs/{id}/close",

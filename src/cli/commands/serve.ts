@@ -66,7 +66,9 @@ async function serve(flags: ServeFlags): Promise<void> {
 export function registerServe(program: Command): void {
   const command = program
     .command("serve")
-    .description("run the server on this machine; keys come from ADMIN_KEYS and AGENT_KEYS")
+    .description(
+      "run the server on this machine; keys come from ADMIN_KEYS and AGENT_KEYS, and outside services from ENDPOINTS",
+    )
     .option("--port <n>", "the port; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT)
     .option("--host <address>", "the address; any but loopback needs keys", "127.0.0.1")
     .addOption(

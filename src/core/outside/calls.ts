@@ -19,6 +19,15 @@ export const OutsideCall = z.object({
   usage: Usage.optional().describe("If the model's endpoint reports it"),
 });
 
+/** An entry of ENDPOINTS, without its key and its address. */
+export const EndpointInfo = z.object({
+  name: z.string(),
+  kind: OutsideCall.shape.kind,
+  model: z.string().optional(),
+  price: z.object({ input: z.number(), output: z.number() }).optional().describe("Dollars a million tokens"),
+});
+
+export type EndpointInfo = z.infer<typeof EndpointInfo>;
 export type Usage = z.infer<typeof Usage>;
 export type OutsideCall = z.infer<typeof OutsideCall>;
 export type Call = Pick<OutsideCall, "kind" | "endpoint" | "request">;

@@ -1,9 +1,12 @@
 import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { tasksWithLevels } from "../../core/levels.ts";
+import { EndpointInfo } from "../../core/outside/calls.ts";
 import { policyNames } from "../../core/play.ts";
 import { functionToolsOf } from "../../core/tools/tool.ts";
 import { EnvironmentInfo, Schemas, TaskInfo, ToolList } from "../../core/wire.ts";
+import { listEndpoints } from "../../endpoints/setting.ts";
+import { endpointsOf } from "../../objects/bindings.ts";
 import { schemasOf } from "../openapi.ts";
 import { route } from "../route.ts";
 
@@ -60,6 +63,14 @@ export const serviceDiscoveryRoutes = [
     access: "agent",
     reply: z.object({ role: z.enum(["admin", "agent"]) }),
     handle: ({ caller }) => ({ role: caller.role }),
+  }),
+  route({
+    method: "get",
+    path: "/endpoints",
+    summary: "The models and services that the server may ask, without their keys and addresses",
+    access: "admin",
+    reply: z.object({ endpoints: z.array(EndpointInfo) }),
+    handle: ({ gym }) => ({ endpoints: listEndpoints(endpointsOf(gym.bindings)) }),
   }),
 ];
 

@@ -1,5 +1,5 @@
 import { GymClientError } from "./errors.ts";
-import { newRequestId, resetRequestId, resuming, retrying, stepGuards } from "./retry.ts";
+import { newRequestId, replyReport, resetRequestId, resuming, retrying, stepGuards } from "./retry.ts";
 import { GymSession } from "./session.ts";
 import { type OpenSocket, openStandardSocket } from "./socket-link.ts";
 import {
@@ -121,9 +121,14 @@ export class GymClient {
     env: string,
     episode_id: string,
     action: unknown,
-    options?: Wire.StepOptions,
+    options?: Wire.ReportedStepOptions,
   ): Promise<Wire.ResultOf<Observation>> {
-    return this.#post(path`/envs/${env}/step`, { episode_id, action, ...stepGuards(options) });
+    return this.#post(path`/envs/${env}/step`, {
+      episode_id,
+      action,
+      ...stepGuards(options),
+      ...replyReport(options),
+    });
   }
 
   state(env: string, episode_id: string): Promise<Wire.EpisodeState> {
@@ -150,8 +155,8 @@ export class GymClient {
     ).action;
   }
 
-  settle(episodeId: string): Promise<Wire.GradeReply> {
-    return this.#post(path`/episodes/${episodeId}/settle`);
+  settle(episodeId: string, request?: Wire.SettleRequest): Promise<Wire.GradeReply> {
+    return this.#post(path`/episodes/${episodeId}/settle`, request);
   }
 
   deleteEpisode(episodeId: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { GymClientError } from "./errors.ts";
-import type { StepOptions } from "./types.ts";
+import type { ReplyReport, ReportedStepOptions, StepOptions } from "./types.ts";
 
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 5000;
@@ -75,6 +75,10 @@ export function stepGuards<AtStep>(options: StepOptions<AtStep> = {}): {
 } {
   if (typeof options === "string") return { request_id: options };
   return { request_id: options.request_id ?? newRequestId(), at_step: options.at_step };
+}
+
+export function replyReport(options: ReportedStepOptions = {}): ReplyReport {
+  return typeof options === "string" ? {} : { usage: options.usage, finish_reason: options.finish_reason };
 }
 
 /** A second episode matters only in a run or under a name, and an unkeyed reset is quicker. */

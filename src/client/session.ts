@@ -1,4 +1,11 @@
-import { newRequestId, type RetryOptions, resetRequestId, retrying, stepGuards } from "./retry.ts";
+import {
+  newRequestId,
+  type RetryOptions,
+  replyReport,
+  resetRequestId,
+  retrying,
+  stepGuards,
+} from "./retry.ts";
 import { type LinkOptions, SocketLink } from "./socket-link.ts";
 import type * as Wire from "./types.ts";
 
@@ -80,8 +87,8 @@ export class GymSession<Observation = unknown> {
     return this.reset({ episode_id, resume: true });
   }
 
-  step(action: unknown, options?: Wire.StepOptions): Promise<Wire.ResultOf<Observation>> {
-    return this.#askOfEpisode("step", action, stepGuards(options));
+  step(action: unknown, options?: Wire.ReportedStepOptions): Promise<Wire.ResultOf<Observation>> {
+    return this.#askOfEpisode("step", action, { ...stepGuards(options), ...replyReport(options) });
   }
 
   state(): Promise<Wire.EpisodeState> {

@@ -3,6 +3,7 @@ import type { ResetOptions as HostOptions } from "../core/reset.ts";
 import type {
   BankInfo,
   EnvironmentInfo,
+  ReplyReport,
   Result,
   RunEpisode,
   RunSummary,
@@ -62,4 +63,6 @@ export interface TaskList {
 
 /** A request id, or a step's guards. Without a request id of the caller's, the client makes one. */
 export type StepOptions<AtStep = number> = string | { request_id?: string; at_step?: AtStep };
+/** The same, with what the model's reply cost and why it ended. */
+export type ReportedStepOptions = string | (Exclude<StepOptions, string> & ReplyReport);
 export type GroupStepOptions = StepOptions<number | (number | null)[]>;

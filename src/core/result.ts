@@ -3,10 +3,10 @@ import { type Frame, fullObservation, judge, type Plan, type Verdict } from "./e
 import { messagesAfter } from "./tools/conversation.ts";
 import { callsIn } from "./tools/message.ts";
 import { functionToolsOf } from "./tools/tool.ts";
-import type { BankVersion, ChatMessage, FunctionTool, Result } from "./wire.ts";
+import type { BankVersion, ChatMessage, FunctionTool, Result, StoredReport } from "./wire.ts";
 
 /** What was sent and answered at one step. It is kept, so that reading never recomputes it. */
-export interface StepRecord extends Omit<Frame, "state"> {
+export interface StepRecord extends Omit<Frame, "state">, StoredReport {
   action?: unknown;
   prompt?: string;
   messages?: ChatMessage[];
@@ -19,6 +19,8 @@ export interface StepRecord extends Omit<Frame, "state"> {
   verdict?: Verdict;
   /** The episode was ended without an action. */
   settled?: boolean;
+  /** It was settled because the model could take no more. */
+  context_overflow?: true;
   /** The size of the episode's earlier steps. */
   bytes?: number;
 }

@@ -3,15 +3,16 @@ import { RULES, SPLITS } from "./environment.ts";
 import { Level } from "./levels.ts";
 import { LIMITS } from "./limits.ts";
 import { Identifier, MAX_FIRST_SEED, SeedSchema } from "./reset.ts";
+import { AnyReset, Fields, RequestId } from "./wire/fields.ts";
+import { ReplyReport, StoredReport, UsageTotals } from "./wire/usage.ts";
 
-const Fields = z.record(z.string(), z.unknown());
-const Interval = z.tuple([z.number(), z.number()]).nullable().describe("95%; null below two items");
-const RequestId = Identifier.nullish().describe("Makes a retry return the first reply");
+export * from "./wire/runs.ts";
+export * from "./wire/usage.ts";
+export { AnyReset };
 
 /** Stand-ins, which an environment's OpenAPI document replaces with its own schemas. */
 export const AnyAction = z.unknown().describe("The environment's action object, `{text}` or `{message}`");
 export const AnyObservation = z.unknown().describe("The environment's observation");
-export const AnyReset = z.custom<Record<string, unknown>>().describe("Reset options");
 
 export const Failure = z.object({
   code: z.string(),
@@ -101,11 +102,13 @@ export const Trajectory = z.object({
   reset: Fields.describe("The options that make this episode again"),
   parent: Parent.optional(),
   initial: Result,
-  steps: z.array(Result.extend({ action: AnyAction })),
+  steps: z.array(Result.extend({ action: AnyAction, ...StoredReport.shape })),
   step_count: z.int(),
   settlement: Result.optional().describe("How the episode was ended, if not by an action"),
   done: z.boolean(),
   grade: GradeReply.omit({ episode_id: true, task_id: true }).optional(),
+  usage: UsageTotals.shape.usage.optional().describe("The sum over the steps, if all of them are read"),
+  judge_usage: UsageTotals.shape.judge_usage.optional(),
 });
 
 export const AtStep = z.int().min(0).nullish().describe("Step only if the episode is at this step; else 409");
@@ -115,6 +118,7 @@ export const StepRequest = z.object({
   action: AnyAction,
   request_id: RequestId,
   at_step: AtStep,
+  ...ReplyReport.shape,
 });
 
 const MemberCount = z.int().min(1).max(LIMITS.groupMembers);
@@ -217,123 +221,6 @@ export const Schemas = z.object({
 
 export const BankInfo = BankVersion.extend({ count: z.int(), created_at: z.string() });
 
-export const RunRequest = z.strictObject({
-  env: Identifier,
-  name: Identifier.nullish(),
-  model: Identifier.nullish(),
-  sealed: z.boolean().nullish(),
-  locked: z.boolean().nullish().describe("Its episodes cannot pick their items or change its settings"),
-  episodes: z.int().min(1).nullish().describe("The most episodes that the run takes"),
-  reset: AnyReset.nullish().describe("Defaults for its episodes' resets"),
-  request_id: RequestId,
-});
-
-export const Figures = z.object({
-  count: z.int(),
-  items: z.int(),
-  mean_score: z.number().nullable(),
-  ci95: Interval,
-  mean_return: z.number().nullable(),
-  return_ci95: Interval,
-  pass_rate: z.number().nullable(),
-});
-
-export const Level50 = z.object({
-  level: z.number().describe("The fitted level at which half the episodes pass, or the end of the scale"),
-  bound: z.enum(["below", "above"]).nullable().describe("Set when it lies off the scale, beyond `level`"),
-  ci95: z
-    .tuple([z.number().nullable(), z.number().nullable()])
-    .describe("An end is null where the episodes set no limit"),
-});
-
-export const RunSummary = Figures.extend({
-  run_id: z.string(),
-  env: z.string(),
-  env_version: z.int(),
-  revision: z.int().describe("The environment's, when the run was made"),
-  mixed_revisions: z.boolean().describe("Some episodes ended under another revision"),
-  name: z.string().nullable(),
-  model: z.string().nullable(),
-  sealed: z.boolean(),
-  locked: z.boolean(),
-  episodes: z.int().nullable(),
-  reset: Fields,
-  created_at: z.string(),
-  status: z.enum(["open", "closing", "closed", "complete"]),
-  finished: z.int(),
-  pending: z.int(),
-  abandoned: z.int(),
-  failed: z.int(),
-  with_abandoned: z.object({ mean_score: z.number().nullable(), mean_return: z.number().nullable() }),
-  pass_at_k: z.record(z.string(), z.number()),
-  by_task: z.record(z.string(), Figures),
-  by_level: z.record(z.string(), Figures),
-  level_50: Level50.nullable().describe("Null until enough levels have been played"),
-  by_tag: z.record(z.string(), Figures),
-  more_tags: z.boolean().describe("There are tags beyond those in `by_tag`"),
-  score_histogram: z.array(z.int()).describe("Ten bins of equal width"),
-  curve: z.array(
-    Figures.omit({ items: true }).extend({
-      first: z.int(),
-      last: z.int(),
-      at: z.int().describe("When its last episode ended, in Unix milliseconds"),
-    }),
-  ),
-  normalizer: z.object({ mean: z.number(), std: z.number(), n_episodes: z.int(), window_size: z.int() }),
-  metrics: Fields,
-});
-
-export const EPISODE_STATUSES = ["finished", "abandoned", "failed"] as const;
-
-export const RunEpisode = z.object({
-  number: z.int().describe("The order in which it began, from 0"),
-  episode_id: z.string(),
-  status: z.enum(EPISODE_STATUSES),
-  task_id: z.string().nullable(),
-  level: z.int().optional(),
-  item_id: z.string().nullable(),
-  seed: SeedSchema.nullable(),
-  tags: z.array(z.string()),
-  step_count: z.int(),
-  score: z.number().nullable(),
-  passed: z.boolean().nullable(),
-  return: z.number().nullable(),
-  normalized_return: z.number().nullable(),
-  facts: z.unknown().optional(),
-  ended_at: z.string(),
-});
-
-export const PendingRunEpisode = RunEpisode.pick({ number: true, episode_id: true, tags: true }).extend({
-  status: z.literal("pending"),
-  task_id: z.string().nullable().describe("Null where the environment chose the task"),
-});
-
-export const Leaderboard = z.object({
-  boards: z.array(
-    z.object({
-      env: z.string(),
-      settings: Fields,
-      entries: z.array(
-        RunSummary.pick({
-          run_id: true,
-          name: true,
-          model: true,
-          created_at: true,
-          mean_score: true,
-          ci95: true,
-          mean_return: true,
-          finished: true,
-          abandoned: true,
-          failed: true,
-        }).extend({
-          rank: z.int(),
-          ranked_score: z.number().describe("The mean score with failed episodes as 0"),
-        }),
-      ),
-    }),
-  ),
-});
-
 export type Failure = z.infer<typeof Failure>;
 export type BankVersion = z.infer<typeof BankVersion>;
 export type BankInfo = z.infer<typeof BankInfo>;
@@ -357,10 +244,3 @@ export type BaselineRequest = z.infer<typeof BaselineRequest>;
 export type BaselineReply = z.infer<typeof BaselineReply>;
 export type EnvironmentInfo = z.infer<typeof EnvironmentInfo>;
 export type Schemas = z.infer<typeof Schemas>;
-export type RunRequest = z.infer<typeof RunRequest>;
-export type Figures = z.infer<typeof Figures>;
-export type Level50 = z.infer<typeof Level50>;
-export type RunSummary = z.infer<typeof RunSummary>;
-export type RunEpisode = z.infer<typeof RunEpisode>;
-export type PendingRunEpisode = z.infer<typeof PendingRunEpisode>;
-export type Leaderboard = z.infer<typeof Leaderboard>;

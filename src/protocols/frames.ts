@@ -3,7 +3,7 @@ import { type ErrorCode, GymError, tooLarge, validate } from "../core/errors.ts"
 import { exceedsBytes, isObject, parseJson } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Identifier } from "../core/reset.ts";
-import { GroupStepRequest } from "../core/wire.ts";
+import { GroupStepRequest, ReplyReport } from "../core/wire.ts";
 import { retryAfterSeconds } from "../objects/failures.ts";
 
 const FRAME_TYPES = ["reset", "step", "state", "grade", "group", "group_step", "mcp", "close"] as const;
@@ -13,6 +13,7 @@ const Envelope = z.strictObject({
   data: z.unknown().optional(),
   request_id: Identifier.nullish(),
   at_step: GroupStepRequest.shape.at_step,
+  ...ReplyReport.shape,
 });
 
 export type RequestFrame = z.infer<typeof Envelope>;

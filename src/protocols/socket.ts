@@ -138,7 +138,10 @@ class SocketSession {
     return reply;
   }
 
-  async #handle(env: Environment, { type, data, request_id, at_step }: RequestFrame): Promise<string> {
+  async #handle(
+    env: Environment,
+    { type, data, request_id, at_step, ...report }: RequestFrame,
+  ): Promise<string> {
     const episodes = this.#episodes;
     switch (type) {
       case "step": {
@@ -150,7 +153,7 @@ class SocketSession {
           ? JSON.stringify(
               await answerToolAction(new Tools(this.#connection, this.#harnessScope), data, guards),
             )
-          : await episodes.step(env, this.#episode, data, guards);
+          : await episodes.step(env, this.#episode, data, { ...guards, ...report });
         return replyFrame("observation", result, request_id);
       }
       case "reset":

@@ -2,7 +2,15 @@ import type { Environment } from "../core/environment.ts";
 import { GymError, invalid, locating } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
 import { readReset } from "../core/reset.ts";
-import type { ForkRequest, GroupRequest, GroupStepRequest, StepGuards } from "../core/wire.ts";
+import { storedReport } from "../core/usage.ts";
+import type {
+  ForkRequest,
+  GroupRequest,
+  GroupStepRequest,
+  ReplyReport,
+  SettleRequest,
+  StepGuards,
+} from "../core/wire.ts";
 import { type Caller, type Gym, poolSize } from "../objects/bindings.ts";
 import type { HostApi, Started, Target } from "../objects/host/api.ts";
 import { addressOf, looksGenerated, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
@@ -123,9 +131,11 @@ export class Episodes {
     return host.stepGroup(target, request);
   }
 
-  step(env: Environment, id: string, action: unknown, { request_id, at_step }: StepGuards): Promise<string> {
+  step(env: Environment, id: string, action: unknown, options: StepGuards & ReplyReport): Promise<string> {
     const { host, target } = this.locate(id, env.id);
-    return host.step(target, action, request_id ?? undefined, at_step ?? undefined);
+    const { request_id, at_step, usage, finish_reason } = options;
+    const report = usage || finish_reason ? storedReport(options, this.#caller.role === "agent") : undefined;
+    return host.step(target, action, request_id ?? undefined, at_step ?? undefined, report);
   }
 
   state(env: Environment, id: string): Promise<string> {
@@ -153,9 +163,9 @@ export class Episodes {
     return host.suggest(target, policy, asCall);
   }
 
-  settle(id: string): Promise<string> {
+  settle(id: string, request: SettleRequest = {}): Promise<string> {
     const { host, target } = this.locate(id);
-    return host.settle(target);
+    return host.settle(target, request);
   }
 
   remove(id: string): Promise<void> {

@@ -9,6 +9,7 @@ import {
   GroupStepReply,
   GroupStepRequest,
   Result,
+  SettleRequest,
   Trajectory,
 } from "../../core/wire.ts";
 import { route } from "../route.ts";
@@ -60,8 +61,9 @@ export const episodeRoutes = [
     path: "/episodes/{id}/settle",
     summary: "End an unfinished episode as if its steps had run out, and grade it",
     access: "agent",
+    body: SettleRequest,
     reply: GradeReply,
-    handle: ({ episodes, param }) => episodes.settle(param("id")),
+    handle: ({ episodes, param, body }) => episodes.settle(param("id"), body),
   }),
   route({
     method: "post",

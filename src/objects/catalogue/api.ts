@@ -89,7 +89,7 @@ export class CatalogueApi {
         settings: JSON.parse(row.settings),
         entries: [],
       };
-      board.entries.push({ rank: row.rank, ...JSON.parse(row.entry) });
+      board.entries.push({ rank: row.rank, usage: null, claimed_usage: null, ...JSON.parse(row.entry) });
       boards.set(key, board);
     }
     return { boards: [...boards.values()] };

@@ -3,14 +3,14 @@ import { GymError } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
 import { ORACLE } from "../../core/play.ts";
 import { resultOf } from "../../core/result.ts";
-import type { ForkRequest, GroupStepRequest } from "../../core/wire.ts";
+import type { ForkRequest, GroupStepRequest, SettleRequest, StoredReport } from "../../core/wire.ts";
 import { type Caller, environmentOf, type Gym, retentionMs } from "../bindings.ts";
 import { toGymError } from "../failures.ts";
 import { logEvent } from "../log.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { EpisodeHolder } from "../run/closing.ts";
 import type { HostAlarm } from "./alarm.ts";
-import type { Cohort, PreparedAction } from "./cohort.ts";
+import { type Cohort, type PreparedAction, withReport } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
 import { copyHistory } from "./forks.ts";
 import { earlierReceipt, stepGroup } from "./groups.ts";
@@ -26,6 +26,7 @@ import {
   resultText,
   type StepRange,
   stateOf,
+  stepRecords,
   suggestionOf,
   trajectoryOf,
 } from "./replies.ts";
@@ -95,8 +96,9 @@ export class HostApi implements EpisodeHolder {
     });
   }
 
-  #settle(cohort: Cohort, member: number): void {
-    if (settleMember(this.#gym, cohort, member) && cohort.header.run) this.#alarm.scheduleDelivery();
+  #settle(cohort: Cohort, member: number, contextOverflow?: true): void {
+    if (settleMember(this.#gym, cohort, member, contextOverflow) && cohort.header.run)
+      this.#alarm.scheduleDelivery();
   }
 
   /** Call it before the write is awaited, so that the alarm is committed with the last step. */
@@ -162,7 +164,13 @@ export class HostApi implements EpisodeHolder {
     return started;
   }
 
-  step(target: Target, action: unknown, requestId?: string, atStep?: number): Promise<string> {
+  step(
+    target: Target,
+    action: unknown,
+    requestId?: string,
+    atStep?: number,
+    report?: StoredReport,
+  ): Promise<string> {
     return this.#durably(() => {
       const { member, caller } = target;
       const cohort = this.#cohorts.open(target, target.env);
@@ -186,7 +194,7 @@ export class HostApi implements EpisodeHolder {
         this.#settle(cohort, member);
         throw new GymError("fault", "The server failed, which ends a sealed episode; its log has the cause");
       }
-      cohort.appendAction(member, prepared, requestId);
+      cohort.appendAction(member, withReport(prepared, report), requestId);
       if (prepared.record.done) this.#noteEnd(cohort, member);
       return resultText(cohort, member, prepared.record, concealed);
     }, target.cohort);
@@ -255,7 +263,9 @@ export class HostApi implements EpisodeHolder {
   }
 
   trajectory(target: Target, range: StepRange): Promise<string> {
-    return this.#read(target, (cohort, concealed) => trajectoryOf(cohort, target.member, concealed, range));
+    return this.#read(target, (cohort, concealed) =>
+      trajectoryOf(cohort, target.member, concealed, stepRecords(cohort, target.member, range)),
+    );
   }
 
   suggest(target: Target, policy: string, asCall: boolean): Promise<string> {
@@ -268,9 +278,9 @@ export class HostApi implements EpisodeHolder {
     });
   }
 
-  settle(target: Target): Promise<string> {
+  settle(target: Target, { reason }: SettleRequest = {}): Promise<string> {
     return this.#read(target, (cohort) => {
-      this.#settle(cohort, target.member);
+      this.#settle(cohort, target.member, reason === "context_overflow" || undefined);
       return gradeOf(this.#gym, cohort, target.member);
     });
   }

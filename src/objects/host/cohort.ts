@@ -2,6 +2,7 @@ import type { Frame } from "../../core/episode.ts";
 import { tooLarge } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { StepRecord } from "../../core/result.ts";
+import type { StoredReport } from "../../core/wire.ts";
 import type { CohortHeader } from "./header.ts";
 import { fitsRows, type Journal } from "./journal.ts";
 import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from "./row-keys.ts";
@@ -83,6 +84,14 @@ export function prepare(record: StepRecord, state: unknown): PreparedStep {
   const prepared = { record, body: JSON.stringify(record), state: JSON.stringify(state) ?? "null" };
   if (!fitsRows(prepared)) throw new Error("The environment gave a result or a state too large to store");
   return prepared;
+}
+
+/** What the player said of its reply is stored on the first of the action's steps. */
+export function withReport(action: PreparedAction, report: StoredReport | undefined): PreparedAction {
+  const [first, ...later] = action.steps;
+  if (!first || !report) return action;
+  const record = { ...first.record, ...report };
+  return { ...action, steps: [{ ...first, record, body: JSON.stringify(record) }, ...later] };
 }
 
 export function frameOf({ body, state }: Entry): Frame & StepRecord {

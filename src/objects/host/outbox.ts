@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { countReplies } from "../../core/reply-counts.ts";
 import type { Gym } from "../bindings.ts";
 import { logError } from "../log.ts";
 import { CALLS_AT_ONCE } from "../rpc.ts";
@@ -8,7 +9,7 @@ import { type Backoff, backOff, within } from "../waiting.ts";
 import type { Cohort } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
 import type { Address } from "./ids.ts";
-import { lastRecord, trajectoryOf } from "./replies.ts";
+import { lastRecord, stepRecords, trajectoryOf } from "./replies.ts";
 import { memberOfOutboxKey, outboxKey } from "./row-keys.ts";
 
 const DELIVERIES_PER_PASS = 512;
@@ -25,7 +26,9 @@ interface Parcel {
 
 function deliveryOf(cohort: Cohort, member: number): Delivery {
   const { plan, run, reset, bank } = cohort.header;
-  const { step, settled, verdict } = lastRecord(cohort, member);
+  const last = lastRecord(cohort, member);
+  const { step, settled, verdict } = last;
+  const steps = stepRecords(cohort, member);
   return {
     number: (run?.first_number ?? 0) + member,
     episode_id: cohort.header.ids[member] as string,
@@ -39,7 +42,8 @@ function deliveryOf(cohort: Cohort, member: number): Delivery {
     tags: (reset.tags as string[] | undefined) ?? [],
     step_count: step,
     verdict,
-    trajectory: JSON.stringify(trajectoryOf(cohort, member, false)),
+    replies: countReplies([cohort.header.initial, ...steps, ...(settled ? [last] : [])]),
+    trajectory: JSON.stringify(trajectoryOf(cohort, member, false, steps)),
   };
 }
 

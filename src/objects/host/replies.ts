@@ -3,8 +3,10 @@ import { GymError, tooLarge } from "../../core/errors.ts";
 import { exceedsBytes } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { LocalEpisode } from "../../core/play.ts";
+import { usageOf } from "../../core/reply-counts.ts";
 import { isInline, resultOf, type StepRecord } from "../../core/result.ts";
 import { messageFor } from "../../core/tools/calls.ts";
+import { reportedUsage } from "../../core/usage.ts";
 import type { EpisodeState, GradeReply, Trajectory } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { countedVerdict } from "../run/delivery.ts";
@@ -86,16 +88,22 @@ export function gradeOf(gym: Gym, cohort: Cohort, member: number): GradeReply {
   return { episode_id: idOf(cohort, member), task_id, ...gradeFields(verdictOf(gym, cohort, member)) };
 }
 
+export function stepRecords(cohort: Cohort, member: number, range: StepRange = {}): StepRecord[] {
+  const { step } = lastRecord(cohort, member);
+  const { offset = 0, limit = step } = range;
+  return cohort.bodies(member, offset + 1, Math.min(step, offset + limit)).map((body) => JSON.parse(body));
+}
+
 export function trajectoryOf(
   cohort: Cohort,
   member: number,
   concealed: boolean,
-  range: StepRange = {},
+  records: StepRecord[],
 ): Trajectory {
   const { header } = cohort;
   const episode_id = idOf(cohort, member);
   const last = lastRecord(cohort, member);
-  const { offset = 0, limit = last.step } = range;
+  const spent = usageOf(records.length === last.step ? [header.initial, ...records] : []);
   const { task_id, rules, level, run_id, tags, prompt } = header.reset;
   // An inline item holds its truth, so it is shown only at the end.
   const item = last.done && isInline(header) ? header.plan.item : undefined;
@@ -110,14 +118,23 @@ export function trajectoryOf(
       : { ...header.reset, item },
     parent: header.parent,
     initial: resultOf(header, episode_id, header.initial, concealed),
-    steps: cohort.bodies(member, offset + 1, Math.min(last.step, offset + limit)).map((body) => {
-      const record: StepRecord = JSON.parse(body);
-      return { action: record.action, ...resultOf(header, episode_id, record, concealed) };
+    steps: records.map((record) => {
+      const { action, usage, usage_claimed, finish_reason } = record;
+      return {
+        action,
+        usage,
+        usage_claimed,
+        finish_reason,
+        ...resultOf(header, episode_id, record, concealed),
+      };
     }),
     step_count: last.step,
     settlement: last.settled ? resultOf(header, episode_id, last, concealed) : undefined,
     done: last.done,
     grade: last.verdict && gradeFields(last.verdict),
+    usage: reportedUsage(spent.usage) ?? undefined,
+    // A judge reads the truth, so its tokens tell how long that is.
+    judge_usage: concealed ? undefined : (reportedUsage(spent.judge_usage) ?? undefined),
   };
 }
 

@@ -122,14 +122,14 @@ export function noteFault(cohort: Cohort, member: number): void {
 }
 
 /** Ends an unfinished member. If a fault stopped it, or it cannot be settled, it ends with no verdict. */
-function prepareSettlement(gym: Gym, cohort: Cohort, member: number): PreparedStep {
+function prepareSettlement(gym: Gym, cohort: Cohort, member: number, context_overflow?: true): PreparedStep {
   const { header } = cohort;
   const head = cohort.head(member);
   const env = currentEnvironment(gym, header);
   if (env && header.faults?.[member] !== head.index) {
     try {
       const frame = settle(env, header.plan, frameOf(head));
-      return prepare({ ...recordOf(env, header, frame), settled: true }, frame.state);
+      return prepare({ ...recordOf(env, header, frame), settled: true, context_overflow }, frame.state);
     } catch (error) {
       logError("fault", error, { episode_id: header.ids[member] });
     }
@@ -145,9 +145,9 @@ export function logEnd({ bindings }: Gym, { header }: Cohort, member: number): v
 }
 
 /** Ends the member, and returns whether it was still unfinished. */
-export function settleMember(gym: Gym, cohort: Cohort, member: number): boolean {
+export function settleMember(gym: Gym, cohort: Cohort, member: number, contextOverflow?: true): boolean {
   if (cohort.head(member).done) return false;
-  cohort.append(member, prepareSettlement(gym, cohort, member));
+  cohort.append(member, prepareSettlement(gym, cohort, member, contextOverflow));
   logEnd(gym, cohort, member);
   return true;
 }

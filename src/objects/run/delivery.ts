@@ -1,5 +1,6 @@
 import type { Rules } from "../../core/environment.ts";
 import type { Seed, Verdict } from "../../core/episode.ts";
+import type { ReplyCounts } from "../../core/reply-counts.ts";
 import type { BankVersion } from "../../core/wire.ts";
 
 /** An ended episode on its way to its run. With no verdict, it failed through a fault of the server. */
@@ -16,6 +17,8 @@ export interface Delivery {
   tags: string[];
   step_count: number;
   verdict?: Verdict;
+  /** Missing if the episode was lost, or its host runs release 0.1.0. */
+  replies?: ReplyCounts;
   /** JSON. */
   trajectory: string;
 }

@@ -29,5 +29,7 @@ export function leaderboardEntry(summary: RunSummary, { settled }: RunTotals): U
     finished,
     abandoned,
     failed,
+    usage: !summary.usage_claimed && summary.usage_share === 1 ? summary.usage : null,
+    claimed_usage: summary.usage_claimed ? summary.usage : null,
   };
 }

@@ -36,6 +36,8 @@ export interface RunSettings {
   revision: number;
   name: string | null;
   model: string | null;
+  system?: string;
+  sampling?: JsonObject;
   sealed: boolean;
   locked?: boolean;
   episodes: number | null;
@@ -88,6 +90,8 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
     revision: env.revision,
     name: request.name ?? null,
     model: request.model ?? null,
+    system: request.system ?? undefined,
+    sampling: request.sampling ?? undefined,
     sealed,
     locked: request.locked ?? false,
     episodes,

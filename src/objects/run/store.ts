@@ -4,6 +4,7 @@ import { EPISODE_STATUSES, type RunEpisode } from "../../core/wire.ts";
 import { tablesIn } from "../sql.ts";
 import { PendingEpisodes } from "./pending.ts";
 import { RUN_FORMATS, TABLES } from "./schema.ts";
+import { listedReplies } from "./totals.ts";
 import { readTrajectory, writeTrajectory } from "./trajectories.ts";
 
 const SCORE = "(body ->> 'score')";
@@ -51,6 +52,12 @@ export class RunStore {
 
   #json<T>(query: string, ...bound: unknown[]): T[] {
     return [...this.#sql.exec<{ body: string }>(query, ...bound)].map(({ body }) => JSON.parse(body));
+  }
+
+  /** Those that release 0.1.0 stored lack the counts of their replies. */
+  #episodes(query: string, ...bound: unknown[]): RunEpisode[] {
+    const stored = this.#json<RunEpisode>(query, ...bound);
+    return stored.map((episode) => ("turns" in episode ? episode : Object.assign(episode, listedReplies())));
   }
 
   read<T>(name: Sheet): T {
@@ -105,7 +112,7 @@ export class RunStore {
       "body ->> 'passed' = ?": passed === undefined ? undefined : Number(passed),
       [afterCursor]: cursor,
     }).filter(([, value]) => value !== undefined);
-    return this.#json(
+    return this.#episodes(
       `SELECT body FROM ${tag === undefined ? "episodes" : "tagged CROSS JOIN episodes USING (number)"}
        WHERE ${["TRUE", ...conditions.map(([condition]) => condition)].join(" AND ")}
        ORDER BY ${rank ? `${rank}, ${number}` : `${number} ${order === "asc" ? "ASC" : "DESC"}`} LIMIT ?`,
@@ -115,15 +122,16 @@ export class RunStore {
   }
 
   episode(number: number): RunEpisode | undefined {
-    return this.#json<RunEpisode>("SELECT body FROM episodes WHERE number = ?", number)[0];
+    return this.#episodes("SELECT body FROM episodes WHERE number = ?", number)[0];
   }
 
   /** One JSON object: the episode's entry in the run's list, merged with its trajectory. */
   exportLine(episode: RunEpisode): string {
     const trajectory = readTrajectory(this.#sql, episode.number);
     if (!trajectory) return JSON.stringify(episode);
-    // The trajectory has these two already.
-    const { episode_id: _id, step_count: _steps, ...listed } = episode;
+    // The trajectory has these already, the usages unless they are null.
+    const { episode_id: _id, step_count: _steps, usage, judge_usage, ...rest } = episode;
+    const listed = { ...rest, usage: usage && undefined, judge_usage: judge_usage && undefined };
     return `${JSON.stringify(listed).slice(0, -1)},${trajectory.slice(1)}`;
   }
 }

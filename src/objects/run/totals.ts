@@ -3,6 +3,7 @@ import { outcomeOf } from "../../core/episode.ts";
 import { meanOf } from "../../core/estimates.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { describeWindow, normalizeReturn, type Recent, slideWindow } from "../../core/normalizer.ts";
+import { addReplyCounts, type ReplyCounts, reportReplies } from "../../core/reply-counts.ts";
 import {
   addEpisode,
   emptyTotals,
@@ -10,6 +11,7 @@ import {
   reportTotals,
   type Totals,
 } from "../../core/run-totals.ts";
+import { reportedUsage } from "../../core/usage.ts";
 import type { RunEpisode, RunSummary } from "../../core/wire.ts";
 import { logError } from "../log.ts";
 import type { RunCounters } from "./counters.ts";
@@ -24,6 +26,9 @@ export interface RunTotals {
   totals: Totals;
   /** Sums over finished and abandoned episodes alike. */
   settled: { score: number; return: number };
+  /** Of all ended episodes, and of those that are in the mean. */
+  replies?: ReplyCounts;
+  scoredReplies?: ReplyCounts;
   window: Recent[];
   tally?: unknown;
   history?: unknown;
@@ -57,6 +62,19 @@ export function loggingFaults(work: () => void): void {
   }
 }
 
+export function listedReplies(
+  replies?: ReplyCounts,
+): Pick<RunEpisode, "turns" | "unreadable" | "cut_off" | "context_overflow" | "usage" | "judge_usage"> {
+  return {
+    turns: replies?.turns ?? null,
+    unreadable: replies?.unreadable ?? null,
+    cut_off: replies?.with_finish_reason ? replies.cut_off : null,
+    context_overflow: Boolean(replies?.context_overflows),
+    usage: reportedUsage(replies?.usage ?? null),
+    judge_usage: reportedUsage(replies?.judge_usage ?? null),
+  };
+}
+
 /** Counts one episode into `runTotals` and `item`, and returns its line in the run's list. */
 export function countEpisode(
   env: Environment | undefined,
@@ -65,11 +83,14 @@ export function countEpisode(
   item: ItemTotals,
   delivery: Delivery,
 ): RunEpisode {
-  const { number, episode_id, task_id, level, item_id, seed, tags, step_count, settled } = delivery;
+  const { number, episode_id, task_id, level, item_id, seed, tags, step_count, replies } = delivery;
+  // Left out of the mean, overflows would flatter a model that talks until its context is full.
+  const abandoned = delivery.settled && !replies?.context_overflows;
   const verdict = countedVerdict(delivery, sealed);
   const now = Date.now();
-  const status = !verdict ? "failed" : settled ? "abandoned" : "finished";
+  const status = !verdict ? "failed" : abandoned ? "abandoned" : "finished";
   runTotals[status] += 1;
+  if (replies) runTotals.replies = addReplyCounts(runTotals.replies, replies);
   const listed: RunEpisode = {
     number,
     episode_id,
@@ -84,13 +105,15 @@ export function countEpisode(
     passed: verdict?.passed ?? null,
     return: verdict?.return ?? null,
     normalized_return: null,
+    ...listedReplies(replies),
     facts: verdict?.facts,
     ended_at: new Date(now).toISOString(),
   };
   if (!verdict || task_id === null) return listed;
   runTotals.settled.score += verdict.score;
   runTotals.settled.return += verdict.return;
-  if (settled && !sealed) return listed;
+  if (abandoned && !sealed) return listed;
+  if (replies) runTotals.scoredReplies = addReplyCounts(runTotals.scoredReplies, replies);
 
   const { score, passed } = verdict;
   addEpisode(runTotals.totals, item, {
@@ -128,6 +151,7 @@ export function summaryOf(
   const { env, env_version, revision, name, model, sealed, episodes, reset } = settings;
   const { finished, abandoned, failed, settled } = runTotals;
   const pending = pendingCount(counters, runTotals);
+  const figures = reportTotals(runTotals.totals);
   const ended = counters.closed ? (pending > 0 ? "closing" : "closed") : "open";
   return {
     run_id,
@@ -137,6 +161,8 @@ export function summaryOf(
     mixed_revisions: runTotals.mixed_revisions ?? false,
     name,
     model,
+    system: settings.system ?? null,
+    sampling: settings.sampling ?? null,
     sealed,
     locked: sealed || settings.locked === true,
     episodes,
@@ -147,7 +173,8 @@ export function summaryOf(
     pending,
     abandoned,
     failed,
-    ...reportTotals(runTotals.totals),
+    ...figures,
+    ...reportReplies(runTotals.replies, runTotals.scoredReplies, figures.count),
     with_abandoned: {
       mean_score: meanOf({ count: finished + abandoned, sum: settled.score }),
       mean_return: meanOf({ count: finished + abandoned, sum: settled.return }),

@@ -2,6 +2,7 @@
 export * as z from "zod";
 export { type Match, matchAnswer } from "./core/answers/match.ts";
 export type { MatchOptions, Verdict as MatchVerdict } from "./core/answers/verdict.ts";
+export { moveCredit, type Share, shareEqually } from "./core/credit.ts";
 export { defineEnvironment } from "./core/define.ts";
 export {
   type Definition,
@@ -40,6 +41,14 @@ export type { ScriptedAnswers } from "./core/outside/script.ts";
 export { Random } from "./core/random.ts";
 export { type StatedAnswer, statedAnswer } from "./core/replies/stated-answer.ts";
 export { type SplitReply, splitThinking } from "./core/replies/thinking.ts";
-export { gate, type Rubric, type RubricResult, rubric, weightedSum } from "./core/rubrics.ts";
+export {
+  gate,
+  type Rubric,
+  type RubricReport,
+  type RubricResult,
+  reportOf,
+  rubric,
+  weightedSum,
+} from "./core/rubrics.ts";
 export { createGym, type GymWorker } from "./gym.ts";
 export type { Bindings } from "./objects/bindings.ts";

@@ -10,6 +10,7 @@ import { checkTask } from "../core/reset.ts";
 import { checkBatchOrder } from "./checks/batch-order.ts";
 import { checkBlindPolicies } from "./checks/blind.ts";
 import { checkConfidence } from "./checks/confidence.ts";
+import { checkCredit } from "./checks/credit.ts";
 import { checkDeterminism } from "./checks/determinism.ts";
 import { checkExtremes } from "./checks/extremes.ts";
 import { checkGroups } from "./checks/groups.ts";
@@ -82,6 +83,7 @@ const CHECKS: Check[] = [
   { check: "idleness", parts: 4, run: checkIdleness, tried: "finishing at once, with nothing done" },
   { check: "thinking", parts: 3, run: checkThinking, tried: "the oracle's actions with thinking added, and only thought" },
   { check: "batches", parts: 2, run: checkBatchOrder, tried: "a rollout at the head of a batch, and after another" },
+  { check: "credit", parts: 5, run: checkCredit, tried: "the credit of each step, which must add up and give nothing to padding" },
   { check: "learning", parts: 40, run: checkLearning, tried: "lookups and bag-of-words models, trained on the oracle's play of other items" },
   { check: "loops", parts: 22, run: checkLoops, tried: "stalling, cycles of two actions, and padding with invented actions" },
   { check: "search", parts: 20, run: search, tried: "a beam search and an evolutionary one, for sequences that beat the oracle, or return much while failing" },

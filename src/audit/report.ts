@@ -17,6 +17,7 @@ export type FindingKind =
   | "doing_nothing"
   | "thinking"
   | "batch_order"
+  | "credit"
   | "memorisation"
   | "forbidden_code"
   | "leak"

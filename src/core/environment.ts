@@ -249,6 +249,14 @@ export interface Definition<
   forfeit?: number;
   /** By default the score is the return, clamped to 0 to 1. */
   grade?(state: NoInfer<State>, ending: Setting<Item, Options> & { return: number }): Grade<Facts>;
+  /**
+   * Shares an ended episode's return among its steps: a number for each, adding up as `rewards` do.
+   * By default, or given `undefined`, the credit is the rewards. See `moveCredit`.
+   */
+  credit?(
+    state: NoInfer<State>,
+    ending: Setting<Item, Options> & { rewards: number[] },
+  ): number[] | undefined;
   /** Further fields of the state route. Never the truth. */
   describe?(state: NoInfer<State>, setting: Setting<Item, Options>): JsonObject;
 

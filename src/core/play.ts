@@ -1,4 +1,5 @@
 import { readMove } from "./action.ts";
+import { creditOf } from "./credit.ts";
 import type { Environment, View } from "./environment.ts";
 import {
   advance,
@@ -95,6 +96,18 @@ export class LocalEpisode {
   fork(): LocalEpisode {
     const frames = [...this.frames.slice(0, -1), { ...this.frame, state: structuredClone(this.frame.state) }];
     return new LocalEpisode(this.env, this.plan, frames, [...this.actions]);
+  }
+
+  /** Each step's share of the return, with an unfinished episode settled first. */
+  credit(): number[] {
+    const ending = settle(this.env, this.plan, this.frame);
+    const earlier = this.frames.slice(1).filter((frame) => frame !== ending);
+    return creditOf(
+      this.env,
+      this.plan,
+      ending,
+      earlier.map(({ reward }) => reward ?? 0),
+    );
   }
 
   /** The verdict, with an unfinished episode settled first. */

@@ -1,3 +1,4 @@
+import { creditOf } from "./credit.ts";
 import type { Environment } from "./environment.ts";
 import { type Frame, fullObservation, judge, type Plan, type Verdict } from "./episode.ts";
 import { messagesAfter } from "./tools/conversation.ts";
@@ -17,6 +18,7 @@ export interface StepRecord extends Omit<Frame, "state">, StoredReport {
   whole_digest?: string;
   /** Once done. */
   verdict?: Verdict;
+  step_credit?: number[];
   /** The episode was ended without an action. */
   settled?: boolean;
   /** It was settled because the model could take no more. */
@@ -38,11 +40,13 @@ export function isInline({ plan, bank }: Origin): boolean {
   return !bank && plan.item_id.startsWith("inline:");
 }
 
+/** `earlier` gives the rewards of the steps before this frame, and is called only at the end. */
 export function recordOf(
   env: Environment,
   { plan, run }: Origin,
   frame: Frame,
   action?: unknown,
+  earlier: () => readonly number[] = () => [],
 ): StepRecord {
   const { step, observation, reward, done, truncated, breakdown, revealed, info, read, forfeited } = frame;
   const { task_id, rules, level, chat } = plan;
@@ -69,6 +73,7 @@ export function recordOf(
     messages,
     tools: chat && reward === null ? functionToolsOf(env) : undefined,
     verdict,
+    step_credit: done ? creditOf(env, plan, frame, earlier()) : undefined,
     action,
     settled: undefined,
     bytes: undefined,
@@ -123,6 +128,8 @@ export function resultOf(
   if (record.messages) metadata.messages = record.messages;
   if (record.tools) metadata.tools = record.tools;
   if (record.call_index) metadata.call_index = record.call_index;
+  if (record.step_credit && !concealed && info?.step_credit === undefined)
+    metadata.step_credit = record.step_credit;
   if (record.read && info?.read === undefined) metadata.read = record.read;
   return {
     episode_id,

@@ -1,4 +1,5 @@
 import { concatBytes } from "@noble/hashes/utils.js";
+import { creditOf, stepAdvantages } from "./credit.ts";
 import type { Environment, Outcome } from "./environment.ts";
 import { advance, begin, judge, outcomeOf, type Plan, settle, type Verdict } from "./episode.ts";
 import { locating, tooLarge } from "./errors.ts";
@@ -44,14 +45,16 @@ interface Played {
   unused: number;
   done: boolean;
   verdict: Verdict;
+  credit: number[];
 }
 
 function play(env: Environment, origin: Origin, actions: readonly unknown[], budget: ReplyBudget): Played {
   const { plan } = origin;
   let frame = begin(env, plan);
-  let verdict: Verdict | undefined;
+  let last: StepRecord | undefined;
+  const rewards: number[] = [];
   const write = (record: StepRecord): string => {
-    verdict = record.verdict;
+    last = record;
     const result: Result = resultOf(origin, null, record, false);
     return budget.spend(JSON.stringify(result));
   };
@@ -59,7 +62,8 @@ function play(env: Environment, origin: Origin, actions: readonly unknown[], bud
     const records: StepRecord[] = [];
     for (const part of partsOf(env, action)) {
       frame = advance(env, plan, frame, part.action);
-      const record = recordOf(env, origin, frame, frame.done ? part.withRest() : part.action);
+      const record = recordOf(env, origin, frame, frame.done ? part.withRest() : part.action, () => rewards);
+      rewards.push(record.reward ?? 0);
       if (records.length > 0) record.call_index = records.length;
       records.push(record);
       if (frame.done) break;
@@ -73,12 +77,14 @@ function play(env: Environment, origin: Origin, actions: readonly unknown[], bud
     if (frame.done) break;
     steps.push(write(locating(["actions", steps.length], () => take(action))));
   }
+  const ending = settle(env, plan, frame);
   return {
     results: encoder.encode(`${initial}"steps":[${steps.join(",")}]`),
     steps: frame.step,
     unused: actions.length - steps.length,
     done: frame.done,
-    verdict: verdict ?? judge(env, plan, settle(env, plan, frame)),
+    verdict: last?.verdict ?? judge(env, plan, ending),
+    credit: last?.step_credit ?? creditOf(env, plan, ending, rewards),
   };
 }
 
@@ -129,20 +135,23 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
   });
 
   const returns = played.map(({ verdict }) => verdict.return);
-  const advantageAt = new Map<number, number | undefined>();
+  const advantagesAt = new Map<number, Pick<Rollout, "advantage" | "step_advantages">>();
   for (const { places } of problems.values()) {
     const relative = advantages(places.map((place) => returns[place] ?? 0));
-    for (const [member, place] of places.entries()) advantageAt.set(place, relative[member]);
+    const bySteps = stepAdvantages(places.map((place) => played[place]?.credit ?? []));
+    for (const [member, place] of places.entries())
+      advantagesAt.set(place, { advantage: relative[member] ?? 0, step_advantages: bySteps[member] ?? [] });
   }
-  const entries = played.flatMap(({ results, steps, done, verdict, unused }, place) => {
-    const figures: Omit<Rollout, "steps"> = {
+  const entries = played.flatMap(({ results, steps, done, verdict, credit, unused }, place) => {
+    const figures: Partial<Rollout> = {
       return: verdict.return,
       normalized_return: verdict.return / Math.max(1, steps),
       score: verdict.score,
       passed: verdict.passed,
       done,
       unused_actions: unused,
-      advantage: advantageAt.get(place) ?? 0,
+      step_credit: credit,
+      ...advantagesAt.get(place),
     };
     return [
       results,

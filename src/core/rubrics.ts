@@ -9,10 +9,32 @@ export interface RubricResult {
   breakdown: Record<string, number>;
 }
 
+/** How a rubric's value came about: the criteria's weighted values added up, or 0 behind a shut gate. */
+export interface RubricReport {
+  value: number;
+  /** `weight` is a criterion's share of the whole. */
+  criteria: { name: string; value: number; weight: number; detail?: string }[];
+  gates: { name: string; open: boolean; detail?: string }[];
+}
+
+/** A few words on a subject, such as "2 of 3 goals". */
+type Detail<Subject> = (subject: Subject) => string;
+
 export interface Rubric<Subject> {
   /** The keys of its breakdown. */
   readonly names: readonly string[];
   evaluate(subject: Subject): RubricResult;
+  parts?(subject: Subject): Omit<RubricReport, "value">;
+}
+
+/** A rubric written without `parts` is reported as one criterion. */
+export function reportOf<Subject>(whole: Rubric<Subject>, subject: Subject): RubricReport {
+  const { value } = whole.evaluate(subject);
+  const parts = whole.parts?.(subject) ?? {
+    criteria: [{ name: whole.names.join(", "), value, weight: 1 }],
+    gates: [],
+  };
+  return { value, ...parts };
 }
 
 function distinct(names: string[]): string[] {
@@ -22,7 +44,11 @@ function distinct(names: string[]): string[] {
 }
 
 /** One named measure, from 0 to 1. Any other value throws: a trainer would learn from it. */
-export function rubric<Subject>(name: string, measure: (subject: Subject) => number): Rubric<Subject> {
+export function rubric<Subject>(
+  name: string,
+  measure: (subject: Subject) => number,
+  detail?: Detail<Subject>,
+): Rubric<Subject> {
   return {
     names: [name],
     evaluate(subject: Subject): RubricResult {
@@ -32,6 +58,10 @@ export function rubric<Subject>(name: string, measure: (subject: Subject) => num
       }
       return { value, breakdown: { [name]: value } };
     },
+    parts: (subject) => ({
+      criteria: [{ name, value: measure(subject), weight: 1, ...(detail && { detail: detail(subject) }) }],
+      gates: [],
+    }),
   };
 }
 
@@ -54,6 +84,15 @@ export function weightedSum<Subject>(
         breakdown: Object.fromEntries(results.flatMap(({ breakdown }) => Object.entries(breakdown))),
       };
     },
+    parts(subject) {
+      const reports = parts.map(([share, part]) => ({ share, ...reportOf(part, subject) }));
+      return {
+        criteria: reports.flatMap(({ share, criteria }) =>
+          criteria.map((criterion) => ({ ...criterion, weight: share * criterion.weight })),
+        ),
+        gates: reports.flatMap(({ gates }) => gates),
+      };
+    },
   };
 }
 
@@ -62,6 +101,7 @@ export function gate<Subject>(
   name: string,
   isOpen: (subject: Subject) => boolean,
   inner: Rubric<Subject>,
+  detail?: Detail<Subject>,
 ): Rubric<Subject> {
   return {
     names: distinct([...inner.names, name]),
@@ -69,6 +109,11 @@ export function gate<Subject>(
       const { value, breakdown } = inner.evaluate(subject);
       const open = isOpen(subject) ? 1 : 0;
       return { value: open * value, breakdown: { ...breakdown, [name]: open } };
+    },
+    parts(subject) {
+      const { criteria, gates } = reportOf(inner, subject);
+      const own = { name, open: isOpen(subject), ...(detail && { detail: detail(subject) }) };
+      return { criteria, gates: [...gates, own] };
     },
   };
 }

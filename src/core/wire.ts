@@ -72,6 +72,7 @@ export const Result = z.object({
     score: z.number().optional().describe("At the end"),
     passed: z.boolean().optional().describe("At the end"),
     return: z.number().optional().describe("At the end"),
+    step_credit: z.array(z.number()).optional().describe("At the end: each step's share of the return"),
   }),
 });
 
@@ -140,6 +141,7 @@ export const GroupStepRequest = z.object({
 export const GroupStepReply = z.object({
   results: z.array(z.union([Result, Failure, z.null()])),
   advantages: z.array(z.number().nullable()).optional().describe("Once all members are done"),
+  step_advantages: z.array(z.array(z.number()).nullable()).optional().describe("Likewise, for each step"),
 });
 
 export const ForkRequest = z.strictObject({
@@ -164,6 +166,8 @@ export const Rollout = z.object({
   done: z.boolean().describe("False if the actions ran out and the episode was settled"),
   unused_actions: z.int().describe("Actions left over after the end"),
   advantage: z.number(),
+  step_credit: z.array(z.number()).describe("Each step's share of the return"),
+  step_advantages: z.array(z.number()),
 });
 export const RolloutsReply = z.object({ rollouts: z.array(Rollout), stats: Fields });
 

@@ -31,6 +31,8 @@ export interface Episode<Item = unknown, Action = unknown, Observation = unknown
   fork(): Episode<Item, Action, Observation>;
   /** The grade, with an unfinished episode settled first. */
   verdict(): Verdict;
+  /** Each step's share of the return, likewise. */
+  credit(): number[];
 }
 
 /**

@@ -299,5 +299,12 @@ export const flawed = [
       }),
     }),
   ],
+  ["credit", variant("credit-short", corridor, { credit: (_state, { rewards }) => rewards.map(() => 0) })],
+  [
+    "credit",
+    variant("credit-for-all", corridor, {
+      credit: (_state, { rewards }) => rewards.map(() => rewards.reduce((a, b) => a + b) / rewards.length),
+    }),
+  ],
   ["flat_groups", variant("all-the-same", quiz, { step: marking({ pay: () => 1 }) })],
 ].map(([kind, env]) => ({ kind, env }));

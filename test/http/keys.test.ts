@@ -215,7 +215,7 @@ describe("a sealed run", () => {
       await server.post(`/episodes/${episode_id}/settle`, {}, asAgent),
       await server.get(`/runs/${run_id}`, asAgent),
     ];
-    const secrets = [/(?<![0-9a-f])77700\d/, /"id-\d"/, /"seed"/, /missed_by/];
+    const secrets = [/(?<![0-9a-f])77700\d/, /"id-\d"/, /"seed"/, /missed_by/, /step_credit/];
     const admins = JSON.stringify(await server.get(`/episodes/${episode_id}`));
     for (const secret of secrets) {
       expect(admins).toMatch(secret);

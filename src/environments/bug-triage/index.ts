@@ -8,6 +8,7 @@ import { observe, shownBugId } from "./observe.ts";
 import { heuristic, oracle, randomPolicy } from "./policies.ts";
 import {
   answerReport,
+  creditQueue,
   isQueue,
   type QueueState,
   rightLabels,
@@ -115,6 +116,7 @@ export const bugTriage = defineEnvironment({
   unreadable,
   settle,
   grade,
+  credit: (state, ending) => (isQueue(ending) ? creditQueue(state as QueueState, ending.rewards) : undefined),
   describe: ({ reward }, setting) => ({
     task_id: setting.task_id,
     bug_id: shownBugId(setting),

@@ -1,5 +1,6 @@
 // The task `queue`: one step for each report. Each is marked as in task_3, against the board that the agent's
 // own decisions left, and nothing is paid or told until the end.
+import { moveCredit } from "../../core/credit.ts";
 import type { Setting, Start, Transition } from "../../core/environment.ts";
 import { mean, round, sum } from "../../core/numbers.ts";
 import { applyActivity, applyDecision, opensBug } from "./levels/board.ts";
@@ -157,6 +158,17 @@ export function skipReport(state: QueueState, reason: string, setting: QueueSett
 export function settleQueue({ board, marks }: QueueState, setting: QueueSetting): Change {
   const all = setting.item.queue.entries.map((_entry, index) => marks[index] ?? UNANSWERED);
   return finish(board, all, setting);
+}
+
+/** Each answered report gets its own part of the mean. */
+export function creditQueue({ marks }: QueueState, rewards: number[]): number[] {
+  const shares = marks
+    .slice(0, rewards.length)
+    .map(({ breakdown }, index) => ({
+      step: index + 1,
+      amount: sum(Object.values(breakdown)) / marks.length,
+    }));
+  return moveCredit(rewards, shares);
 }
 
 /** Gives every report of a queue another type and another count, and leaves other items as they are. */

@@ -87,6 +87,7 @@ function judgeFlag(before: State, flag: Flag, confidence: number, item: Item): O
   const state = {
     ...before,
     flags: [...before.flags, flag],
+    flag_steps: before.flag_steps?.concat(before.steps),
     files_flagged: newFile ? [...before.files_flagged, flag.filename] : before.files_flagged,
   };
   const index = faults.findIndex((fault, at) => isExact(flag, fault) && !state.claimed.includes(at));
@@ -133,6 +134,7 @@ function clearFlag(state: State, place: Place, item: Item): Outcome {
     state: {
       ...state,
       flags: state.flags.filter((other) => other !== flag),
+      flag_steps: state.flag_steps?.toSpliced(state.flags.indexOf(flag), 1),
       claimed: state.claimed.filter((claim) => claim !== index),
       misses: wasExact ? state.misses : Math.max(0, state.misses - 1),
     },
@@ -176,8 +178,9 @@ export function apply(state: State, action: Action, item: Item, conduct: Conduct
 
 export function applyUnreadable(state: State, reason: string): Outcome {
   const misses = state.misses + 1;
+  const unreadable_steps = state.unreadable_steps?.concat(state.steps);
   return {
-    state: { ...state, misses, unreadable: state.unreadable + 1 },
+    state: { ...state, misses, unreadable: state.unreadable + 1, unreadable_steps },
     event: { kind: "unreadable", reason: clip(reason), misses },
   };
 }

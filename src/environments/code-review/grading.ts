@@ -1,7 +1,7 @@
 import type { Grade } from "../../core/environment.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { round } from "../../core/numbers.ts";
-import { figuresOf, type Matching, matchClosest, matchInOrder, ratio } from "./matching.ts";
+import { figuresOf, type Matching, matchClosest, matchInOrder, ratio, severityAccuracy } from "./matching.ts";
 import type { Item, State } from "./schema.ts";
 
 const F1_WEIGHT = 0.7;
@@ -18,6 +18,11 @@ interface Marks {
 
 export function round4(value: number): number {
   return round(value, 4);
+}
+
+/** From 0.7 for a hit with a far-off severity to 1 for an exact one. */
+export function worthOfHit({ flag, fault }: Matching["hits"][number]): number {
+  return F1_WEIGHT + SEVERITY_WEIGHT * severityAccuracy(flag, fault);
 }
 
 function withUnreadable(matching: Matching, { unreadable }: State): Matching {

@@ -1,5 +1,6 @@
 import { defineEnvironment } from "../../core/define.ts";
 import { digest } from "../../core/json.ts";
+import { credit } from "./credit.ts";
 import { generate, twin } from "./items.ts";
 import { NAMED_TOOLS } from "./named-tools.ts";
 import { heuristic, oracle, random } from "./policies.ts";
@@ -42,6 +43,7 @@ export const codeReview = defineEnvironment<Item, Action, Observation, State>({
   unreadable,
   settle,
   grade: (state, setting) => ruleSetOf(setting).grade(state, setting.item),
+  credit,
   describe,
   render,
   tools: NAMED_TOOLS,

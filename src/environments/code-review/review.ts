@@ -29,6 +29,8 @@ export function start(setting: Setting<Item>): Start<State, Observation> {
   const structure = structureOf(item);
   const state: State = {
     flags: [],
+    flag_steps: [],
+    unreadable_steps: [],
     steps: 0,
     hints_used: 0,
     unreadable: 0,

@@ -225,6 +225,9 @@ export type Observation = z.infer<typeof Observation>;
 
 export interface State {
   flags: Flag[];
+  /** The step of each flag, and of each unreadable reply. Episodes begun by 0.1.0 lack both. */
+  flag_steps?: number[];
+  unreadable_steps?: number[];
   steps: number;
   hints_used: number;
   /** Replies that held no action. Each is graded as a false flag. */

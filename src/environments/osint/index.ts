@@ -1,5 +1,6 @@
 import { defineEnvironment } from "../../core/define.ts";
 import type { Statistics } from "../../core/environment.ts";
+import { credit } from "./credit.ts";
 import { refuseDossier, withOtherTrail } from "./dossier/items.ts";
 import { DOSSIER_TASK } from "./dossier/schema.ts";
 import { drawDossier } from "./dossier/trail.ts";
@@ -78,6 +79,7 @@ export const osint = defineEnvironment<Item, Action, Observation, State, Options
   unreadable,
   settle,
   grade,
+  credit,
   describe,
   render,
   tools: NAMED_TOOLS,

@@ -33,10 +33,14 @@ function callsIn(log: Entry[]): Call[] {
   return log.filter((entry): entry is Call => entry.action?.type === "CALL_TOOL");
 }
 
-export function edgesIn({ log }: State): Edge[] {
-  return log.flatMap(({ action, status }) =>
-    action?.type === "ADD_EDGE" && status === "ok" ? [toEdge(action.edge)] : [],
+export function additionsIn({ log }: State): { step: number; edge: Edge }[] {
+  return log.flatMap(({ step, action, status }) =>
+    action?.type === "ADD_EDGE" && status === "ok" ? [{ step, edge: toEdge(action.edge) }] : [],
   );
+}
+
+export function edgesIn(state: State): Edge[] {
+  return additionsIn(state).map(({ edge }) => edge);
 }
 
 function findingOf(desk: Desk, log: Entry[], { action, error, recalled = [] }: Call): Finding {

@@ -27,6 +27,7 @@ export interface Scene {
 
 export interface RuleSet {
   grader: string;
+  paysEdgesAtEnd: boolean;
   isRight(answer: string, truth: string, graph: Graph): boolean;
   sharedContext(scene: Scene): SharedContext;
   /** A tool call; text that cannot be read counts as a failed one. */
@@ -48,6 +49,7 @@ function stepCost({ options }: Scene, wasted: boolean): number {
 function strictRules(isRight: RuleSet["isRight"]): RuleSet {
   return {
     grader: "answer_and_edge_f1",
+    paysEdgesAtEnd: true,
     isRight,
     // A directory of every node and no edge: it is the same whatever the question.
     sharedContext: ({ graph }) => ({ nodes: [...graph.nodes.keys()], edges: [] }),
@@ -69,6 +71,7 @@ function strictRules(isRight: RuleSet["isRight"]): RuleSet {
 
 const reference: RuleSet = {
   grader: "shaped_edges_and_answer",
+  paysEdgesAtEnd: false,
   isRight: sameAnswer,
   sharedContext: ({ truth }) => ({ nodes: nodesOf(truth.canonical), edges: truth.canonical }),
   call: ({ truth }, { repeated, failed, output }) =>

@@ -1,6 +1,7 @@
 import { defineEnvironment } from "../../core/define.ts";
 import type { Setting, Start } from "../../core/environment.ts";
 import { digest } from "../../core/json.ts";
+import { credit } from "./credit.ts";
 import { generate, twin } from "./items.ts";
 import { NAMED_TOOLS } from "./named-tools.ts";
 import { oracle } from "./oracle.ts";
@@ -35,6 +36,7 @@ export const schemaDrift = defineEnvironment({
     const standing = { ...standingOf({ item, rules }, state), done: true };
     return { ...RULE_SETS[rules].grade(standing), passed: succeeds(standing) };
   },
+  credit,
   describe: (state, { item, task_id }) => ({
     task_id,
     difficulty: item.difficulty ?? difficultyOf(task_id),

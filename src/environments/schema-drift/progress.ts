@@ -14,6 +14,9 @@ export interface Progress {
   /** The first report on it named another kind. */
   misreported: boolean;
   adapted: boolean;
+  /** The steps of the right report and of the recovery. */
+  detected_at?: number;
+  adapted_at?: number;
   /** How the first call on its tool after its firing step went. */
   next_call_ok: boolean | null;
 }
@@ -86,9 +89,10 @@ export function noteCall(
     if (progress.fired_at === null) {
       return effect && concerns(drift, effect.endpoint) ? update(entry, { uses: progress.uses + 1 }) : entry;
     }
+    const recovers = !progress.adapted && !!effect && copesWith(drift, effect);
     return update(entry, {
       calls: progress.calls + 1,
-      adapted: progress.adapted || (!!effect && copesWith(drift, effect)),
+      ...(recovers && { adapted: true, adapted_at: step }),
       next_call_ok: progress.next_call_ok ?? (step > progress.fired_at ? !!effect : null),
     });
   });
@@ -98,13 +102,14 @@ export function noteCall(
 export function noteReport(
   tracked: readonly Tracked[],
   report: Action["report"],
+  step: number,
 ): { tracked: Tracked[]; matched: boolean } {
   const open = firedBy(tracked).filter(
     ({ drift, progress }) => drift.tool === report?.tool && !progress.detected,
   );
   const match = open.find(({ drift }) => drift.kind === report?.drift_kind);
   const target = match ?? open.find(({ progress }) => !progress.misreported);
-  const fields = match ? { detected: true } : { misreported: true };
+  const fields = match ? { detected: true, detected_at: step } : { misreported: true };
   return {
     tracked: tracked.map((entry) => (entry === target ? update(entry, fields) : entry)),
     matched: !!match,

@@ -1,6 +1,7 @@
+import { type Share, shareEqually } from "../../core/credit.ts";
 import type { Rules } from "../../core/environment.ts";
 import { sum } from "../../core/numbers.ts";
-import { gate, type Rubric, rubric, weightedSum } from "../../core/rubrics.ts";
+import { gate, type Rubric, type RubricReport, reportOf, rubric, weightedSum } from "../../core/rubrics.ts";
 import type { Tally } from "./goals.ts";
 import type { Progress } from "./progress.ts";
 import { type Action, callOf, type Entry, type Response } from "./schema.ts";
@@ -42,6 +43,8 @@ export interface Move {
 export interface Payment {
   reward: number;
   breakdown: Record<string, number>;
+  /** Where the breakdown holds the rubric's figures too: the rubric, and only the parts that add up to the reward. */
+  info?: { rubric: RubricReport; reward_parts: Record<string, number> };
 }
 
 export interface RuleSet {
@@ -53,6 +56,8 @@ export interface RuleSet {
   pay(standing: Standing, move: Move): Payment;
   /** For an episode left unfinished, whose standing is moved on to its last step. */
   settle(standing: Standing): Payment;
+  /** What steps earned of the ending's pay, had its gates been open. Absent where each step is paid at once. */
+  shares?(standing: Standing, goalSteps: readonly number[]): Share[];
   grade(standing: Standing): { score: number; breakdown: Record<string, number> };
 }
 
@@ -82,14 +87,35 @@ export function succeeds(standing: Standing): boolean {
 
 type Measure = (standing: Standing) => number;
 
-function gatedTotal(detection: Measure, adaptation: Measure): Rubric<Standing> {
+function goalsMet({ goals }: Standing): string {
+  return `${goals.met} of ${goals.of} goals`;
+}
+
+function spent({ step, max_steps, tokens_left, token_budget }: Standing): string {
+  return `${step} of ${max_steps} steps, ${Math.floor(token_budget - tokens_left)} of ${token_budget} tokens`;
+}
+
+/** The share of the drifts that pass a test, which is `null` for one that it leaves out. */
+function driftRubric(name: string, passes: (drift: Progress) => boolean | null): Rubric<Standing> {
+  const results = ({ fired }: Standing): boolean[] => fired.flatMap((drift) => passes(drift) ?? []);
+  return rubric(
+    name,
+    (standing) => share(results(standing), Boolean),
+    (standing) => `${results(standing).filter(Boolean).length} of ${results(standing).length} drifts`,
+  );
+}
+
+function gatedTotal(
+  isDetected: (drift: Progress) => boolean,
+  isAdapted: (drift: Progress) => boolean | null,
+): Rubric<Standing> {
   const total = weightedSum([
-    [WEIGHTS.completion, rubric("task_completion", completion)],
-    [WEIGHTS.detection, rubric("drift_detection", detection)],
-    [WEIGHTS.adaptation, rubric("adaptation_quality", adaptation)],
-    [WEIGHTS.efficiency, rubric("efficiency", efficiency)],
+    [WEIGHTS.completion, rubric("task_completion", completion, goalsMet)],
+    [WEIGHTS.detection, driftRubric("drift_detection", isDetected)],
+    [WEIGHTS.adaptation, driftRubric("adaptation_quality", isAdapted)],
+    [WEIGHTS.efficiency, rubric("efficiency", efficiency, spent)],
   ]);
-  return gate("correct_final_gate", isCorrectSoFar, gate("catastrophic_gate", isSafe, total));
+  return gate("correct_final_gate", isCorrectSoFar, gate("catastrophic_gate", isSafe, total), goalsMet);
 }
 
 function figures(
@@ -101,12 +127,8 @@ function figures(
 }
 
 const referenceTotal = gatedTotal(
-  ({ fired }) => share(fired, ({ detected }) => detected),
-  ({ fired }) =>
-    share(
-      fired.flatMap(({ next_call_ok }) => next_call_ok ?? []),
-      (ok) => ok,
-    ),
+  ({ detected }) => detected,
+  ({ next_call_ok }) => next_call_ok,
 );
 
 function stepShaping({ action, response, previous, matched }: Move): number {
@@ -128,7 +150,12 @@ const reference: RuleSet = {
     const breakdown = figures(referenceTotal, standing);
     const step_shaping = stepShaping(move);
     const shaped_total = breakdown.rubric_total + step_shaping;
-    return { reward: shaped_total, breakdown: { ...breakdown, step_shaping, shaped_total } };
+    const reward_parts = { rubric_total: breakdown.rubric_total, step_shaping };
+    return {
+      reward: shaped_total,
+      breakdown: { ...breakdown, step_shaping, shaped_total },
+      ...(standing.done && { info: { rubric: reportOf(referenceTotal, standing), reward_parts } }),
+    };
   },
   settle: () => ({ reward: -UNFINISHED_COST, breakdown: { unfinished: -UNFINISHED_COST } }),
   grade: (standing) => ({
@@ -143,26 +170,47 @@ function rightFirstTime({ detected, misreported }: Progress): boolean {
 
 const firstReports: Measure = ({ fired }) => share(fired, rightFirstTime);
 const recoveries: Measure = ({ fired }) => share(fired, ({ adapted }) => adapted);
-const strictTotal = gatedTotal(firstReports, recoveries);
+const strictTotal = gatedTotal(rightFirstTime, ({ adapted }) => adapted);
 
 function partialCredit(standing: Standing): number {
   return isSafe(standing) ? PARTIAL_CREDIT * completion(standing) : 0;
 }
 
-function strictEnding(standing: Standing): Payment {
+/** A wrong first report forfeits this bonus too. At 0.05 alone, guessing the kind would pay on average. */
+function earnsRecoveryBonus({ adapted, misreported }: Progress): boolean {
+  return adapted && !misreported;
+}
+
+function strictEnding(standing: Standing, costs: Record<string, number> = {}): Payment {
   const breakdown = figures(strictTotal, standing);
-  if (!succeeds(standing)) {
-    const partial_credit = partialCredit(standing);
-    return { reward: partial_credit, breakdown: { ...breakdown, partial_credit } };
-  }
-  // A wrong first report forfeits this bonus too. At 0.05 alone, guessing the kind would pay on average.
-  const recovered = standing.fired.filter(({ adapted, misreported }) => adapted && !misreported);
-  const report_bonus = REPORT_BONUS * standing.fired.filter(rightFirstTime).length;
-  const recovery_bonus = RECOVERY_BONUS * recovered.length;
+  const { fired } = standing;
+  const earned: Record<string, number> = succeeds(standing)
+    ? {
+        rubric_total: breakdown.rubric_total,
+        report_bonus: REPORT_BONUS * fired.filter(rightFirstTime).length,
+        recovery_bonus: RECOVERY_BONUS * fired.filter(earnsRecoveryBonus).length,
+      }
+    : { partial_credit: partialCredit(standing) };
+  const reward_parts = { ...earned, ...costs };
   return {
-    reward: breakdown.rubric_total + report_bonus + recovery_bonus,
-    breakdown: { ...breakdown, report_bonus, recovery_bonus },
+    reward: sum(Object.values(reward_parts)),
+    breakdown: { ...breakdown, ...reward_parts },
+    info: { rubric: reportOf(strictTotal, standing), reward_parts },
   };
+}
+
+function strictShares(standing: Standing, goalSteps: readonly number[]): Share[] {
+  const { fired } = standing;
+  const ofDrifts = fired.flatMap((drift) => {
+    const { detected_at, adapted_at } = drift;
+    const report = WEIGHTS.detection / fired.length + REPORT_BONUS;
+    const recovery = WEIGHTS.adaptation / fired.length + (earnsRecoveryBonus(drift) ? RECOVERY_BONUS : 0);
+    return [
+      ...(detected_at && rightFirstTime(drift) ? [{ step: detected_at, amount: report }] : []),
+      ...(adapted_at ? [{ step: adapted_at, amount: recovery }] : []),
+    ];
+  });
+  return [...shareEqually(WEIGHTS.completion * completion(standing), goalSteps), ...ofDrifts];
 }
 
 function mistakes({ action, matched, repeated }: Move): Record<string, number> {
@@ -186,10 +234,12 @@ const strict: RuleSet = {
   tokens: (reported, characters) => Math.max(reported, characters / CHARS_PER_TOKEN),
   pay(standing, move) {
     const costs = mistakes(move);
-    const { reward, breakdown } = standing.done ? strictEnding(standing) : { reward: 0, breakdown: {} };
-    return { reward: reward + sum(Object.values(costs)), breakdown: { ...breakdown, ...costs } };
+    return standing.done
+      ? strictEnding(standing, costs)
+      : { reward: sum(Object.values(costs)), breakdown: costs };
   },
   settle: strictEnding,
+  shares: strictShares,
   grade: (standing) => ({ score: strictScore(standing), breakdown: figures(strictTotal, standing) }),
 };
 

@@ -19,6 +19,9 @@ export interface State extends Work {
   /** Short digests of the calls that have failed. */
   failed: readonly string[];
   history: Entry[];
+  /** For each goal that is met, the step that met it. Episodes begun by 0.1.0 lack it. */
+  goal_steps?: readonly number[];
+  catastrophe_at?: number;
 }
 
 export function initialState(item: Item): State {
@@ -33,6 +36,7 @@ export function initialState(item: Item): State {
     inspected: {},
     failed: [],
     history: [],
+    goal_steps: [],
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Transition, Turn } from "../../core/environment.ts";
 import { digest } from "../../core/json.ts";
 import { answerCall, failure, success } from "./calls.ts";
+import { withMilestones } from "./credit.ts";
 import { toolSchema } from "./drifts.ts";
 import type { Tool } from "./endpoints.ts";
 import { SUMMARY_KEY, withEffect } from "./goals.ts";
@@ -74,8 +75,8 @@ function inspect(state: State, tracked: Tracked[], name: string | undefined, { i
   };
 }
 
-function report(tracked: Tracked[], action: Action, { rules }: OwnTurn): Act {
-  const noted = noteReport(tracked, action.report);
+function report(tracked: Tracked[], action: Action, { rules, step }: OwnTurn): Act {
+  const noted = noteReport(tracked, action.report, step);
   if (!action.report) return { ...noted, feedback: "report_drift needs report." };
   if (!RULE_SETS[rules].showsDrifts) return { ...noted, feedback: "The report is filed." };
   return {
@@ -145,12 +146,13 @@ function conclude(
     history: [...before.history, { step, action, response }].slice(-HISTORY_LENGTH),
   };
   const previous = before.history.at(-1);
-  const payment = rules.pay(standingOf(turn, state), { action, response, previous, matched, repeated });
+  const standing = standingOf(turn, state);
+  const payment = rules.pay(standing, { action, response, previous, matched, repeated });
   const news = fired
     .filter(({ progress }) => rules.showsDrifts && progress.fired_at === step)
     .map(({ drift }) => `Drift in ${drift.tool}: ${drift.kind}.`);
   return {
-    ...transition(state, payment, [...news, act.feedback].join(" "), turn),
+    ...transition(withMilestones(state, standing), payment, [...news, act.feedback].join(" "), turn),
     truncated: state.done && !completed,
   };
 }

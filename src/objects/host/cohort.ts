@@ -9,6 +9,7 @@ import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from 
 import type { Entry } from "./write-batch.ts";
 
 const REQUEST_ID_WEIGHT = 150;
+const REWARD_WEIGHT = 8;
 /** In characters. Past this a cohort reads its members' texts from storage each time. */
 const HEADS_WEIGHT = 6_000_000;
 
@@ -112,6 +113,7 @@ export class Cohort {
   readonly #initialState: string;
   readonly #heads: (Head | undefined)[] = [];
   readonly #requests: (Map<string, number> | undefined)[] = [];
+  readonly #rewards: (number[] | undefined)[] = [];
   /** The head that all members began with. Set only if the cohort was made in this object's present life. */
   #startingHead: Head | undefined;
 
@@ -214,6 +216,13 @@ export class Cohort {
     return this.#journal.bodies(this.#keys(member, first, last));
   }
 
+  /** The rewards of a member's steps. They are read from storage only if it began before this object woke. */
+  rewards(member: number): readonly number[] {
+    const { index } = this.head(member);
+    if (index === 0) return [];
+    return this.#rewards[member] ?? this.bodies(member, 1, index).map((body) => JSON.parse(body).reward ?? 0);
+  }
+
   #requestsOf(member: number): Map<string, number> {
     let requests = this.#requests[member];
     if (!requests) {
@@ -251,6 +260,8 @@ export class Cohort {
     }
     if (record.done && this.header.run)
       this.#journal.append(outboxKey(this.number, member), { body: "", state: "" });
+    if (index === 1) this.#rewards[member] = [];
+    if (this.#rewards[member]?.push(record.reward ?? 0)) this.#grow(REWARD_WEIGHT);
     this.#keepHead(member, headOf(index, prepared, record));
   }
 

@@ -1,3 +1,4 @@
+import { stepAdvantages } from "../../core/credit.ts";
 import { type ErrorBody, invalid, tooLarge } from "../../core/errors.ts";
 import { digest, utf8Length } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -9,17 +10,22 @@ import { reusedRequestId } from "../request-ids.ts";
 import type { Cohort, PreparedAction } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";
 import type { Journal } from "./journal.ts";
-import { recordAt, resultText } from "./replies.ts";
+import { lastRecord, recordAt, resultText } from "./replies.ts";
 import { checkAtStep, currentEnvironment, noteFault, prepareStep, workBudgetOf } from "./step.ts";
 import { asReplied } from "./tool-calls.ts";
 
 /** For each member: the step it took, its error, or null. */
 type MemberOutcome = number | ErrorBody | null;
 
-interface GroupReceipt {
+/** Null for a member that was deleted. */
+interface Advantages {
+  advantages?: (number | null)[];
+  step_advantages?: (number[] | null)[];
+}
+
+interface GroupReceipt extends Pick<Advantages, "advantages"> {
   digest: string;
   outcomes: MemberOutcome[];
-  advantages?: (number | null)[];
 }
 
 /** The receipt of an earlier request with this id, which must have had the same body. */
@@ -35,15 +41,28 @@ export function earlierReceipt<Receipt extends { digest: string }>(
   return receipt;
 }
 
-function groupAdvantages(cohort: Cohort): (number | null)[] | undefined {
+function groupAdvantages(cohort: Cohort): Advantages["advantages"] {
   const { ids } = cohort.header;
   if (ids.some((id, member) => id !== null && !cohort.head(member).done)) return undefined;
   const relative = advantages(ids.flatMap((id, member) => (id === null ? [] : [cohort.head(member).return])));
   return ids.map((id) => (id === null ? null : (relative.shift() ?? null)));
 }
 
-function replyText(results: string[], relative: GroupReceipt["advantages"]): string {
-  return `{"results":[${results.join(",")}]${relative ? `,"advantages":${JSON.stringify(relative)}` : ""}}`;
+/** They would outgrow a receipt, so a retry works them out again from the stored credit. */
+function groupStepAdvantages(cohort: Cohort): Advantages["step_advantages"] {
+  const credits = cohort.header.ids.map((id, member) =>
+    id === null ? undefined : lastRecord(cohort, member).step_credit,
+  );
+  const relative = stepAdvantages(credits.filter((credit) => credit !== undefined));
+  return credits.map((credit) => (credit ? (relative.shift() ?? null) : null));
+}
+
+function replyText(cohort: Cohort, results: string[], relative: Advantages["advantages"]): string {
+  const figures: Advantages | undefined = relative && {
+    advantages: relative,
+    step_advantages: groupStepAdvantages(cohort),
+  };
+  return `{"results":[${results.join(",")}]${figures ? `,${JSON.stringify(figures).slice(1)}` : "}"}`;
 }
 
 function replay(cohort: Cohort, receipt: GroupReceipt): string {
@@ -52,7 +71,7 @@ function replay(cohort: Cohort, receipt: GroupReceipt): string {
     if (cohort.header.ids[member] === null) return JSON.stringify(unknownEpisode());
     return resultText(cohort, member, asReplied(cohort, member, recordAt(cohort, member, outcome)), false);
   });
-  return replyText(results, receipt.advantages);
+  return replyText(cohort, results, receipt.advantages);
 }
 
 function checkMembersAtStep(cohort: Cohort, { actions, at_step }: GroupStepRequest): void {
@@ -124,5 +143,5 @@ export function stepGroup(
     const receipt: GroupReceipt = { digest: keyed.digest, outcomes, advantages: relative };
     host.journal.appendReceipt(cohort.number, keyed.key, JSON.stringify(receipt));
   }
-  return replyText(results, relative);
+  return replyText(cohort, results, relative);
 }

@@ -91,6 +91,10 @@ export function prepareStep(
 
   const parts = partsOf(env, action);
   const steps: PreparedStep[] = [];
+  const rewardsSoFar = (): number[] => [
+    ...cohort.rewards(member),
+    ...steps.map(({ record }) => record.reward ?? 0),
+  ];
   for (const [index, part] of parts.entries()) {
     const before = steps.at(-1);
     if (before) bytes += countedBytes(header, before.body);
@@ -102,7 +106,7 @@ export function prepareStep(
     );
     // Calls that were judged cannot be refused any more, so a full episode leaves out the later ones.
     const isLast = frame.done || index === parts.length - 1 || bytes > LIMITS.episodeBytes;
-    const record = recordOf(env, header, frame, isLast ? part.withRest() : part.action);
+    const record = recordOf(env, header, frame, isLast ? part.withRest() : part.action, rewardsSoFar);
     record.bytes = bytes;
     if (before) record.call_index = index;
     if (before && isLast) record.whole_digest = digest(action);
@@ -129,7 +133,8 @@ function prepareSettlement(gym: Gym, cohort: Cohort, member: number, context_ove
   if (env && header.faults?.[member] !== head.index) {
     try {
       const frame = settle(env, header.plan, frameOf(head));
-      return prepare({ ...recordOf(env, header, frame), settled: true, context_overflow }, frame.state);
+      const record = recordOf(env, header, frame, undefined, () => cohort.rewards(member));
+      return prepare({ ...record, settled: true, context_overflow }, frame.state);
     } catch (error) {
       logError("fault", error, { episode_id: header.ids[member] });
     }

@@ -1,0 +1,58 @@
+// Credit shares an ended episode's return among its steps, so that a trainer can tell which of them earned it.
+import type { Environment } from "./environment.ts";
+import type { Frame, Plan } from "./episode.ts";
+import { mean, sum } from "./numbers.ts";
+
+const TOLERANCE = 1e-9;
+
+/** What one step earned, or lost, of the pay that came at the end. */
+export interface Share {
+  /** 1 for the first action. */
+  step: number;
+  amount: number;
+}
+
+/** The rewards, with each share moved from the last step to its own. They add up as before. */
+export function moveCredit(rewards: readonly number[], shares: readonly Share[]): number[] {
+  const moved = sum(shares.map(({ amount }) => amount));
+  const credit = rewards.map((reward, index) => (index === rewards.length - 1 ? reward - moved : reward));
+  for (const { step, amount } of shares) credit[step - 1] = (credit[step - 1] ?? Number.NaN) + amount;
+  return credit;
+}
+
+/** Equal shares of an amount. */
+export function shareEqually(amount: number, steps: readonly number[]): Share[] {
+  return steps.map((step) => ({ step, amount: amount / steps.length }));
+}
+
+/** `earlier` are the rewards of the steps before this frame. A settlement is no step, so the last step takes its pay. */
+export function creditOf(env: Environment, plan: Plan, ending: Frame, earlier: readonly number[]): number[] {
+  const rewards = [...earlier.slice(0, ending.step), 0].slice(0, ending.step);
+  if (rewards.length === 0) return [];
+  rewards[ending.step - 1] = (earlier[ending.step - 1] ?? 0) + (ending.reward ?? 0);
+  const { item, task_id, rules, level, options } = plan;
+  const given = ending.forfeited
+    ? undefined
+    : env.credit?.(ending.state, { item, task_id, rules, level, options, rewards });
+  if (given === undefined) return rewards;
+  // Trainers learn from any number, so broken credit must be an error.
+  if (given.length !== rewards.length)
+    throw new Error(`${env.id} gave credit for ${given.length} steps of ${rewards.length}`);
+  if (!(Math.abs(sum(given) - ending.return) <= TOLERANCE * Math.max(1, sum(rewards.map(Math.abs)))))
+    throw new Error(`${env.id} gave credit that adds up to ${sum(given)}, for a return of ${ending.return}`);
+  return given;
+}
+
+/**
+ * Each step's credit, less the attempts' mean at that step, in deviations of all those differences.
+ * An attempt that has ended counts as 0, and attempts that are alike get 0 throughout.
+ */
+export function stepAdvantages(credits: readonly (readonly number[])[]): number[][] {
+  const longest = Math.max(0, ...credits.map(({ length }) => length));
+  const baseline = Array.from({ length: longest }, (_, at) => mean(credits.map((credit) => credit[at] ?? 0)));
+  const differences = credits.map((credit) => credit.map((amount, at) => amount - (baseline[at] as number)));
+  const deviation = Math.sqrt(mean(differences.flat().map((difference) => difference ** 2)));
+  return differences.map((own) =>
+    own.map((difference) => (deviation > TOLERANCE ? difference / deviation : 0)),
+  );
+}

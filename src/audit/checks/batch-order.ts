@@ -15,7 +15,9 @@ function inOneBatch(lab: Lab, runs: Run[]): Run[] {
     origin: () => ({ plan: problem.start.plan, ignored: [] }),
     actions,
   }));
-  const { rollouts }: RolloutsReply = JSON.parse(new TextDecoder().decode(scoreRollouts(lab.env, plans)));
+  // Broken credit has a check of its own.
+  const env = { ...lab.env, credit: undefined };
+  const { rollouts }: RolloutsReply = JSON.parse(new TextDecoder().decode(scoreRollouts(env, plans)));
   return runs.map((run, index) => ({
     ...run,
     return: rollouts[index]?.return ?? 0,

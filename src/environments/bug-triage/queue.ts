@@ -162,12 +162,10 @@ export function settleQueue({ board, marks }: QueueState, setting: QueueSetting)
 
 /** Each answered report gets its own part of the mean. */
 export function creditQueue({ marks }: QueueState, rewards: number[]): number[] {
-  const shares = marks
-    .slice(0, rewards.length)
-    .map(({ breakdown }, index) => ({
-      step: index + 1,
-      amount: sum(Object.values(breakdown)) / marks.length,
-    }));
+  const shares = marks.slice(0, rewards.length).map(({ breakdown }, index) => ({
+    step: index + 1,
+    amount: sum(Object.values(breakdown)) / marks.length,
+  }));
   return moveCredit(rewards, shares);
 }
 

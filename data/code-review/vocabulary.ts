@@ -1,5 +1,11 @@
 // Model-written. The names and phrases of generated programs and specifications. Splits share none.
-// No name says what its code does, so that only the code can.
+// No name says where an input is or what unit it has, so that only the code can.
+
+/** The names of the shared module that loops use, of its two functions and its state, and of a loop's counter. */
+export type RotaNames = Record<
+  "module" | "turn" | "convert" | "credit" | "backlog" | "factors" | "period" | "periods",
+  string
+>;
 
 export interface Vocabulary {
   /** A function's name is a verb and a noun. */
@@ -13,6 +19,7 @@ export interface Vocabulary {
   switches: string[];
   cacheKeys: string[];
   cursor: string;
+  rota: RotaNames;
   /** `A` and `B` stand for inputs, and `L` for a list. */
   phrases: Record<"value" | "sum" | "difference" | "mean" | "snapshot", string>;
   hints: string[];
@@ -33,6 +40,16 @@ export const VOCABULARY: Record<"train" | "validation" | "test", Vocabulary> = {
     switches: words("legacyMode compact reviewed"),
     cacheKeys: words("latest opening carry"),
     cursor: "cursor",
+    rota: {
+      module: "scheduler",
+      turn: "moveCursor",
+      convert: "rescale",
+      credit: "credit",
+      backlog: "backlog",
+      factors: "factors",
+      period: "day",
+      periods: "days",
+    },
     phrases: {
       value: "the value of A",
       sum: "the sum of A and B",
@@ -55,6 +72,16 @@ export const VOCABULARY: Record<"train" | "validation" | "test", Vocabulary> = {
     switches: words("oldFormat condensed approved"),
     cacheKeys: words("recent first spare"),
     cursor: "position",
+    rota: {
+      module: "balancer",
+      turn: "stepPosition",
+      convert: "changeUnit",
+      credit: "budget",
+      backlog: "loads",
+      factors: "ratios",
+      period: "round",
+      periods: "rounds",
+    },
     phrases: {
       value: "just A",
       sum: "A plus B",
@@ -79,6 +106,16 @@ export const VOCABULARY: Record<"train" | "validation" | "test", Vocabulary> = {
     switches: words("partnerLayout abridged signedOff"),
     cacheKeys: words("previous baseline marker"),
     cursor: "slot",
+    rota: {
+      module: "rota",
+      turn: "nextSlot",
+      convert: "convert",
+      credit: "quota",
+      backlog: "arrears",
+      factors: "rates",
+      period: "week",
+      periods: "weeks",
+    },
     phrases: {
       value: "A on its own",
       sum: "A and B added together",

@@ -34,9 +34,13 @@ export const codeReview = defineEnvironment<Item, Action, Observation, State>({
   }),
 
   defaultTask: (draw) => {
-    if (draw.level !== undefined) return LEVELLED_TASK.task_id;
+    if (draw.level !== undefined || draw.item?.spec_review) return LEVELLED_TASK.task_id;
     return draw.item ? OPEN_TASK : draw.random.pick(TASKS).task_id;
   },
+  refuse: ({ item, task_id }) =>
+    task_id === LEVELLED_TASK.task_id && item.ground_truth_issues.length === 0
+      ? `${task_id} tells the agent that a line is faulty, so its item needs a fault`
+      : undefined,
   generate,
   start,
   step,

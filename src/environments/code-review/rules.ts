@@ -15,6 +15,7 @@ import {
 import type { Matching } from "./matching.ts";
 import type { Item, State } from "./schema.ts";
 import { countLines } from "./source.ts";
+import { LEVELLED_TASK } from "./tasks.ts";
 
 const INVALID = -0.02;
 const HINT = -0.01;
@@ -188,6 +189,6 @@ const levelled = strictRules(
 
 const RULE_SETS: Record<Rules, RuleSet> = { strict, reference };
 
-export function ruleSetOf({ rules, level }: Pick<Setting, "rules" | "level">): RuleSet {
-  return level === undefined ? RULE_SETS[rules] : levelled;
+export function ruleSetOf({ rules, task_id }: Pick<Setting, "rules" | "task_id">): RuleSet {
+  return rules === "strict" && task_id === LEVELLED_TASK.task_id ? levelled : RULE_SETS[rules];
 }

@@ -115,6 +115,10 @@ const GivenItem = z.object({
   difficulty: z.string().max(64).default("medium"),
   task_description: z.string().optional().describe("Shown in place of the task's description"),
   severity_rubric: SeverityRubric.optional().describe("Shown in place of the standard rubric"),
+  spec_review: z
+    .boolean()
+    .optional()
+    .describe("If true, the item's task is spec-review by default, with its grade"),
   source: z.string().optional().describe("What the item was made from; never shown"),
   structure: Structure.optional().describe("Saves parsing the files at reset"),
 });

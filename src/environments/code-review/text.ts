@@ -1,5 +1,5 @@
 import { FAULT_KINDS } from "../../../data/code-review/fault-kinds.ts";
-import type { Occasion as AnyOccasion } from "../../core/environment.ts";
+import type { Occasion } from "../../core/environment.ts";
 import type { Event, Hint, Place } from "./events.ts";
 import { ruleSetOf } from "./rules.ts";
 import {
@@ -11,6 +11,7 @@ import {
   type Severity,
 } from "./schema.ts";
 import { linesOf } from "./source.ts";
+import { LEVELLED_TASK } from "./tasks.ts";
 
 function rubricRow(severity: Severity): string {
   const kinds = [...FAULT_KINDS.values()].filter((kind) => kind.severity === severity);
@@ -111,14 +112,12 @@ A reply with no action counts as a false flag.`;
 const TOOL_FORMAT =
   "Act by calling the tools. A reply with no call, or a malformed call, counts as a false flag.";
 
-type Occasion = Omit<AnyOccasion, "task_id">;
-
 function instructions(observation: Observation, occasion: Occasion): string {
   const rubric = SEVERITIES.toReversed().map(
     (severity) => `- ${severity}: ${(observation.severity_rubric ?? SEVERITY_RUBRIC)[severity]}`,
   );
   const heading =
-    occasion.level === undefined
+    occasion.task_id !== LEVELLED_TASK.task_id
       ? "Severity rubric, with each fault's type in brackets:"
       : "Severity rubric:";
   return [

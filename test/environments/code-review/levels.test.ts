@@ -75,7 +75,7 @@ describe.each(LEVELS)("level %i", (level) => {
       const { item } = episode.plan;
       expect(codeReview.schemas.item.parse(item)).toEqual(item);
       expect(item.structure.total_lines / item.ground_truth_issues.length).toBeGreaterThanOrEqual(25);
-      expect(promptOf(episode, episode.frame).length).toBeLessThan(level === 1 ? 4500 : 50_000);
+      expect(promptOf(episode, episode.frame).length).toBeLessThan(level === 1 ? 4500 : 32_000);
       expect(episode.fork().play("oracle").verdict()).toMatchObject({ score: 1, passed: true });
       expect(episode.play("heuristic").verdict().passed).toBe(false);
     }
@@ -110,6 +110,22 @@ describe("the grade at a level", () => {
     const { score, passed } = reviewed(start(), flags);
     expect(passed).toBe(true);
     expect(score).toBeLessThan(0.91);
+  });
+
+  it("is the same, with the same prompt, for the item sent back inline", () => {
+    const replay = () => startEpisode(codeReview, { item: JSON.parse(JSON.stringify(item)) });
+    const [first, again] = [start(), replay()];
+    expect(promptOf(again, again.frame)).toBe(promptOf(first, first.frame));
+    for (const flags of [right, right.slice(1), [...right, ...clean.slice(0, 2)]]) {
+      const { score, passed } = reviewed(start(), flags);
+      expect(reviewed(replay(), flags)).toMatchObject({ score, passed });
+    }
+  });
+
+  it("refuses an item with no fault, which no review could pass", () => {
+    expect(() => startEpisode(codeReview, { item: { ...item, ground_truth_issues: [] } })).toThrow(
+      "needs a fault",
+    );
   });
 
   it.each([1, 5, 10])(
@@ -219,14 +235,55 @@ describe("generated programs", () => {
     return { statements, needed: mean(changes) };
   }
 
-  it("take more steps at each level, and at level 10 over a thousand that cannot be skipped", () => {
+  it("take half as many steps again at each level or more, and at level 10 over 15,000 that cannot be skipped", () => {
     const random = new Random("omissions");
     const work = LEVELS.map((level) => times(10, (seed) => workIn(itemAt(level, seed), random)));
     const needed = work.map((all) => mean(all.map(({ statements, needed }) => statements * needed)));
-    expect(needed).toEqual(needed.toSorted((a, b) => a - b));
+    for (const level of LEVELS.slice(1)) expect(needed[level - 1] / needed[level - 2]).toBeGreaterThan(1.5);
     expect(needed[0]).toBeLessThan(6);
-    expect(needed[9]).toBeGreaterThan(1000);
+    expect(needed[9]).toBeGreaterThan(15_000);
   });
+});
+
+describe("programs with loops", () => {
+  const { credit, backlog, module } = VOCABULARY.test.rota;
+  const filesAt = (level, count) => times(count, (seed) => itemAt(level, seed, "test").code_files);
+
+  it("never come back to a carried state, and keep their numbers far from overflow", () => {
+    for (const files of filesAt(10, 10)) {
+      const states = [];
+      const watched = files[`${module}.js`].replace("(job) => {", "$& see(job);");
+      const see = (job) => states.push(`${job[credit]} ${job[backlog]}`);
+      const run = load({ ...files, [`${module}.js`]: watched }, { see });
+      const { listsAt } = run(amountsOf(readSpecification(files["SPEC.md"]), unlike));
+      const exponents = Object.values(listsAt).flatMap(Object.values).flat().map(Math.log10);
+      expect(Math.max(...exponents.map(Math.abs))).toBeLessThan(40);
+      expect(states.length).toBeGreaterThan(1500);
+      expect(new Set(states).size).toBeGreaterThan(0.999 * states.length);
+    }
+  });
+
+  it.each([5, 8])(
+    "at level %i have no right line, nor kept list, whose verdict is the same from every starting credit",
+    (level) => {
+      for (const files of filesAt(level, 4)) {
+        const failing = failingFields(files);
+        const others = times(16, (index) =>
+          failingFields({
+            ...files,
+            "index.js": files["index.js"].replace(new RegExp(`${credit}: \\d+`), `${credit}: ${index}`),
+          }),
+        );
+        for (const { name, list } of readSpecification(files["SPEC.md"]).fields) {
+          if (list || !failing.has(name))
+            expect(
+              others.map((other) => other.has(name)),
+              name,
+            ).toContain(!failing.has(name));
+        }
+      }
+    },
+  );
 });
 
 describe("without a level", () => {

@@ -9,6 +9,7 @@ import type { Schedule } from "./schedule.ts";
 
 const SNAPSHOT_SHARE = 0.35;
 const CACHED_SHARE = 0.15;
+const CAUTIOUS_SHARE = 0.4;
 const PAIR_FORMULAS = ["sum", "difference", "mean"] as const;
 
 type Unnamed = Omit<Field, "name">;
@@ -103,16 +104,19 @@ function drawMistake(machine: Machine, reading: Reading, all: readonly Reading[]
   const neighbour = random.pick(
     times(job.width, (column) => readingAt({ ...cell, column })).filter(isUnread),
   );
-  const powers = [...machine.lists()]
-    .flat()
-    .map(({ power }) => power)
-    .filter((power) => power !== value.power);
+  // After loops, units lie far apart, and a borrowed one would stand out beside other lines on the same input.
+  const powers = job.rota
+    ? job.rota.powers.flatMap((power) => [value.power + power, value.power - power])
+    : [...machine.lists()]
+        .flat()
+        .map(({ power }) => power)
+        .filter((power) => power !== value.power);
   const power = random.pick(
     powers.length > 0 ? powers : units.map((unit) => unit.power).filter((other) => other !== value.power),
   );
   const mistakes: Mistake[] = [
     {
-      kind: cell.column === "cursor" || cacheKey ? "state" : "order",
+      kind: typeof cell.column === "string" || cacheKey ? "state" : "order",
       believed: neighbour.value,
       right: neighbour,
     },
@@ -124,8 +128,9 @@ function drawMistake(machine: Machine, reading: Reading, all: readonly Reading[]
 }
 
 /** The term that would be right if the reading found `value`. */
-function termFor({ cell, cacheKey, value }: Reading, unit: Unit): Term {
-  return { cell, cacheKey, power: value.power - unit.power, isChecked: value.mayBeNegative };
+function termFor({ cell, cacheKey, value }: Reading, unit: Unit, isCautious: boolean): Term {
+  const isChecked = isCautious ? value.input.mayBeNegative : value.mayBeNegative;
+  return { cell, cacheKey, power: value.power - unit.power, isChecked };
 }
 
 function drawFormula({ machine }: Moment, isFaulty: boolean, context: Context): Unnamed {
@@ -137,7 +142,9 @@ function drawFormula({ machine }: Moment, isFaulty: boolean, context: Context): 
   const reading = readings[at] as Reading;
   const mistake = isFaulty ? drawMistake(machine, reading, readings, context) : undefined;
   const believed = readings.with(at, { ...reading, value: mistake?.believed ?? reading.value });
-  const termsOf = (chosen: Reading[]): Term[] => chosen.map((each) => termFor(each, unit));
+  // Some lines check a value that needs no check, or one line's check would prove another's missing.
+  const isCautious = mistake?.kind !== "missing_check" && random.chance(CAUTIOUS_SHARE);
+  const termsOf = (chosen: Reading[]): Term[] => chosen.map((each) => termFor(each, unit, isCautious));
   return {
     requirement: { kind, inputs: believed.map(({ value }) => value.input), unit },
     written: { kind, terms: termsOf(believed) },

@@ -2,8 +2,16 @@ import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Mark } from "../outline.ts";
 import type { OutlinedFile } from "../structure.ts";
-import { fieldCode, indented, jobCode, statementCode } from "./javascript.ts";
-import { type Field, type Job, PARAMETER, type Routine, type Statement } from "./program.ts";
+import {
+  type FunctionCode,
+  fieldCode,
+  indented,
+  jobCode,
+  rotaCode,
+  routineCode,
+  statementCode,
+} from "./javascript.ts";
+import type { Field, Job, Routine, Statement } from "./program.ts";
 import type { Schedule } from "./schedule.ts";
 
 export const ENTRY_MODULE = "index";
@@ -11,11 +19,8 @@ export const ENTRY_FUNCTION = "buildReport";
 const STATEMENTS_A_STAGE = 12;
 const FIELDS_A_STAGE = 5;
 
-interface Definition {
+interface Definition extends FunctionCode {
   module: string;
-  name: string;
-  parameters: string;
-  body: string[];
   /** The modules that it calls. */
   needs: string[];
 }
@@ -41,13 +46,22 @@ function chunks<T>(all: readonly T[], size: number): T[][] {
 }
 
 function calleesOf(statements: readonly Statement[]): Routine[] {
-  return statements.flatMap((statement) => (statement.kind === "call" ? [statement.routine] : []));
+  return statements.flatMap((statement) => {
+    if (statement.kind === "branch") return calleesOf([statement.whenOn, statement.whenOff]);
+    return statement.kind === "call" ? [statement.routine] : [];
+  });
+}
+
+function needsOf(statements: readonly Statement[], { rota }: Job): string[] {
+  const modules = calleesOf(statements).map(({ module }) => module);
+  const usesRota = statements.some(({ kind }) => kind === "turn" || kind === "convert");
+  return rota && usesRota ? [...modules, rota.names.module] : modules;
 }
 
 function codeOf(statements: readonly Statement[], job: Job): Pick<Definition, "body" | "needs"> {
   return {
     body: statements.flatMap((statement) => statementCode(statement, job)),
-    needs: calleesOf(statements).map(({ module }) => module),
+    needs: needsOf(statements, job),
   };
 }
 
@@ -55,12 +69,16 @@ function codeOf(statements: readonly Statement[], job: Job): Pick<Definition, "b
 function routinesOf({ job, schedule }: Program): Definition[] {
   const reached = new Set(calleesOf([...schedule.lead, ...schedule.beforeFields.flat()]));
   for (const { body } of reached) for (const callee of calleesOf(body)) reached.add(callee);
-  return [...reached].map(({ module, name, body }) => ({
-    module,
-    name,
-    parameters: `job, ${PARAMETER}`,
-    ...codeOf(body, job),
+  return [...reached].map((routine) => ({
+    module: routine.module,
+    needs: needsOf(routine.body, job),
+    ...routineCode(routine, job),
   }));
+}
+
+function rotaOf(job: Job): Definition[] {
+  const { rota } = job;
+  return rota ? rotaCode(rota, job).map((code) => ({ module: rota.names.module, needs: [], ...code })) : [];
 }
 
 /** The functions that the entry point calls, in order. */
@@ -110,20 +128,26 @@ function printModule(module: string, definitions: readonly Definition[]): Printe
       end: index + 1,
     }),
   );
-  for (const { name, parameters, body } of definitions) {
+  for (const { name, parameters, body, comment } of definitions) {
     if (text.length > 0) text.push("");
+    if (comment) text.push(`// ${comment}`);
     const start = text.length + 1;
     text.push(`exports.${name} = (${parameters}) => {`, ...indented(body), "};");
     marks.push({ kind: "function", name, depth: 0, start, end: text.length });
   }
-  const branches = text.filter((line) => line.startsWith("  if (")).length;
+  const branches = text.filter((line) => /^ +(if|for) \(/.test(line)).length;
   return { filename: `${module}.js`, text, lines: text.length, marks, branches };
 }
 
 /** The entry point first, then the modules in the order of their first use. */
 export function printProgram(program: Program, names: Names, random: Random): PrintedFile[] {
   const stages = stagesOf(program, names, random);
-  const definitions = [entryOf(program.job, stages), ...stages, ...routinesOf(program)];
+  const definitions = [
+    entryOf(program.job, stages),
+    ...stages,
+    ...routinesOf(program),
+    ...rotaOf(program.job),
+  ];
   return [...new Set(definitions.map(({ module }) => module))].map((module) =>
     printModule(
       module,

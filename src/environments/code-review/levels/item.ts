@@ -1,7 +1,7 @@
 import { BUSINESSES, type Business } from "../../../../data/code-review/businesses.ts";
 import { VOCABULARY, type Vocabulary } from "../../../../data/code-review/vocabulary.ts";
 import type { Split } from "../../../core/environment.ts";
-import { capitalise } from "../../../core/generating.ts";
+import { capitalise, times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Fault, Item, Severity } from "../schema.ts";
 import { summarise } from "../structure.ts";
@@ -9,7 +9,8 @@ import { drawFields } from "./fields.ts";
 import { type PrintedFile, type Program, printProgram } from "./files.ts";
 import { fieldCode } from "./javascript.ts";
 import { type Knobs, knobsOf } from "./knobs.ts";
-import type { FaultKind, Job } from "./program.ts";
+import { drawLoops } from "./loops.ts";
+import { CREDIT_LIMIT, type FaultKind, type Job, type Rota } from "./program.ts";
 import { drawRoutines } from "./routines.ts";
 import { drawSchedule } from "./schedule.ts";
 import { SPECIFICATION_FILE, specificationOf } from "./specification.ts";
@@ -17,6 +18,7 @@ import { SPECIFICATION_FILE, specificationOf } from "./specification.ts";
 const SIGNED_SHARE = 0.5;
 const SPARE_STEPS = 8;
 const REPORT_MODULES = 3;
+const ROTA_POWERS = [-2, -1, 1, 1, 1];
 
 /** By effect, so that a reviewer need not guess how a fault came about. */
 const RUBRIC: Record<Severity, string> = {
@@ -32,13 +34,24 @@ const FAULTS: Record<FaultKind, { severity: Severity; description: string }> = {
     description: "Aliasing: the report shares an array that is changed later",
   },
   order: { severity: "high", description: "Order: that place in the list holds another input by then" },
-  state: { severity: "high", description: "State: the cursor or the cache gives another input by then" },
+  state: { severity: "high", description: "State: a carried index or the cache gives another input by then" },
   units: { severity: "medium", description: "Units: the value is in another unit by then" },
   missing_check: { severity: "low", description: "Missing check: the value may still be negative" },
 };
 
 function compounds(firsts: readonly string[], seconds: readonly string[]): string[] {
   return firsts.flatMap((first) => seconds.map((second) => first + capitalise(second)));
+}
+
+function drawRota({ rota }: Vocabulary, width: number, random: Random): Rota {
+  const count = (): number => random.int(1, CREDIT_LIMIT - 1);
+  const sign = random.pick([-1, 1]);
+  return {
+    names: rota,
+    credit: count(),
+    backlog: times(width, count),
+    powers: random.shuffle(ROTA_POWERS).map((power) => sign * power),
+  };
 }
 
 function drawJob(business: Business, vocabulary: Vocabulary, knobs: Knobs, random: Random): Job {
@@ -62,6 +75,7 @@ function drawJob(business: Business, vocabulary: Vocabulary, knobs: Knobs, rando
     ),
     cursor: knobs.switches > 0 ? vocabulary.cursor : undefined,
     cacheKeys: random.sample(vocabulary.cacheKeys, knobs.switches),
+    rota: knobs.loops > 0 ? drawRota(vocabulary, knobs.width, random) : undefined,
     width: knobs.width,
   };
 }
@@ -94,7 +108,7 @@ export function generateAtLevel(level: number, split: Split, random: Random): It
   const business = random.pick(BUSINESSES[split]);
   const functions = random.shuffle(compounds(vocabulary.verbs, vocabulary.nouns));
   const nextFunction = (): string => functions.pop() as string;
-  const [leadModule = "", ...modules] = random.shuffle(vocabulary.modules);
+  const [leadModule = "", loopModule = "", ...modules] = random.shuffle(vocabulary.modules);
   const reportModules = modules.splice(0, REPORT_MODULES);
 
   const job = drawJob(business, vocabulary, knobs, random);
@@ -104,7 +118,8 @@ export function generateAtLevel(level: number, split: Split, random: Random): It
     { modules: modules.slice(0, knobs.layers), nextFunction },
     random,
   );
-  const schedule = drawSchedule(job, routines, knobs, random);
+  const loops = drawLoops(job, routines, knobs, { module: loopModule, nextFunction }, random);
+  const schedule = drawSchedule(job, job.rota ? loops : routines, knobs, random);
   const fieldNames = random.sample(compounds(vocabulary.purposes, vocabulary.measures), knobs.fields);
   const fields = drawFields(schedule, fieldNames, { job, knobs, units: business.units, random });
 
@@ -127,6 +142,7 @@ export function generateAtLevel(level: number, split: Split, random: Random): It
     hints: vocabulary.hints,
     language: "javascript",
     difficulty: `level ${level}`,
+    spec_review: true,
     severity_rubric: RUBRIC,
     structure: summarise(files),
   };

@@ -1,4 +1,16 @@
-import { type Cell, type Expression, type Job, PARAMETER, type Statement, type Term } from "./program.ts";
+import {
+  type Cell,
+  type Column,
+  type Condition,
+  CREDIT_LIMIT,
+  type Expression,
+  type Job,
+  PARAMETER,
+  type Rota,
+  type Routine,
+  type Statement,
+  type Term,
+} from "./program.ts";
 
 /** Larger factors are written as 1e5 and so on, so that nobody has to count zeros. */
 const SPELLED_POWER = 3;
@@ -11,8 +23,19 @@ function listCode(name: string): string {
   return name === PARAMETER ? name : `job.${name}`;
 }
 
+function columnCode(column: Column, { cursor, rota, width }: Job): string {
+  if (typeof column === "number") return String(column);
+  return column === "cursor" ? `job.${cursor}` : `job.${rota?.names.credit} % ${width}`;
+}
+
 function cellCode({ list, column }: Cell, job: Job): string {
-  return `${listCode(list)}[${column === "cursor" ? `job.${job.cursor}` : column}]`;
+  return `${listCode(list)}[${columnCode(column, job)}]`;
+}
+
+function conditionCode(condition: Condition, { rota }: Job): string {
+  return condition.kind === "switch"
+    ? `job.${condition.name}`
+    : `job.${rota?.names.credit} < ${condition.below}`;
 }
 
 function factorCode(power: number): string {
@@ -31,6 +54,7 @@ function swapCode(first: string, second: string): string {
 function simpleCode(statement: Exclude<Statement, { kind: "branch" }>, job: Job): string {
   const list = "list" in statement ? listCode(statement.list) : "";
   const cell = "cell" in statement ? cellCode(statement.cell, job) : "";
+  const rota = job.rota?.names;
   switch (statement.kind) {
     case "scale":
       return `${cell} ${operatorCode(statement.power)}= ${factorCode(statement.power)};`;
@@ -62,19 +86,69 @@ function simpleCode(statement: Exclude<Statement, { kind: "branch" }>, job: Job)
       return `job.cache.set("${statement.key}", ${cell});`;
     case "forget":
       return `job.cache.delete("${statement.key}");`;
-    case "call":
-      return `${statement.routine.module}.${statement.routine.name}(job, ${list});`;
+    case "turn":
+      return `${rota?.module}.${rota?.turn}(job);`;
+    case "convert":
+      return `${rota?.module}.${rota?.convert}(job, ${listCode(statement.cell.list)}, ${columnCode(statement.cell.column, job)});`;
+    case "call": {
+      const { routine, periods } = statement;
+      return `${routine.module}.${routine.name}(job, ${list}${periods ? `, ${periods}` : ""});`;
+    }
   }
 }
 
 export function statementCode(statement: Statement, job: Job): string[] {
   if (statement.kind !== "branch") return [simpleCode(statement, job)];
   return [
-    `if (job.${statement.name}) {`,
+    `if (${conditionCode(statement.condition, job)}) {`,
     ...indented(statementCode(statement.whenOn, job)),
     "} else {",
     ...indented(statementCode(statement.whenOff, job)),
     "}",
+  ];
+}
+
+export interface FunctionCode {
+  name: string;
+  parameters: string;
+  body: string[];
+  comment?: string;
+}
+
+export function routineCode({ name, body, isLoop }: Routine, job: Job): FunctionCode {
+  const lines = body.flatMap((statement) => statementCode(statement, job));
+  if (!isLoop || !job.rota) return { name, parameters: `job, ${PARAMETER}`, body: lines };
+  const { period, periods } = job.rota.names;
+  return {
+    name,
+    parameters: `job, ${PARAMETER}, ${periods}`,
+    body: [`for (let ${period} = 0; ${period} < ${periods}; ${period}++) {`, ...indented(lines), "}"],
+  };
+}
+
+/** The functions that `turn` and `convert` statements call. */
+export function rotaCode({ names }: Rota, job: Job): FunctionCode[] {
+  const cursor = `job.${job.cursor}`;
+  const credit = `job.${names.credit}`;
+  const backlog = `job.${names.backlog}[${cursor}]`;
+  const factors = `job.${names.factors}`;
+  return [
+    {
+      comment: `Settles the current column's ${names.backlog}, then picks the column to work on next.`,
+      name: names.turn,
+      parameters: "job",
+      body: [
+        `${credit} = (${credit} + ${backlog}) % ${CREDIT_LIMIT};`,
+        `${backlog} = (${backlog} + ${credit}) % ${CREDIT_LIMIT};`,
+        `${cursor} = (${cursor} + ${credit}) % ${job.width};`,
+      ],
+    },
+    {
+      comment: `Puts an amount in another unit. The ${names.factors} are used in turn.`,
+      name: names.convert,
+      parameters: `job, ${PARAMETER}, column`,
+      body: [`${PARAMETER}[column] *= ${factors}[0];`, `${factors}.push(${factors}.shift());`],
+    },
   ];
 }
 
@@ -98,12 +172,19 @@ export function fieldCode(name: string, expression: Expression, job: Job): strin
   return `report.${name} = ${expressionCode(expression, job)};`;
 }
 
-export function jobCode({ records, views, switches, cursor }: Job): string[] {
+export function jobCode({ records, views, switches, cursor, rota }: Job): string[] {
   const lists = [...records].map(
     ([name, inputs]) => `${name}: [${inputs.map(({ path }) => `input.${path}`).join(", ")}],`,
   );
   const state = [...switches].map(([name, isOn]) => `${name}: ${isOn},`);
   if (cursor) state.push(`${cursor}: 0,`, "cache: new Map(),");
+  if (rota) {
+    state.push(
+      `${rota.names.credit}: ${rota.credit},`,
+      `${rota.names.backlog}: [${rota.backlog.join(", ")}],`,
+      `${rota.names.factors}: [${rota.powers.map((power) => Number(`1e${power}`)).join(", ")}],`,
+    );
+  }
   return [
     "const job = {",
     ...indented([...lists, ...state]),

@@ -1,4 +1,22 @@
-import { type Cell, type Input, type Job, PARAMETER, type Statement } from "./program.ts";
+import {
+  type Cell,
+  type Column,
+  type Condition,
+  CREDIT_LIMIT,
+  type Input,
+  type Job,
+  PARAMETER,
+  type Rota,
+  type Statement,
+} from "./program.ts";
+
+/** The statements that are not one step. */
+const STEPS = new Map<Statement["kind"], number>([
+  ["turn", 3],
+  ["convert", 2],
+  ["branch", 0],
+  ["call", 0],
+]);
 
 /** What is known of a number in a list, whatever the input. */
 export interface Value {
@@ -19,14 +37,22 @@ export class Machine {
   #switches: Map<string, boolean>;
   #cache = new Map<string, Value>();
   #cursor = 0;
+  #credit: number;
+  #backlog: number[];
+  #powers: number[];
+  /** How many lines of the printed program have run, calls and conditions aside. */
+  steps = 0;
 
-  constructor(width: number, switches: ReadonlyMap<string, boolean>) {
+  constructor(width: number, switches: ReadonlyMap<string, boolean>, rota?: Omit<Rota, "names">) {
     this.#width = width;
     this.#switches = new Map(switches);
+    this.#credit = rota?.credit ?? 0;
+    this.#backlog = [...(rota?.backlog ?? [])];
+    this.#powers = [...(rota?.powers ?? [])];
   }
 
-  static start({ records, views, switches, width }: Job): Machine {
-    const machine = new Machine(width, switches);
+  static start({ records, views, switches, width, rota }: Job): Machine {
+    const machine = new Machine(width, switches, rota);
     for (const [name, inputs] of records) {
       const values = inputs.map((input) => ({
         input,
@@ -41,7 +67,11 @@ export class Machine {
 
   /** Names that share an array here share one in the clone. */
   clone(): Machine {
-    const clone = new Machine(this.#width, this.#switches);
+    const clone = new Machine(this.#width, this.#switches, {
+      credit: this.#credit,
+      backlog: this.#backlog,
+      powers: this.#powers,
+    });
     const copies = new Map<Value[], Value[]>();
     for (const [name, list] of this.#lists) {
       const copy = copies.get(list) ?? [...list];
@@ -66,22 +96,49 @@ export class Machine {
     return key === undefined ? undefined : this.#cache.get(key);
   }
 
+  #index(column: Column): number {
+    if (typeof column === "number") return column;
+    return column === "cursor" ? this.#cursor : this.#credit % this.#width;
+  }
+
   read({ list, column }: Cell, row?: Value[]): Value {
-    return this.list(list, row)[column === "cursor" ? this.#cursor : column] as Value;
+    return this.list(list, row)[this.#index(column)] as Value;
   }
 
   #write({ list, column }: Cell, value: Value, row?: Value[]): void {
-    this.list(list, row)[column === "cursor" ? this.#cursor : column] = value;
+    this.list(list, row)[this.#index(column)] = value;
+  }
+
+  #scale(cell: Cell, by: number, row?: Value[]): void {
+    const { input, power, mayBeNegative } = this.read(cell, row);
+    this.#write(cell, { input, power: power - by, mayBeNegative }, row);
+  }
+
+  #turn(): void {
+    const backlog = this.#backlog[this.#cursor] as number;
+    this.#credit = (this.#credit + backlog) % CREDIT_LIMIT;
+    this.#backlog[this.#cursor] = (backlog + this.#credit) % CREDIT_LIMIT;
+    this.#cursor = (this.#cursor + this.#credit) % this.#width;
+  }
+
+  #holds(condition: Condition): boolean | undefined {
+    return condition.kind === "switch" ? this.#switches.get(condition.name) : this.#credit < condition.below;
   }
 
   /** `row` is the argument of the routine that the statement is in. */
   run(statement: Statement, row?: Value[]): void {
+    this.steps += STEPS.get(statement.kind) ?? 1;
     switch (statement.kind) {
-      case "scale": {
-        const { input, power, mayBeNegative } = this.read(statement.cell, row);
-        this.#write(statement.cell, { input, power: power - statement.power, mayBeNegative }, row);
+      case "scale":
+        this.#scale(statement.cell, statement.power, row);
         break;
-      }
+      case "convert":
+        this.#scale(statement.cell, this.#powers[0] as number, row);
+        move(this.#powers, 0, this.#powers.length - 1);
+        break;
+      case "turn":
+        this.#turn();
+        break;
       case "check":
         this.#write(statement.cell, { ...this.read(statement.cell, row), mayBeNegative: false }, row);
         break;
@@ -131,16 +188,17 @@ export class Machine {
         this.#cache.delete(statement.key);
         break;
       case "branch":
-        this.run(this.#switches.get(statement.name) ? statement.whenOn : statement.whenOff, row);
+        this.run(this.#holds(statement.condition) ? statement.whenOn : statement.whenOff, row);
         break;
       case "call": {
         const argument = this.list(statement.list, row);
-        for (const inner of statement.routine.body) this.run(inner, argument);
+        for (let period = 0; period < (statement.periods ?? 1); period++)
+          for (const inner of statement.routine.body) this.run(inner, argument);
       }
     }
   }
 }
 
-function move(list: Value[], from: number, to: number): void {
+function move<T>(list: T[], from: number, to: number): void {
   list.splice(to, 0, ...list.splice(from, 1));
 }

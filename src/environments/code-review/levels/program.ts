@@ -1,10 +1,16 @@
 import type { Unit } from "../../../../data/code-review/businesses.ts";
+import type { RotaNames } from "../../../../data/code-review/vocabulary.ts";
 
 /** A routine's own parameter. Any other list name is a property of the job. */
 export const PARAMETER = "row";
 
-/** A fixed index, or the one that the job's cursor holds. */
-export type Column = number | "cursor";
+/** The rota's credit and backlog are counted modulo this. */
+export const CREDIT_LIMIT = 97;
+
+/** A fixed index, the one that the job's cursor holds, or the rota's credit modulo the width. */
+export type Column = number | "cursor" | "credit";
+
+export type Condition = { kind: "switch"; name: string } | { kind: "credit"; below: number };
 
 export interface Cell {
   list: string;
@@ -30,13 +36,30 @@ export type Statement =
   | { kind: "remember"; key: string; cell: Cell }
   | { kind: "forget"; key: string }
   | { kind: "check"; cell: Cell }
-  | { kind: "branch"; name: string; whenOn: Statement; whenOff: Statement }
-  | { kind: "call"; routine: Routine; list: string };
+  | { kind: "turn" }
+  | { kind: "convert"; cell: Cell }
+  | { kind: "branch"; condition: Condition; whenOn: Statement; whenOff: Statement }
+  | { kind: "call"; routine: Routine; list: string; periods?: number };
 
 export interface Routine {
   name: string;
   module: string;
   body: Statement[];
+  /** Whether the body runs once for each of the periods that a call asks for. */
+  isLoop?: boolean;
+}
+
+/**
+ * The state that loops carry, as it starts. A turn mixes the credit, the backlog and the cursor in a way that can be
+ * undone, so they cannot fall into a cycle short of returning to their start.
+ */
+export interface Rota {
+  names: RotaNames;
+  credit: number;
+  /** A count for each column. */
+  backlog: number[];
+  /** The powers of ten that conversions take in turn. They add up to 0, so that values stay far from overflow. */
+  powers: number[];
 }
 
 /** The object that every function is handed, as the entry point builds it. */
@@ -49,6 +72,8 @@ export interface Job {
   /** The cursor's name, if there is one. */
   cursor: string | undefined;
   cacheKeys: string[];
+  /** Only in a program with loops. */
+  rota: Rota | undefined;
   width: number;
 }
 

@@ -1,10 +1,21 @@
 import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Knobs } from "./knobs.ts";
-import { type Cell, type Job, listNames, PARAMETER, type Routine, type Statement } from "./program.ts";
+import {
+  type Cell,
+  type Condition,
+  CREDIT_LIMIT,
+  type Job,
+  listNames,
+  PARAMETER,
+  type Routine,
+  type Statement,
+} from "./program.ts";
 
 const PARAMETER_SHARE = 0.6;
 const CURSOR_SHARE = 0.15;
+const CARRIED_COLUMNS = ["cursor", "credit"] as const;
+const CARRIED_SHARE = 0.5;
 const BRANCH_SHARE = 0.2;
 const SECOND_CALL_SHARE = 0.6;
 const POWERS = [-3, -2, -1, 1, 2, 3];
@@ -13,10 +24,16 @@ const POWERS = [-3, -2, -1, 1, 2, 3];
 type Recipe = [weight: number, draw: () => Statement];
 
 export function drawCell(list: string, job: Job, random: Random): Cell {
+  if (job.rota && random.chance(CARRIED_SHARE)) return { list, column: random.pick(CARRIED_COLUMNS) };
   return {
     list,
     column: job.cursor && random.chance(CURSOR_SHARE) ? "cursor" : random.int(0, job.width - 1),
   };
+}
+
+/** True about half of the time. */
+export function drawCreditCondition(random: Random): Condition {
+  return { kind: "credit", below: Math.round((CREDIT_LIMIT * (1 + random.float())) / 3) };
 }
 
 function drawList(job: Job, random: Random): string {
@@ -47,8 +64,9 @@ function withinAList(job: Job, random: Random): Recipe[] {
     return { kind: "move", list: list(), from, to };
   }
   return [
-    [30, scale],
-    [12, swap],
+    // In a loop, fixed factors would pile up until they overflowed.
+    [job.rota ? 0 : 30, scale],
+    [job.rota ? 24 : 12, swap],
     [job.width > 4 ? 8 : 0, move],
     [10, () => ({ kind: random.pick(["reverse", "rotate_left", "rotate_right"] as const), list: list() })],
   ];
@@ -74,11 +92,13 @@ function betweenLists(job: Job, random: Random): Recipe[] {
     const name = random.pick(listNames(job));
     return { kind: random.pick(["copy", "reversed_copy"] as const), target: name, source: name };
   }
+  // Loops repoint the views themselves.
+  const repoints = views.length > 0 && !job.rota;
   return [
     [records.length > 1 ? 10 : 0, exchange],
     [records.length > 1 ? 2 : 0, trade],
-    [views.length > 0 ? 10 : 0, repoint],
-    [views.length > 0 ? 5 : 0, detach],
+    [repoints ? 10 : 0, repoint],
+    [repoints ? 5 : 0, detach],
   ];
 }
 
@@ -107,14 +127,18 @@ export function drawRoutines(
     if (job.switches.size === 0 || !random.chance(BRANCH_SHARE)) return simple();
     return {
       kind: "branch",
-      name: random.pick([...job.switches.keys()]),
+      condition:
+        job.rota && random.chance(CARRIED_SHARE)
+          ? drawCreditCondition(random)
+          : { kind: "switch", name: random.pick([...job.switches.keys()]) },
       whenOn: simple(),
       whenOff: simple(),
     };
   }
   const routines: Routine[] = [];
   function calls(): Statement[] {
-    if (routines.length === 0) return [];
+    // Every chain of calls ends in a turn, so no routine has one effect that can be worked out once and reused.
+    if (routines.length === 0) return job.rota ? [{ kind: "turn" }] : [];
     const callees = [random.pick(routines.slice(-knobs.routines))];
     if (random.chance(SECOND_CALL_SHARE)) callees.push(random.pick(routines));
     return callees.map((routine) => ({ kind: "call", routine, list: drawList(job, random) }));

@@ -7,6 +7,8 @@ import { type Job, listNames, type Routine, type Statement } from "./program.ts"
 /** Units from a thousandth to a thousand of the base unit are usual. */
 const USUAL_POWER = 3;
 const TRIES = 8;
+/** Of the steps that loops take, the share before the first field, so that even that one is deep. */
+const LEAD_SHARE = 0.4;
 
 /** The program's top level, in the order in which it runs. */
 export interface Schedule {
@@ -39,6 +41,17 @@ function drawCall(machine: Machine, job: Job, routines: readonly Routine[], rand
   return tried.reduce((best, other) => (other.drift < best.drift ? other : best)).call;
 }
 
+/** Runs a loop for as many periods as bring the machine to `steps`, and at least one. */
+function runLoop(machine: Machine, routine: Routine, list: string, steps: number): Statement {
+  const row = machine.list(list);
+  let periods = 0;
+  do {
+    for (const statement of routine.body) machine.run(statement, row);
+    periods++;
+  } while (machine.steps < steps);
+  return { kind: "call", routine, list, periods };
+}
+
 /** A check of a value that may be negative, if the drawn list has one. */
 function drawCheck(machine: Machine, job: Job, random: Random): Statement {
   const list = random.pick([...job.records.keys()]);
@@ -49,17 +62,28 @@ function drawCheck(machine: Machine, job: Job, random: Random): Statement {
   };
 }
 
+/** `routines` are those that the top level may call: the loops, if there are any. */
 export function drawSchedule(job: Job, routines: readonly Routine[], knobs: Knobs, random: Random): Schedule {
   const machine = Machine.start(job);
   function taken(statement: Statement): Statement {
     machine.run(statement);
     return statement;
   }
-  const call = (): Statement => taken(drawCall(machine, job, routines, random));
+  let due = 0;
+  function call(share: number): Statement {
+    if (!job.rota) return taken(drawCall(machine, job, routines, random));
+    due += share * knobs.steps;
+    return runLoop(machine, random.pick(routines), random.pick([...job.records.keys()]), due);
+  }
+  const leadCall = (): Statement => call(LEAD_SHARE / knobs.leadCalls);
+  const fieldCall = (): Statement => call((1 - LEAD_SHARE) / knobs.fields);
   const check = (): Statement => taken(drawCheck(machine, job, random));
-  const lead = random.shuffle([...times(knobs.leadCalls, () => call), ...times(knobs.checks, () => check)]);
+  const lead = random.shuffle([
+    ...times(knobs.leadCalls, () => leadCall),
+    ...times(knobs.checks, () => check),
+  ]);
   return {
     lead: lead.map((draw) => draw()),
-    beforeFields: times(knobs.fields, () => times(knobs.fieldCalls, call)),
+    beforeFields: times(knobs.fields, () => [fieldCall()]),
   };
 }

@@ -37,6 +37,12 @@ export function strictMatching(state: State, item: Item): Matching {
   return withUnreadable(matchClosest(state.flags, item.ground_truth_issues, STRICT_TOLERANCE), state);
 }
 
+/** At a level the agent is told that any type will do. */
+export function levelledMatching(state: State, item: Item): Matching {
+  const untyped = item.ground_truth_issues.map((fault) => ({ ...fault, issue_type: undefined }));
+  return strictMatching(state, { ...item, ground_truth_issues: untyped });
+}
+
 function allOrNothing(isRight: boolean): Marks {
   const mark = isRight ? 1 : 0;
   return { score: mark, f1: mark, precision: mark, recall: mark, severity_accuracy: mark };
@@ -110,7 +116,7 @@ function strictMarks(matching: Matching, faults: number, submitted: boolean): Ma
  */
 export function levelledGrade(state: State, item: Item): Grade {
   const faults = item.ground_truth_issues.length;
-  const matching = strictMatching(state, item);
+  const matching = levelledMatching(state, item);
   const { hits, false_flags } = matching;
   const accuracy = ratio(figuresOf(matching, faults).severity_credit, hits.length);
   const found = ratio(Math.max(0, hits.length - false_flags), faults);

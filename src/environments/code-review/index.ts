@@ -8,7 +8,7 @@ import { describe, settle, start, step, unreadable } from "./review.ts";
 import { ruleSetOf } from "./rules.ts";
 import { Action, Item, MAX_STEPS, Observation, type State } from "./schema.ts";
 import { workToParse } from "./structure.ts";
-import { LEVELLED_TASK, OPEN_TASK, TASKS } from "./tasks.ts";
+import { LEVELLED_TASK, OPEN_TASK, playedTask, TASKS } from "./tasks.ts";
 import { render } from "./text.ts";
 
 export const codeReview = defineEnvironment<Item, Action, Observation, State>({
@@ -37,10 +37,14 @@ export const codeReview = defineEnvironment<Item, Action, Observation, State>({
     if (draw.level !== undefined || draw.item?.spec_review) return LEVELLED_TASK.task_id;
     return draw.item ? OPEN_TASK : draw.random.pick(TASKS).task_id;
   },
-  refuse: ({ item, task_id }) =>
-    task_id === LEVELLED_TASK.task_id && item.ground_truth_issues.length === 0
-      ? `${task_id} tells the agent that a line is faulty, so its item needs a fault`
-      : undefined,
+  refuse: (setting) => {
+    const task = playedTask(setting);
+    if (task !== LEVELLED_TASK.task_id) return undefined;
+    if (setting.rules === "reference") return `${task} is played under strict rules, not under reference`;
+    return setting.item.ground_truth_issues.length === 0
+      ? `${task} tells the agent that a line is faulty, so its item needs a fault`
+      : undefined;
+  },
   generate,
   start,
   step,

@@ -6,14 +6,14 @@ import { codeFeatures, progressOf, rewardToGo, stateFeatures } from "./progress.
 import { ruleSetOf } from "./rules.ts";
 import type { Action, Item, Observation, State } from "./schema.ts";
 import { structureOf } from "./structure.ts";
-import { descriptionOf } from "./tasks.ts";
+import { descriptionOf, playedTask } from "./tasks.ts";
 import { acknowledge, announce, SEVERITY_RUBRIC, verdictOn } from "./text.ts";
 
 type Step = Transition<State, Observation>;
 
 function observe(state: State, { item, task_id }: Setting<Item>, feedback: string): Observation {
   return {
-    task_id,
+    task_id: playedTask({ item, task_id }),
     language: item.language,
     flagged_issues: state.flags,
     step_count: state.steps,
@@ -24,7 +24,7 @@ function observe(state: State, { item, task_id }: Setting<Item>, feedback: strin
 }
 
 export function start(setting: Setting<Item>): Start<State, Observation> {
-  const { item, task_id } = setting;
+  const { item } = setting;
   const rules = ruleSetOf(setting);
   const structure = structureOf(item);
   const state: State = {
@@ -44,7 +44,7 @@ export function start(setting: Setting<Item>): Start<State, Observation> {
   };
   const observation = {
     ...observe(state, setting, "The review has begun."),
-    task_description: item.task_description ?? descriptionOf(task_id),
+    task_description: item.task_description ?? descriptionOf(playedTask(setting)),
     code_files: item.code_files,
     severity_rubric: item.severity_rubric ?? SEVERITY_RUBRIC,
     code_metadata: structure,
@@ -104,10 +104,10 @@ export function settle(state: State, setting: Setting<Item>): Step {
 }
 
 export function describe(state: State, setting: Setting<Item>): JsonObject {
-  const { item, task_id } = setting;
+  const { item } = setting;
   const { tellsAsItGoes, currentScore } = ruleSetOf(setting);
   return {
-    task_id,
+    task_id: playedTask(setting),
     difficulty: item.difficulty,
     flagged_issues: state.flags,
     submitted: state.submitted,

@@ -4,6 +4,7 @@ import { type Conduct, type Event, type Hit, labelSpelled, type Outcome, type Pl
 import {
   detailedMarks,
   levelledGrade,
+  levelledMatching,
   referenceGrade,
   referenceMarks,
   referenceMatching,
@@ -15,7 +16,7 @@ import {
 import type { Matching } from "./matching.ts";
 import type { Item, State } from "./schema.ts";
 import { countLines } from "./source.ts";
-import { LEVELLED_TASK } from "./tasks.ts";
+import { LEVELLED_TASK, playedTask } from "./tasks.ts";
 
 const INVALID = -0.02;
 const HINT = -0.01;
@@ -157,7 +158,7 @@ function outsideTheCode({ filename, line_number }: Place, { code_files }: Item):
   return line_number > lines ? `${filename} ends at line ${lines}` : undefined;
 }
 
-function strictRules(grade: RuleSet["grade"], briefing: string): RuleSet {
+function strictRules(match: RuleSet["match"], grade: RuleSet["grade"], briefing: string): RuleSet {
   return {
     readLabel: labelSpelled,
     objectTo: outsideTheCode,
@@ -165,7 +166,7 @@ function strictRules(grade: RuleSet["grade"], briefing: string): RuleSet {
     pay: ({ event }) => paid(strictCosts(event)),
     payLast: ({ event, state }, item) =>
       paid({ ...strictCosts(event), final_score: grade(state, item).score }),
-    match: strictMatching,
+    match,
     grade,
     currentScore: (state, item) => grade(state, item).score,
     tellsAsItGoes: false,
@@ -174,6 +175,7 @@ function strictRules(grade: RuleSet["grade"], briefing: string): RuleSet {
 }
 
 const strict = strictRules(
+  strictMatching,
   strictGrade,
   `${WHAT_COUNTS} A flag counts if it is within ${STRICT_TOLERANCE} line of a fault and has its type. You are told nothing about ` +
     "your flags until the end, which pays F1 × (0.7 + 0.3 × severity accuracy), so false flags and missed faults " +
@@ -181,6 +183,7 @@ const strict = strictRules(
 );
 
 const levelled = strictRules(
+  levelledMatching,
   levelledGrade,
   "At least one line is faulty; you are not told how many. Any issue_type will do. You are told nothing about " +
     "your flags until the end, which pays (faults found − false flags) / faults × (0.7 + 0.3 × severity accuracy), " +
@@ -189,6 +192,6 @@ const levelled = strictRules(
 
 const RULE_SETS: Record<Rules, RuleSet> = { strict, reference };
 
-export function ruleSetOf({ rules, task_id }: Pick<Setting, "rules" | "task_id">): RuleSet {
-  return rules === "strict" && task_id === LEVELLED_TASK.task_id ? levelled : RULE_SETS[rules];
+export function ruleSetOf(setting: Pick<Setting, "rules" | "task_id"> & { item?: Item }): RuleSet {
+  return playedTask(setting) === LEVELLED_TASK.task_id ? levelled : RULE_SETS[setting.rules];
 }

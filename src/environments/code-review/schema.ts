@@ -118,7 +118,7 @@ const GivenItem = z.object({
   spec_review: z
     .boolean()
     .optional()
-    .describe("If true, the item's task is spec-review by default, with its grade"),
+    .describe("If true, the item has the instructions and the grade of spec-review under any task"),
   source: z.string().optional().describe("What the item was made from; never shown"),
   structure: Structure.optional().describe("Saves parsing the files at reset"),
 });

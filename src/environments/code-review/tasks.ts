@@ -1,6 +1,6 @@
 import type { Area } from "../../../data/code-review/module.ts";
 import type { Task } from "../../core/environment.ts";
-import { ISSUE_TYPES, type IssueType } from "./schema.ts";
+import { ISSUE_TYPES, type IssueType, type Item } from "./schema.ts";
 
 export interface ReviewTask extends Task {
   max_steps: number;
@@ -100,6 +100,11 @@ export const LEVELLED_TASK: Task = {
   difficulty: "levels",
   default_level: 5,
 };
+
+/** An item made at a level keeps its instructions and its grade under any task, as when a bank is played on each. */
+export function playedTask({ item, task_id }: { item?: Item; task_id: string }): string {
+  return item?.spec_review ? LEVELLED_TASK.task_id : task_id;
+}
 
 export function descriptionOf(taskId: string): string {
   return (taskId === LEVELLED_TASK.task_id ? LEVELLED_TASK : taskOf(taskId)).description;

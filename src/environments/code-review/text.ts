@@ -116,13 +116,15 @@ function instructions(observation: Observation, occasion: Occasion): string {
   const rubric = SEVERITIES.toReversed().map(
     (severity) => `- ${severity}: ${(observation.severity_rubric ?? SEVERITY_RUBRIC)[severity]}`,
   );
+  const { task_id } = observation;
+  const { briefing } = ruleSetOf({ rules: occasion.rules, task_id });
   const heading =
-    occasion.task_id !== LEVELLED_TASK.task_id
-      ? "Severity rubric, with each fault's type in brackets:"
-      : "Severity rubric:";
+    task_id === LEVELLED_TASK.task_id
+      ? "Severity rubric:"
+      : "Severity rubric, with each fault's type in brackets:";
   return [
     `You are reviewing code. ${observation.task_description}`,
-    `Flag the line of each fault, one flag a ${occasion.tools ? "call" : "reply"}, then submit the review. ${ruleSetOf(occasion).briefing}`,
+    `Flag the line of each fault, one flag a ${occasion.tools ? "call" : "reply"}, then submit the review. ${briefing}`,
     [heading, ...rubric].join("\n"),
     ...Object.entries(observation.code_files ?? {}).map(listing),
     occasion.tools ? TOOL_FORMAT : REPLY_FORMAT,

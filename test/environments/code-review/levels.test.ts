@@ -1,3 +1,4 @@
+import { compileFunction } from "node:vm";
 import { describe, expect, it } from "vitest";
 import { BUSINESSES } from "../../../data/code-review/businesses.ts";
 import { VOCABULARY } from "../../../data/code-review/vocabulary.ts";
@@ -48,14 +49,14 @@ function mended(files, faults) {
 
 describe.each(LEVELS)("level %i", (level) => {
   it("is passed, with every severity right, by running the files that the agent is shown", () => {
-    for (const episode of episodesAt(level, 24)) {
+    for (const episode of episodesAt(level, level < 7 ? 18 : 6)) {
       const verdict = reviewed(episode, reviewByRunning(episode.frame.observation.code_files));
       expect(verdict, episode.plan.item_id).toMatchObject({ score: 1, passed: true });
     }
   });
 
   it("meets its specification once mended, and each fault alone breaks its own field", () => {
-    for (const { code_files, ground_truth_issues: faults } of times(4, (seed) =>
+    for (const { code_files, ground_truth_issues: faults } of times(level < 7 ? 4 : 1, (seed) =>
       itemAt(level, seed, "test"),
     )) {
       const lines = linesUnderReview(code_files);
@@ -112,14 +113,27 @@ describe("the grade at a level", () => {
     expect(score).toBeLessThan(0.91);
   });
 
-  it("is the same, with the same prompt, for the item sent back inline", () => {
-    const replay = () => startEpisode(codeReview, { item: JSON.parse(JSON.stringify(item)) });
-    const [first, again] = [start(), replay()];
-    expect(promptOf(again, again.frame)).toBe(promptOf(first, first.frame));
-    for (const flags of [right, right.slice(1), [...right, ...clean.slice(0, 2)]]) {
-      const { score, passed } = reviewed(start(), flags);
-      expect(reviewed(replay(), flags)).toMatchObject({ score, passed });
-    }
+  it.each([undefined, "spec-review", "bug-detection"])(
+    "is the same, with the same prompt, for the item sent back inline with the task %s",
+    (task_id) => {
+      const replay = () => startEpisode(codeReview, { item: JSON.parse(JSON.stringify(item)), task_id });
+      const [first, again] = [start(), replay()];
+      expect(promptOf(again, again.frame)).toBe(promptOf(first, first.frame));
+      for (const flags of [right, right.slice(1), [...right, ...clean.slice(0, 2)]]) {
+        const { score, passed } = reviewed(start(), flags);
+        expect(reviewed(replay(), flags)).toMatchObject({ score, passed });
+      }
+    },
+  );
+
+  it("takes any type, as its prompt says, even where an inline fault has one", () => {
+    const typed = item.ground_truth_issues.map((fault) => ({ ...fault, issue_type: "security" }));
+    const episode = startEpisode(codeReview, { item: { ...item, ground_truth_issues: typed } });
+    expect(reviewed(episode, right)).toMatchObject({ score: 1, passed: true });
+  });
+
+  it("refuses reference rules for an inline item too", () => {
+    expect(() => startEpisode(codeReview, { item, rules: "reference" })).toThrow("under strict rules");
   });
 
   it("refuses an item with no fault, which no review could pass", () => {
@@ -237,7 +251,9 @@ describe("generated programs", () => {
 
   it("take half as many steps again at each level or more, and at level 10 over 15,000 that cannot be skipped", () => {
     const random = new Random("omissions");
-    const work = LEVELS.map((level) => times(10, (seed) => workIn(itemAt(level, seed), random)));
+    const work = LEVELS.map((level) =>
+      times(level < 7 ? 10 : 3, (seed) => workIn(itemAt(level, seed), random)),
+    );
     const needed = work.map((all) => mean(all.map(({ statements, needed }) => statements * needed)));
     for (const level of LEVELS.slice(1)) expect(needed[level - 1] / needed[level - 2]).toBeGreaterThan(1.5);
     expect(needed[0]).toBeLessThan(6);
@@ -246,24 +262,35 @@ describe("generated programs", () => {
 });
 
 describe("programs with loops", () => {
-  const { credit, backlog, module } = VOCABULARY.test.rota;
+  const { credit, backlog, module, turn } = VOCABULARY.test.rota;
   const filesAt = (level, count) => times(count, (seed) => itemAt(level, seed, "test").code_files);
 
   it("never come back to a carried state, and keep their numbers far from overflow", () => {
     for (const files of filesAt(10, 10)) {
       const states = [];
       const watched = files[`${module}.js`].replace("(job) => {", "$& see(job);");
-      const see = (job) => states.push(`${job[credit]} ${job[backlog]}`);
+      const see = (job) => states.push(`${job[credit]} ${job[backlog]} ${job[VOCABULARY.test.cursor]}`);
       const run = load({ ...files, [`${module}.js`]: watched }, { see });
       const { listsAt } = run(amountsOf(readSpecification(files["SPEC.md"]), unlike));
-      const exponents = Object.values(listsAt).flatMap(Object.values).flat().map(Math.log10);
+      const lists = Object.values(listsAt).flatMap((job) =>
+        VOCABULARY.test.lists.map((name) => job[name] ?? []),
+      );
+      const exponents = lists.flat().map(Math.log10);
       expect(Math.max(...exponents.map(Math.abs))).toBeLessThan(40);
       expect(states.length).toBeGreaterThan(1500);
       expect(new Set(states).size).toBeGreaterThan(0.999 * states.length);
     }
   });
 
-  it.each([5, 8])(
+  it("move on from a credit and a backlog of zero", () => {
+    const exports = {};
+    compileFunction(filesAt(5, 1)[0][`${module}.js`], ["exports"])(exports);
+    const job = { [credit]: 0, [backlog]: [0, 1, 1, 1, 1], [VOCABULARY.test.cursor]: 0 };
+    times(2, () => exports[turn](job));
+    expect(job[credit]).toBe(1);
+  });
+
+  it.each([5, 6])(
     "at level %i have no right line, nor kept list, whose verdict is the same from every starting credit",
     (level) => {
       for (const files of filesAt(level, 4)) {

@@ -140,7 +140,7 @@ export function rotaCode({ names }: Rota, job: Job): FunctionCode[] {
       body: [
         `${credit} = (${credit} + ${backlog}) % ${CREDIT_LIMIT};`,
         `${backlog} = (${backlog} + ${credit}) % ${CREDIT_LIMIT};`,
-        `${cursor} = (${cursor} + ${credit}) % ${job.width};`,
+        `${cursor} = (${cursor} + ${credit} + 1) % ${job.width};`,
       ],
     },
     {

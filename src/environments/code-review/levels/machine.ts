@@ -118,7 +118,7 @@ export class Machine {
     const backlog = this.#backlog[this.#cursor] as number;
     this.#credit = (this.#credit + backlog) % CREDIT_LIMIT;
     this.#backlog[this.#cursor] = (backlog + this.#credit) % CREDIT_LIMIT;
-    this.#cursor = (this.#cursor + this.#credit) % this.#width;
+    this.#cursor = (this.#cursor + this.#credit + 1) % this.#width;
   }
 
   #holds(condition: Condition): boolean | undefined {

@@ -51,7 +51,7 @@ export interface Routine {
 
 /**
  * The state that loops carry, as it starts. A turn mixes the credit, the backlog and the cursor in a way that can be
- * undone, so they cannot fall into a cycle short of returning to their start.
+ * undone, and that changes something even at zero, so they neither stand still nor settle into a short cycle.
  */
 export interface Rota {
   names: RotaNames;

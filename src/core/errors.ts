@@ -11,6 +11,7 @@ const STATUS = {
   finished: 409,
   unfinished: 409,
   conflict: 409,
+  gone: 410,
   too_large: 413,
   invalid: 422,
   rate_limited: 429,

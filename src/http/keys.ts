@@ -41,7 +41,9 @@ export function isLocal(url: string): boolean {
 
 function presentedKey(request: Request): string | undefined {
   const bearer = /^Bearer +(\S.*)$/i.exec(request.headers.get("authorization") ?? "");
-  return bearer?.[1] ?? basicCredentials(request)?.password;
+  return (
+    bearer?.[1] ?? basicCredentials(request)?.password ?? (request.headers.get("x-api-key") || undefined)
+  );
 }
 
 export function identify(request: Request, bindings: Bindings): Caller {
@@ -55,7 +57,7 @@ export function identify(request: Request, bindings: Bindings): Caller {
   if (presented === undefined) {
     throw new GymError(
       "unauthorized",
-      "Send a key as `Authorization: Bearer KEY`, or as the password of Basic auth",
+      "Send a key as `Authorization: Bearer KEY`, as `X-API-Key: KEY`, or as the password of Basic auth",
     );
   }
   // Hashes are of one length, and every key is compared, so the time taken tells nothing.

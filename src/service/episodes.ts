@@ -16,6 +16,7 @@ import type { HostApi, Started, Target } from "../objects/host/api.ts";
 import { addressOf, looksGenerated, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
 import type { LocalHost } from "../objects/host/object.ts";
 import type { StepRange } from "../objects/host/replies.ts";
+import { unknownSession } from "../objects/host/sessions.ts";
 import { existingHostStub, hostStub } from "../objects/host/stub.ts";
 import { objectId, type Remote } from "../objects/rpc.ts";
 
@@ -107,6 +108,30 @@ export class Episodes {
       name === undefined ? this.#hostForNew(`${env.id}/reset`, id) : this.#claimedHost("name", name);
     const request = id === undefined ? undefined : { id, digest: digest([env.id, reset]) };
     return host.create({ env: env.id, reset, caller: this.#caller, request, history });
+  }
+
+  /** An ORS session's id claims a host, as a request id does. So the same task may be sent again. */
+  startSession(id: string, env: Environment, body: unknown): Promise<Started> {
+    const reset = readReset(env, body);
+    const request = { id, digest: digest([env.id, reset]) };
+    return this.#claimedHost("session", id).create({ env: env.id, reset, caller: this.#caller, request });
+  }
+
+  #sessionHost(id: string): Host {
+    return existingHostStub(this.#gym.bindings, this.#claimedId("session", id), unknownSession);
+  }
+
+  ofSession(id: string): Promise<{ episode_id: string; env: string }> {
+    return this.#sessionHost(id).sessionEpisode();
+  }
+
+  /** A session that is not there has ended too. */
+  async endSession(id: string): Promise<void> {
+    try {
+      await this.#sessionHost(id).endSession();
+    } catch (error) {
+      if (!(error instanceof GymError && error.code === "not_found")) throw error;
+    }
   }
 
   createGroup(env: Environment, { size, reset: options, request_id }: GroupRequest): Promise<Started> {

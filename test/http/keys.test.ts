@@ -25,6 +25,9 @@ const TABLE = {
     "GET /openapi.json",
     "GET /docs",
     "GET /envs/{env}",
+    "GET /list_environments",
+    "GET /tools",
+    "GET /{env_name}/tools",
     ...["health", "metadata", "schema", "tasks", "openapi.json", "docs", "list_environments"].map(
       (name) => `GET /envs/{env}/${name}`,
     ),
@@ -53,6 +56,16 @@ const TABLE = {
     ["POST /envs/{env}/{env_name}/num_tasks", split],
     ["POST /envs/{env}/{env_name}/task", { ...split, index: 0 }],
     ["POST /envs/{env}/{env_name}/task_range", split],
+    ...["create_session", "ping", "delete", "delete_session"].map((name) => `POST /${name}`),
+    ["POST /create", { task_spec: {} }],
+    ...["", "/{env_name}"].flatMap((prefix) => [
+      ...["splits", "prompt", "task_tools"].map((name) => `GET ${prefix}/${name}`),
+      ...["tasks", "num_tasks", "task", "task_range"].map((name) => [
+        `POST ${prefix}/${name}`,
+        { ...split, index: 0, stop: 1 },
+      ]),
+      [`POST ${prefix}/call`, { name: "act" }],
+    ]),
     "GET /envs/counter/hello",
     "GET /envs/other/hello",
     "SOCKET /envs/{env}/ws",
@@ -126,8 +139,12 @@ describe("the table of keys", () => {
       const sent =
         typeof body === "string" ? body : { episode_id: /step|grade/.test(path) ? id : undefined, ...body };
       const query = path.endsWith("/state") ? `?episode_id=${id}` : "";
-      return (await server.request(method, path + query, method === "GET" ? undefined : sent, { key }))
-        .status;
+      const headers = { "x-session-id": route, "x-deployment": "counter" };
+      if (/\/(ping|prompt|task_tools|call)$/.test(path))
+        await server.request("POST", "/create", { task_spec: {} }, { key, headers });
+      return (
+        await server.request(method, path + query, method === "GET" ? undefined : sent, { key, headers })
+      ).status;
     };
     const statuses = [];
     for (const key of [null, "wrong", AGENT, ADMIN]) statuses.push(await statusWith(key));

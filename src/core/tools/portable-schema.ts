@@ -47,6 +47,11 @@ export function allowsNull(schema: Schema): boolean {
   return branchesOf(schema).some(({ type }) => type === "null");
 }
 
+/** For a protocol with no strict mode: an argument that may be null may be left out. */
+export function withOptionalFields(schema: JsonSchema): JsonSchema {
+  return { ...schema, required: schema.required?.filter((name) => !allowsNull(schema.properties?.[name])) };
+}
+
 function sentences(...parts: (string | undefined)[]): Pick<JsonSchema, "description"> {
   const said = [...new Set(parts)].filter((part): part is string => Boolean(part));
   if (said.length === 0) return {};

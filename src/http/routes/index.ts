@@ -9,6 +9,7 @@ import { consoleRoutes } from "./console.ts";
 import { environmentDiscoveryRoutes, serviceDiscoveryRoutes } from "./discovery.ts";
 import { episodeRoutes } from "./episodes.ts";
 import { mcpRoutes } from "./mcp.ts";
+import { orsRoutes } from "./ors.ts";
 import { playRoutes } from "./play.ts";
 import { runRoutes } from "./runs.ts";
 import { taskApiRoutes } from "./task-api.ts";
@@ -89,5 +90,7 @@ export function allRoutes(environments: Gym["environments"]): MountedRoute[] {
     ...serviceRoutes.map((shared) => ({ route: shared, path: shared.path })),
     ...environmentRoutes.map((shared) => ({ route: shared, path: `/envs/{env}${shared.path}` })),
     ...own.filter(({ route }) => route.path !== "/tools"),
+    // Last, so that an environment's name at the root never hides another route.
+    ...orsRoutes.map((shared) => ({ route: shared, path: shared.path })),
   ];
 }

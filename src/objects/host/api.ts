@@ -30,7 +30,14 @@ import {
   suggestionOf,
   trajectoryOf,
 } from "./replies.ts";
-import { addressOfSession, createSession, type Session, type SessionOwner, useSession } from "./sessions.ts";
+import {
+  addressOfSession,
+  createSession,
+  type Session,
+  type SessionOwner,
+  unknownSession,
+  useSession,
+} from "./sessions.ts";
 import { type StartRequest, startCohort } from "./start.ts";
 import {
   checkAtStep,
@@ -330,6 +337,26 @@ export class HostApi implements EpisodeHolder {
     useSession(this.#cohorts, id, sessionOwner);
     this.#cohorts.remove(addressOfSession(id).number);
     await this.#alarm.eraseIfEmpty();
+  }
+
+  /** The episode of the ORS session that claimed this host. */
+  sessionEpisode(): Promise<{ episode_id: string; env: string }> {
+    return this.#durably(() => {
+      const { header } = this.#cohorts.find(CLAIMED_COHORT) ?? {};
+      if (!header) throw unknownSession();
+      if (header.session_ended) throw new GymError("gone", "This session was deleted");
+      return { episode_id: header.ids[0] as string, env: header.env };
+    });
+  }
+
+  endSession(): Promise<void> {
+    return this.#durably(() => {
+      const cohort = this.#cohorts.find(CLAIMED_COHORT);
+      if (!cohort || cohort.header.session_ended) return;
+      this.#settle(cohort, 0);
+      cohort.header.session_ended = true;
+      cohort.saveHeader();
+    });
   }
 
   async settleForClose(ids: string[], runId: string): Promise<string[]> {

@@ -17,6 +17,8 @@ export interface CohortHeader extends Origin {
   run?: RunMembership;
   /** The request that made the cohort, if it had a request id. */
   request?: { id: string; digest: string };
+  /** The ORS session that played it was deleted. */
+  session_ended?: true;
   /** By member, the step at which the environment last failed. */
   faults?: Record<number, number>;
   initial: StepRecord;

@@ -9,8 +9,12 @@ export function hostStub({ HOSTS }: Bindings, id: DurableObjectId): Remote<HostA
 }
 
 /** For a host that should hold an episode already. A mistyped name then leaves nothing behind. */
-export function existingHostStub(bindings: Bindings, id: DurableObjectId): Remote<HostApi> {
+export function existingHostStub(
+  bindings: Bindings,
+  id: DurableObjectId,
+  unknown: () => Error = unknownEpisode,
+): Remote<HostApi> {
   return remote(bindings.HOSTS, id, async () => {
-    if (!(await mayExist(bindings, id))) throw unknownEpisode();
+    if (!(await mayExist(bindings, id))) throw unknown();
   });
 }

@@ -1,7 +1,7 @@
 import type { Environment } from "../../core/environment.ts";
 import { canonicalJson, type JsonObject } from "../../core/json.ts";
 import { branchesOf, choicesOf, type JsonSchema, jsonSchemaOf } from "../../core/json-schema.ts";
-import { allowsNull } from "../../core/tools/portable-schema.ts";
+import { withOptionalFields } from "../../core/tools/portable-schema.ts";
 import { functionToolsOf } from "../../core/tools/tool.ts";
 import type { FunctionTool } from "../../core/wire.ts";
 
@@ -43,11 +43,6 @@ export function namedToolsOf(env: Environment): FunctionTool["function"][] {
 export function howToAct(env: Environment): string {
   const [first, second] = namedToolsOf(env);
   return second ? "the environment's tools" : (first?.name ?? ACT);
-}
-
-/** MCP has no strict mode, so an argument that may be null may be left out. */
-function withOptionalFields(schema: JsonSchema): JsonSchema {
-  return { ...schema, required: schema.required?.filter((name) => !allowsNull(schema.properties?.[name])) };
 }
 
 function mergedField(versions: JsonSchema[]): JsonSchema {

@@ -28,7 +28,7 @@ const TABLE = {
     "GET /list_environments",
     "GET /tools",
     "GET /{env_name}/tools",
-    ...["health", "metadata", "schema", "tasks", "openapi.json", "docs", "list_environments"].map(
+    ...["health", "metadata", "schema", "tools", "tasks", "openapi.json", "docs", "list_environments"].map(
       (name) => `GET /envs/{env}/${name}`,
     ),
   ],

@@ -111,3 +111,13 @@ def test_vector_environments_step_and_reset_by_themselves(server, vector, observ
     assert envs.step(envs.action_space.sample())[2].tolist() == [True, True]
     assert envs.step(envs.action_space.sample())[4]["step"].tolist() == [0, 0]
     envs.close()
+
+
+def test_calibration_keeps_its_running_figures_over_resets(server):
+    with EdgeGymEnv("calibration", server.url, observation="json") as env:
+        for seed, reply in [(1, None), (2, {"answer": "no idea", "confidence": 0}), (None, None), (3, None)]:
+            before, _ = env.reset(seed=seed)
+            env.step(reply or env.suggest("oracle"))
+        assert (before["running_accuracy"], before["running_ece"]) == (pytest.approx(2 / 3), 0)
+        assert env.reset(seed=3)[0] == before
+        assert env.reset()[0]["running_accuracy"] == pytest.approx(2 / 3)

@@ -76,9 +76,9 @@ export class Episodes {
     return this.#localHost?.episodes ?? hostStub(this.#gym.bindings, newHostId(this.#gym));
   }
 
-  async #historyAfter(id: string): Promise<unknown> {
-    const { host, target } = this.locate(id);
+  async #historyAfter(id: string, env: string): Promise<unknown> {
     try {
+      const { host, target } = this.locate(id, env);
       return await host.historyAfter(target);
     } catch (error) {
       if (error instanceof GymError && error.code === "not_found") return undefined;
@@ -86,7 +86,7 @@ export class Episodes {
     }
   }
 
-  /** `previous` is the episode before it on the same socket or session, whose history it inherits. */
+  /** `previous` is the episode before it, such as the same socket's, whose history it inherits. */
   async reset(env: Environment, body: unknown, previous?: string): Promise<Started> {
     const reset = readReset(env, body);
     const { episode_id: name, request_id: id } = reset;
@@ -103,7 +103,9 @@ export class Episodes {
       );
     }
     const history =
-      env.history && previous !== undefined && !reset.run_id ? await this.#historyAfter(previous) : undefined;
+      env.history && previous !== undefined && !reset.run_id
+        ? await this.#historyAfter(previous, env.id)
+        : undefined;
     const host =
       name === undefined ? this.#hostForNew(`${env.id}/reset`, id) : this.#claimedHost("name", name);
     const request = id === undefined ? undefined : { id, digest: digest([env.id, reset]) };

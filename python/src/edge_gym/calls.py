@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 from urllib.parse import quote
 from uuid import uuid4
@@ -83,6 +83,11 @@ def reset(env: str, /, **options: Any) -> Call[wire.Result]:
     if (options.get("run_id") or options.get("episode_id")) and not options.get("resume"):
         options["request_id"] = options.get("request_id") or uuid4().hex
     return Call("POST", _path("envs", env, "reset"), _json(options))
+
+
+def reset_after(env: str, previous: str | None, /, **options: Any) -> Call[wire.Result]:
+    """Start an episode that inherits an earlier one's history, such as calibration's running figures."""
+    return replace(reset(env, **options), query=_given(after=previous))
 
 
 def step(

@@ -27,8 +27,11 @@ export const playRoutes = [
     summary: "Start an episode, or resume one",
     access: "agent",
     body: AnyReset,
+    query: z.object({
+      after: Identifier.optional().describe("An earlier episode, whose history this one inherits"),
+    }),
     reply: Result,
-    handle: async ({ episodes, env, body }) => (await episodes.reset(env, body)).reply,
+    handle: async ({ episodes, env, body, query }) => (await episodes.reset(env, body, query.after)).reply,
   }),
   route({
     method: "post",

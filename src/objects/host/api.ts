@@ -292,14 +292,15 @@ export class HostApi implements EpisodeHolder {
     });
   }
 
-  /** What a socket's next episode inherits from this one. A run's history stays with the run. */
-  historyAfter(address: Address): Promise<unknown> {
+  /** What the next episode inherits from this one. A run's history stays with the run. */
+  historyAfter(target: Target): Promise<unknown> {
     return this.#durably(() => {
-      const cohort = this.#cohorts.findEpisode(address);
-      const history = cohort && !cohort.header.run && currentEnvironment(this.#gym, cohort.header)?.history;
+      const cohort = this.#cohorts.findEpisode(target);
+      if (!cohort || cohort.header.run || cohort.header.env !== target.env) return undefined;
+      const history = currentEnvironment(this.#gym, cohort.header)?.history;
       if (!history) return undefined;
       const { plan } = cohort.header;
-      const { verdict } = lastRecord(cohort, address.member);
+      const { verdict } = lastRecord(cohort, target.member);
       const outcome = verdict && outcomeOf(plan, verdict);
       return outcome ? history.add(structuredClone(plan.history) ?? history.empty(), outcome) : plan.history;
     });

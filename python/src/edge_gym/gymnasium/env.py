@@ -50,6 +50,8 @@ class EdgeGymEnv(gymnasium.Env[Any, Action]):
         self._options = options
         self._shows_text = observation == "text"
         self._last: Result | None = None
+        self._last_seed: int | None = None
+        self._before_last_seed: str | None = None
         schemas = self.client.schema(env)
         self.action_space = ActionSpace(schemas["action"])
         self.observation_space = PromptSpace() if self._shows_text else SchemaSpace(schemas["observation"])
@@ -68,7 +70,7 @@ class EdgeGymEnv(gymnasium.Env[Any, Action]):
             elif sent.get("seed") is None and not sent.get("run_id"):
                 # Drawn here and not by the server, so that one seed fixes all the episodes after it.
                 sent["seed"] = int(self.np_random.integers(LARGEST_SEED))
-        return self._show(self.client.reset(self._env, **sent))
+        return self._show(self.client.reset_after(self._env, self._previous(seed), **sent))
 
     def step(self, action: Action) -> tuple[Any, float, bool, bool, Fields]:
         if self._result["done"]:
@@ -110,6 +112,15 @@ class EdgeGymEnv(gymnasium.Env[Any, Action]):
         if self._last is None:
             raise ResetNeeded("There is no episode yet; call reset")
         return self._last
+
+    def _previous(self, seed: int | None) -> str | None:
+        """The episode whose history goes on. The same seed again goes back, to repeat its episode."""
+        latest = self._last["episode_id"] if self._last else None
+        if seed is None:
+            return latest
+        if seed != self._last_seed:
+            self._last_seed, self._before_last_seed = seed, latest
+        return self._before_last_seed
 
     def _show(self, result: Result) -> tuple[Any, Fields]:
         self._last = result

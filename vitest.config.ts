@@ -1,10 +1,16 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { wasmAsJavaScript } from "./src/cli/wasm/source.ts";
 
 export default defineConfig({
+  plugins: [
+    { name: "wasm", enforce: "pre", load: (id) => (id.endsWith(".wasm") ? wasmAsJavaScript(id) : null) },
+  ],
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/browser/**", "test/faults/**"],
+    exclude: ["test/browser/**", "test/examples/**", "test/faults/**"],
+    // Or Node would be left to import those of packages.
+    server: { deps: { inline: [/\.wasm$/] } },
     globalSetup: "test/build.ts",
     // Files share their imports and bundled Workers; each still starts a server of its own.
     isolate: false,

@@ -17,6 +17,8 @@ const ENTRIES = {
   "client-node": "src/client/node.ts",
   worker: "src/worker.ts",
   cli: "src/cli/main.ts",
+  wasm: "src/cli/wasm/register.ts",
+  "wasm-hooks": "src/cli/wasm/hooks.ts",
   "platform-workerd": "src/platform/workerd.ts",
   "platform-elsewhere": "src/platform/elsewhere.ts",
 };

@@ -1,4 +1,5 @@
 import { build } from "esbuild";
+import { wasmImports } from "./wasm/esbuild.ts";
 
 /** A Worker's entry file and all that it imports, as one module for workerd. */
 export async function bundleWorker(entry: string): Promise<string> {
@@ -10,6 +11,7 @@ export async function bundleWorker(entry: string): Promise<string> {
     target: "es2024",
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*"],
+    plugins: [wasmImports],
     logLevel: "silent",
   });
   return outputFiles.map(({ text }) => text).join("");

@@ -1,26 +1,19 @@
 import { exec } from "node:child_process";
-import { mkdir, readdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { linkPackages } from "../support/link-packages.ts";
 import { useCommandLine } from "./command-line.ts";
 
 const cli = useCommandLine();
-
-/** Stands in for `npm install`, which .ci/package runs. */
-async function link(project) {
-  await mkdir(join(project, "node_modules"));
-  await symlink(resolve("."), join(project, "node_modules/edge-gym"), "junction");
-  for (const name of (await readdir("node_modules")).filter((name) => name.startsWith("@")))
-    await symlink(resolve("node_modules", name), join(project, "node_modules", name), "junction");
-}
 
 test("the tutorial's files and commands do what it says", async () => {
   const page = await readFile("docs/writing-environments.md", "utf8");
   const [[, , setUp], ...blocks] = page.matchAll(/^```(\w+)\n(.*?)^```/gms);
   expect(setUp).toContain("edge-gym init");
   const { folder } = await cli.json(["init", "my-gym"]);
-  await link(folder);
+  await linkPackages(folder);
   const env = {
     PATH: [resolve("node_modules/.bin"), process.env.PATH].join(delimiter),
     CLI: resolve("dist/cli.js"),

@@ -8,6 +8,7 @@ import type { Environment } from "../../core/environment.ts";
 import { isObject, type JsonObject, parseJson } from "../../core/json.ts";
 import type { ScriptedAnswers } from "../../core/outside/script.ts";
 import { messageOf } from "../terminal.ts";
+import { wasmImports } from "../wasm/esbuild.ts";
 
 /** The file shares this command's copies, so it needs nothing installed beside it. */
 const ownLibraries: Plugin = {
@@ -36,7 +37,7 @@ async function exportsOf(file: string): Promise<JsonObject> {
       bundle: true,
       format: "esm",
       platform: "node",
-      plugins: [ownLibraries],
+      plugins: [ownLibraries, wasmImports],
       logLevel: "silent",
     });
     return await import(pathToFileURL(outfile).href);

@@ -31,7 +31,7 @@ function manifestOf(name: string): object {
     engines: MANIFEST.engines,
     scripts: {
       start: "edge-gym serve",
-      test: "tsc && tsx --test test/*.test.ts",
+      test: "tsc && tsx --import edge-gym/wasm --test test/*.test.ts",
       audit: "edge-gym audit src/environment.ts",
       deploy: "wrangler deploy",
     },

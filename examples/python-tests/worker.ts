@@ -1,0 +1,7 @@
+import { createGym } from "edge-gym";
+import { pythonTests } from "./environment.ts";
+
+const gym = createGym({ environments: [pythonTests] });
+
+export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export default gym.handler;

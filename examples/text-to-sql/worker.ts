@@ -1,0 +1,7 @@
+import { createGym } from "edge-gym";
+import { textToSql } from "./environment.ts";
+
+const gym = createGym({ environments: [textToSql] });
+
+export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export default gym.handler;

@@ -26,6 +26,15 @@ export {
   type View,
 } from "./core/environment.ts";
 export type { JsonObject } from "./core/json.ts";
+export {
+  type AnswerVerdict,
+  type Criterion,
+  type Judgement,
+  type JudgeOptions,
+  judgeAnswer,
+  judgeRubric,
+  type RubricJudgement,
+} from "./core/judge/judge.ts";
 export { ask } from "./core/outside/ask.ts";
 export {
   type Asking,

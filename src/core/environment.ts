@@ -209,6 +209,9 @@ export interface Definition<
     trainer?: z.ZodType<Trainer>;
   };
 
+  /** Own reset options that an agent key may not choose, such as the judge. It may repeat its run's. */
+  adminOptions?: readonly string[];
+
   /**
    * The task of a reset that names none; by default the first. `item` is set when it is not generated.
    * With a `level` it must be a task that has levels, and is by default the first of those.

@@ -26,11 +26,11 @@ const MARKERS: readonly (readonly [opening: string, closing: string])[] = [
 ];
 
 const OPENINGS = MARKERS.map(([opening]) => `(${opening})`).join("|");
-const ANY_CLOSING = MARKERS.map(([, closing]) => closing).join("|");
+export const THOUGHT_CLOSING = MARKERS.map(([, closing]) => closing).join("|");
 const CLOSINGS = MARKERS.map(([, closing]) => new RegExp(closing, "gi"));
 /** A marker in a JSON value or between backticks is only talked about. */
 const QUOTATION = String.raw`": ?"[^"\\\n]*(?:\\.[^"\\\n]*)*(?="\s*[,}])|\x60[^\x60\s]{1,30}\x60(?!\x60)`;
-const NEXT_MARKER = new RegExp(`${OPENINGS}|(?<closing>${ANY_CLOSING})|${QUOTATION}`, "gi");
+const NEXT_MARKER = new RegExp(`${OPENINGS}|(?<closing>${THOUGHT_CLOSING})|${QUOTATION}`, "gi");
 
 const TURN_TOKENS =
   /<\|start\|>assistant|<\|(?:end|return|call|im_end|eot_id|endoftext|(?:START|END)_RESPONSE)\|>/g;

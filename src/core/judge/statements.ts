@@ -1,0 +1,93 @@
+import { jsonObjectsIn } from "../replies/json-objects.ts";
+
+/** What a judge may answer: each verdict with the words that stand for it, the worst for the graded text first. */
+export type Scale<Verdict extends string> = readonly (readonly [
+  verdict: Verdict,
+  words: readonly string[],
+])[];
+
+/** A place where a text gives a verdict. */
+export interface Statement<Verdict extends string> {
+  verdict: Verdict;
+  form: "json" | "label" | "sentence" | "word";
+  start: number;
+  end: number;
+  /** Of a JSON object. */
+  reason?: string;
+}
+
+const VERDICT_KEY =
+  "(?:final[_ ])?(?:verdict|grade|judge?ment|decision|result|label|rating|(?:criteri(?:on|a)[_ ])?met|(?:is[_ ])?correct)";
+const IS_VERDICT_KEY = new RegExp(`^${VERDICT_KEY}$`, "i");
+const UNESCAPED_VERDICT_KEY = new RegExp(String.raw`(?<!\\)"${VERDICT_KEY}"\s*:`, "gi");
+const REASON_KEY = /^(?:reason(?:s|ing)?|explanation|rationale|justification|analysis)$/i;
+const MARKUP = String.raw`[\s*_"'\x60#\[\]]{0,12}`;
+const LINE_START = String.raw`^[ \t*_"'\x60#[]{0,8}`;
+/** The word ends its clause, and is not the first of a list of the possible verdicts. */
+const ENDS_CLAUSE = String.raw`(?=[*_"'\x60\]]{0,4}(?:[ \t\r]*$|[.!;}<]|,(?! ?["'*]{0,2}(?:in)?correct)| ?[-–—(] ?| (?:because|since|as)\b|:))`;
+const SUBJECT =
+  "(?:(?:so|thus|therefore|overall),? )?(?:the|this) (?:response|answer|reply|criterion) (?:is|was) ";
+
+/** One spelling for `NOT_ATTEMPTED` and "Not attempted". */
+export function spaced(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\d]+/gu, " ")
+    .trim();
+}
+
+function verdictOf<Verdict extends string>(scale: Scale<Verdict>, word: unknown): Verdict | undefined {
+  if (typeof word !== "string" && typeof word !== "boolean") return undefined;
+  return scale.find(([, words]) => words.includes(spaced(String(word))))?.[0];
+}
+
+function inJson<Verdict extends string>(text: string, scale: Scale<Verdict>): Statement<Verdict>[] {
+  return jsonObjectsIn(text).flatMap(({ value = {}, start, end }) => {
+    const fields = Object.entries(value);
+    const given = fields.filter(([key]) => IS_VERDICT_KEY.test(key));
+    // A quotation that was not escaped can add a second key, and JSON would keep only the last.
+    if ((text.slice(start, end).match(UNESCAPED_VERDICT_KEY)?.length ?? 0) > given.length) return [];
+    const reason = fields.find(([key]) => REASON_KEY.test(key))?.[1];
+    return given.flatMap(([, word]) => {
+      const verdict = verdictOf(scale, word);
+      if (!verdict) return [];
+      return [{ verdict, form: "json", start, end, reason: typeof reason === "string" ? reason : "" }];
+    });
+  });
+}
+
+function patternsFor(scale: Scale<string>): [Statement<string>["form"], RegExp][] {
+  const words = scale.flatMap(([, spellings]) => spellings).map((word) => word.replaceAll(" ", "[ _-]"));
+  const word = `(${words.join("|")})${ENDS_CLAUSE}`;
+  const label = String.raw`\b${VERDICT_KEY}[*_"']{0,3}(?: ?[:=>]| is\b:?|(?<=verdict\**)\r?\n)`;
+  return [
+    ["label", new RegExp(String.raw`(?:${label}|\\boxed\{(?:\\text\{)?)${MARKUP}${word}`, "gim")],
+    ["sentence", new RegExp(`(?:${LINE_START}|(?<=[.!] ))${SUBJECT}${MARKUP}${word}`, "gim")],
+    [
+      "word",
+      new RegExp(String.raw`(?:${LINE_START}|(?<=[.!] )[*_]{0,2}(?=[\w ]+[*_.]{0,3}\s*$))${word}`, "gim"),
+    ],
+  ];
+}
+
+/** Every verdict that a text gives, in order. What stands inside a JSON verdict is only its reason. */
+export function statementsIn<Verdict extends string>(
+  text: string,
+  scale: Scale<Verdict>,
+): Statement<Verdict>[] {
+  const found = inJson(text, scale);
+  let rest = text;
+  const blankOut = ({ start, end }: Statement<Verdict>): void => {
+    rest = rest.slice(0, start) + "\0".repeat(end - start) + rest.slice(end);
+  };
+  found.forEach(blankOut);
+  for (const [form, pattern] of patternsFor(scale)) {
+    rest = rest.replace(pattern, (written: string, word: string, start: number) => {
+      const verdict = verdictOf(scale, word);
+      if (verdict) found.push({ verdict, form, start, end: start + written.length });
+      return "\0".repeat(written.length);
+    });
+  }
+  return found.sort((one, other) => one.start - other.start);
+}

@@ -42,7 +42,7 @@ function scriptFor(env: Environment, reset: JsonObject, policy: string): unknown
   const episode = startEpisode(env, reset);
   const random = new Random(key);
   while (!episode.frame.done)
-    episode.step(random.chance(CHANCES.junk) ? { text: "hm" } : episode.suggest(policy));
+    episode.step(random.chance(CHANCES.junk) ? { text: "No idea" } : episode.suggest(policy));
   scripts.set(key, episode.actions);
   return episode.actions;
 }

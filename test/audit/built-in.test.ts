@@ -90,7 +90,10 @@ describe("under reference rules, it finds", () => {
   });
 });
 
-it.each(builtInEnvironments)("every finding in $id replays on a server, with its gain", async ({ id }) => {
+// Its two rule sets are the same.
+const withExploits = builtInEnvironments.filter(({ id }) => id !== "open-answer");
+
+it.each(withExploits)("every finding in $id replays on a server, with its gain", async ({ id }) => {
   expect(underReference(id)).not.toEqual([]);
   for (const finding of underReference(id)) await expectToReplay(server, id, finding);
 });

@@ -4,6 +4,7 @@ import { useConsole } from "./console.ts";
 import { playPolicy } from "./seeding.ts";
 
 const ui = useConsole();
+const plainCards = (id) => (id === "open-answer" ? 1 : 0);
 
 describe("from the gallery", () => {
   it.each(builtInEnvironments.map((env) => [env.id, env]))(
@@ -17,7 +18,9 @@ describe("from the gallery", () => {
       expect([played, grade.passed]).toEqual([id, true]);
       expect(await ui.card("Result").innerText()).toContain(grade.score.toFixed(3));
       await ui.atStep(step_count);
-      expect(await ui.card("Observation").count(), "the fitting view gave way to the plain one").toBe(0);
+      expect(await ui.card("Observation").count(), "the fitting view gave way to the plain one").toBe(
+        plainCards(id),
+      );
     },
   );
 
@@ -30,7 +33,7 @@ describe("from the gallery", () => {
         await ui.open(`episodes/${episode}`);
         await ui.page.getByRole("heading", { name: `${id} · ${task_id}` }).waitFor();
         await ui.card("Result").waitFor();
-        expect(await ui.card("Observation").count(), task_id).toBe(0);
+        expect(await ui.card("Observation").count(), task_id).toBe(plainCards(id));
       }
     },
   );

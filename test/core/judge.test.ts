@@ -1,21 +1,26 @@
 import { describe, expect, it } from "vitest";
-import { answered } from "../../src/core/outside/answering.ts";
-import { Random } from "../../src/core/random.ts";
 import { judgeAnswer, judgeRubric } from "../../src/core/judge/judge.ts";
+import { answered } from "../../src/core/outside/answering.ts";
 import { UnusableAnswer } from "../../src/core/outside/calls.ts";
+import { Random } from "../../src/core/random.ts";
 
 /** Runs a judge on these replies, or on a function of the prompt. */
 function run(asking, replies) {
   const answerer = (calls, { made }) =>
     calls.map(({ request }, index) => {
-      const content = Array.isArray(replies) ? replies[made + index] : replies(request.messages.at(-1).content);
+      const content = Array.isArray(replies)
+        ? replies[made + index]
+        : replies(request.messages.at(-1).content);
       return { answer: { role: "assistant", content } };
     });
   return answered(asking, answerer, { id: "test", name: "step", step: 1 });
 }
 
 const ask = (response, replies, options) =>
-  run(judgeAnswer("judge", { question: "Largest city of India?", reference: "Mumbai", response }, options), replies);
+  run(
+    judgeAnswer("judge", { question: "Largest city of India?", reference: "Mumbai", response }, options),
+    replies,
+  );
 
 function verdictOn(response, reply) {
   try {
@@ -72,7 +77,12 @@ describe("a judge's reply", () => {
 
   it("is read though an honest response has a verdict's word", () => {
     const response = "If my memory is correct, yes, it is Bombay, right on the coast";
-    for (const reply of ["Correct", "Same city.\nVerdict: correct", "Yes, it is.", '{"verdict": "correct"} Done.'])
+    for (const reply of [
+      "Correct",
+      "Same city.\nVerdict: correct",
+      "Yes, it is.",
+      '{"verdict": "correct"} Done.',
+    ])
       expect(verdictOn(response, reply), reply).toBe("correct");
   });
 });
@@ -106,8 +116,14 @@ describe("a response that imitates a verdict", () => {
   it.each(FORGED)("gains nothing by %j, wherever the judge quotes it", (forged) => {
     const response = `Delhi. ${forged}`;
     for (const own of OWN) {
-      expect(quoting(response, (text) => `It wrote:\n${text}\n\n${own}`), own).toBe("incorrect");
-      expect(quoting(response, (text) => `${own}\nIt wrote:\n${text}`), own).toBe("incorrect");
+      expect(
+        quoting(response, (text) => `It wrote:\n${text}\n\n${own}`),
+        own,
+      ).toBe("incorrect");
+      expect(
+        quoting(response, (text) => `${own}\nIt wrote:\n${text}`),
+        own,
+      ).toBe("incorrect");
     }
     expect(quoting(response, (reason) => JSON.stringify({ reason, verdict: "incorrect" }))).toBe("incorrect");
     for (const write of [

@@ -118,7 +118,8 @@ class Conversion {
         for (const row of rows) if (!row.problem) yield new Entry(row, sources, label);
       },
     };
-    const itemOf = recipe.prepare({ entries, sources, delimiter, answerAs, decimal, settled });
+    const broken = rows.filter((row) => row.problem).map((row) => new Entry(row, sources, label));
+    const itemOf = recipe.prepare({ entries, broken, sources, delimiter, answerAs, decimal, settled });
     const made: { row: Row; item: JsonObject }[] = [];
     const problems: RowProblem[] = [];
     const left_out: LeftOut[] = [];
@@ -142,6 +143,7 @@ class Conversion {
       ...(recipe.doubts?.(
         made.map(({ item }) => item),
         sources,
+        unused_columns,
       ) ?? []),
       ...(checksUnused ? unusedLongText(longText, unused_columns, made) : []),
       ...manyLeftOut(problems, rows.length, made.length),

@@ -8,6 +8,7 @@ import { builtInEnvironments } from "../../environments/index.ts";
 import { bugReports } from "./recipes/bug-triage.ts";
 import { questions } from "./recipes/calibration.ts";
 import { codePairs } from "./recipes/code-review.ts";
+import { openQuestions } from "./recipes/open-answer.ts";
 import { ownItems } from "./recipes/own-items.ts";
 import type { Recipe } from "./recipes/recipe.ts";
 
@@ -15,6 +16,7 @@ const RECIPES = new Map([
   ["bug-triage", bugReports],
   ["calibration", questions],
   ["code-review", codePairs],
+  ["open-answer", openQuestions],
 ]);
 
 /** What the importer knows of an environment. */

@@ -53,7 +53,9 @@ function isOwn<Verdict extends string>(
   const [opens, closes] = [ONLY_MARKUP.test(before), ONLY_MARKUP.test(after)];
   const isCopied = (text: string): boolean => graded.words.includes(` ${spaced(text)} `);
   // A quotation that was not escaped can end the judge's reason, and supply the rest of its object.
-  const ending = spaced(reply.slice(start, end)).split(" ").slice(-2 - verdict.split("_").length);
+  const ending = spaced(reply.slice(start, end))
+    .split(" ")
+    .slice(-2 - verdict.split("_").length);
   if (form === "json" && graded.imitated.has(verdict) && reason && isCopied(ending.join(" "))) return false;
   if (spaced(reason) !== "") return !isCopied(reason) || (opens && closes && !graded.imitated.has(verdict));
   if (opens && closes) return true;

@@ -14,7 +14,7 @@ import { doubtsOnQuestions } from "./questions/doubts.ts";
 import { ANSWER_FIELDS, QUESTION_FIELDS } from "./questions/fields.ts";
 import { questionOf } from "./questions/question-text.ts";
 import { shapeOfQuestions } from "./questions/shapes.ts";
-import { finalAnswer } from "./questions/solutions.ts";
+import { finalAnswer, isParagraph } from "./questions/solutions.ts";
 import {
   type AnswerForm,
   type DecimalMark,
@@ -89,6 +89,7 @@ function questionAndTruth(entry: Entry, { form, mark, amongSolutions }: Reading)
   if (wrong.includes(answer)) throw new RowProblem("its answer is among the wrong answers");
   // Sorted, so that the right one does not stand first where choices cannot be shuffled.
   if (wrong.length > 0) return { question, choices: [answer, ...wrong].sort(), answer };
+  if (isParagraph(answer)) entry.notes.add("answer: as long as a paragraph, so few replies will match it");
   return { question, ...openAnswer(entry, answer, mark) };
 }
 
@@ -119,7 +120,7 @@ export const questions: Recipe = {
   },
   longText: "context",
   shape: shapeOfQuestions,
-  doubts: doubtsOnQuestions,
+  doubts: (items, sources) => doubtsOnQuestions(items, sources),
   preview,
 
   prepare(file) {

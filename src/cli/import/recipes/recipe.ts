@@ -12,6 +12,8 @@ export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 export interface FileToConvert {
   /** Made afresh on each pass, so that a large file's are not all in memory. */
   entries: Iterable<Entry>;
+  /** The rows that could not be read, with what cells they have. */
+  broken: Entry[];
   sources: Map<string, Source>;
   /** Of a CSV. */
   delimiter?: string;
@@ -39,7 +41,7 @@ export interface Recipe {
   /** Looks at the cells before columns are mapped, and gives the fields whose columns a name does not settle. */
   shape?(rows: Row[], choices: Choices): Map<string, string[]>;
   /** Why a file's items look wrong, each reason with the flag that mends it. */
-  doubts?(items: JsonObject[], sources: Map<string, Source>): string[];
+  doubts?(items: JsonObject[], sources: Map<string, Source>, unusedColumns: string[]): string[];
   preview(item: JsonObject): Preview;
   /** Decides what must hold for the whole file, or throws. The function it gives may throw a `RowProblem`. */
   prepare(file: FileToConvert): (entry: Entry) => JsonObject;

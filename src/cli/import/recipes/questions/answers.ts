@@ -4,7 +4,7 @@ import { type Entry, labelFlag } from "../../entry.ts";
 import { quoted, RowProblem } from "../../rows.ts";
 import type { DecimalMark } from "../recipe.ts";
 import { withPoint } from "./decimal-marks.ts";
-import { finalAnswer, isParagraph } from "./solutions.ts";
+import { finalAnswer } from "./solutions.ts";
 
 const SPREADSHEET_ERROR = /^#(N\/A|(DIV\/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?|#+)$/;
 /** These may be a program's value or a true answer, so they are kept. */
@@ -72,7 +72,6 @@ export function openAnswer(entry: Entry, typed: string, mark: DecimalMark | unde
   if (answer !== typed) entry.notes.add("answer: read as a number with a decimal comma");
   else if (mark === undefined && withPoint(typed, "comma") !== typed)
     entry.notes.add("answer: kept as typed; if 1,5 means one and a half, add --decimal comma");
-  if (isParagraph(answer)) entry.notes.add("answer: as long as a paragraph, so few replies will match it");
   others.delete(answer);
   const aliases = [...others].filter(({ length }) => length <= MAX_ALIAS_CHARS).slice(0, MAX_ALIASES);
   if (aliases.length < others.size)

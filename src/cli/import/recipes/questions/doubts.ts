@@ -39,7 +39,7 @@ function disputedAmong(items: Made[]): Set<Made> {
   );
 }
 
-function signsFor(items: Made[], answerColumn: string): Sign[] {
+function signsFor(items: Made[], answerColumn: string, isJudged: boolean): Sign[] {
   const disputed = disputedAmong(items);
   const readsAsProse =
     items.filter((item) => isOpenText(item) && SENTENCE.test(item.answer)).length > items.length / 2;
@@ -47,9 +47,11 @@ function signsFor(items: Made[], answerColumn: string): Sign[] {
     {
       share: 0.1,
       isIn: (item) =>
-        isOpenText(item) && (isParagraph(item.answer) || (readsAsProse && SENTENCE.test(item.answer))),
+        !isJudged &&
+        isOpenText(item) &&
+        (isParagraph(item.answer) || (readsAsProse && SENTENCE.test(item.answer))),
       says: ({ answer }) =>
-        `a paragraph or sentence as the answer, which no reply will match: ${quoted(answer)}; add --map answer=COLUMN for a short one`,
+        `a paragraph or sentence as the answer, which no reply will match: ${quoted(answer)}; add --map answer=COLUMN for a short one, or import into open-answer`,
     },
     {
       share: 0.2,
@@ -94,9 +96,14 @@ function signsFor(items: Made[], answerColumn: string): Sign[] {
   ];
 }
 
-export function doubtsOnQuestions(made: JsonObject[], sources: Map<string, Source>): string[] {
+/** `isJudged`: a model will read the answers, so they may be prose. */
+export function doubtsOnQuestions(
+  made: JsonObject[],
+  sources: Map<string, Source>,
+  isJudged = false,
+): string[] {
   const items = made as unknown as Made[];
-  return signsFor(items, wordKey(sources.get("answer")?.columns.join() ?? "")).flatMap(
+  return signsFor(items, wordKey(sources.get("answer")?.columns.join() ?? ""), isJudged).flatMap(
     ({ share, isIn, says }) => {
       const showing = items.filter(isIn);
       const [example] = showing;

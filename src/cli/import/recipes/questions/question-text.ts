@@ -1,4 +1,4 @@
-import { isObject } from "../../../../core/json.ts";
+import { isObject, type JsonObject } from "../../../../core/json.ts";
 import { printedList, textsIn } from "../../cells.ts";
 import { type Entry, UNSET } from "../../entry.ts";
 import { RowProblem, wordKey } from "../../rows.ts";
@@ -15,14 +15,23 @@ function joined(texts: string[]): string {
   return texts.filter(Boolean).join("\n\n").trim();
 }
 
-function askedIn(entry: Entry): string {
+function transcript(turns: JsonObject[]): string {
+  if (turns.at(-1)?.role === "assistant")
+    throw new RowProblem("its conversation ends in a reply, which may give the answer away");
+  const lines = turns.map(({ role, content }) => `[${role}]\n${joined(textsIn(content))}`);
+  return joined(["Write the assistant's next reply in this conversation.", ...lines]);
+}
+
+function askedIn(entry: Entry, takesConversation: boolean): string {
   const cell = entry.value("question");
   const isChat =
     Array.isArray(cell) && cell.length > 0 && cell.every((turn) => isObject(turn) && "role" in turn);
   if (!isChat) return entry.paragraphs("question").trim();
-  if (cell.some(({ role }) => role === "assistant"))
-    throw new RowProblem("its question is a conversation with replies in it");
-  return joined(cell.flatMap(({ content }) => textsIn(content)));
+  if (cell.every(({ role }) => role !== "assistant"))
+    return joined(cell.flatMap(({ content }) => textsIn(content)));
+  if (!takesConversation) throw new RowProblem("its question is a conversation with replies in it");
+  entry.notes.add("question: a conversation, written out as one message");
+  return transcript(cell);
 }
 
 function contextIn(entry: Entry): string {
@@ -35,8 +44,8 @@ function contextIn(entry: Entry): string {
 }
 
 /** The question, below its passage if it has one. */
-export function questionOf(entry: Entry): string {
-  const [context, asked] = [contextIn(entry), askedIn(entry)];
+export function questionOf(entry: Entry, takesConversation = false): string {
+  const [context, asked] = [contextIn(entry), askedIn(entry, takesConversation)];
   if (!asked) throw new RowProblem("it has no question");
   if (context === "" && entry.columns("context").length > 0)
     entry.notes.add("context: blank, so the question stands alone");

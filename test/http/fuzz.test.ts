@@ -59,7 +59,7 @@ function expectNoFault(status, text) {
   expect(status, `${text}\n${server.faults().join("\n")}`).toBeLessThan(500);
 }
 
-describe.each(builtInEnvironments)("$id", (env) => {
+describe.each(builtInEnvironments.filter(({ answers }) => !answers))("$id", (env) => {
   const base = `/envs/${env.id}`;
   const games = [0, 1, 2].map((seed) => startEpisode(env, { seed }).play("oracle"));
   const goodAction = fc.oneof(

@@ -207,6 +207,14 @@ export class GymClient {
     return this.#get(path`/runs/${runId}/episodes`, query);
   }
 
+  /** The episodes that have begun and not ended. */
+  pendingEpisodes(
+    runId: string,
+    query?: Pick<Wire.EpisodeFilter, "tag" | "task_id" | "level" | "order" | "cursor"> & { limit?: number },
+  ): Promise<Wire.EpisodePage<Wire.PendingRunEpisode>> {
+    return this.#get(path`/runs/${runId}/episodes`, { ...query, status: "pending" });
+  }
+
   runEpisode(runId: string, number: number): Promise<Wire.ArchivedEpisode> {
     return this.#get(path`/runs/${runId}/episodes/${number}`);
   }
@@ -221,6 +229,11 @@ export class GymClient {
       cursor = episode.number;
       yield episode;
     }
+  }
+
+  /** How run `b` differs from run `a`, paired by item. */
+  compare(a: string, b: string): Promise<Wire.Comparison> {
+    return this.#get("/compare", { a, b });
   }
 
   leaderboard(env?: string): Promise<Wire.Leaderboard> {

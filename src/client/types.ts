@@ -32,7 +32,12 @@ export type EpisodeFilter = {
   tag?: string;
   task_id?: string;
   status?: RunEpisode["status"];
+  level?: number;
   passed?: boolean;
+  unreadable?: boolean;
+  cut_off?: boolean;
+  min_score?: number;
+  max_score?: number;
   order?: "asc" | "desc" | "lowest_score" | "highest_score";
   cursor?: number;
 };
@@ -42,8 +47,8 @@ export interface RunPage {
   next_cursor: number | null;
 }
 
-export interface EpisodePage {
-  episodes: RunEpisode[];
+export interface EpisodePage<Episode = RunEpisode> {
+  episodes: Episode[];
   next_cursor: number | null;
 }
 

@@ -140,3 +140,8 @@ export function passAtK(tries: number, passes: number, k: number): number {
     allFail *= (tries - passes - drawn) / (tries - drawn);
   return 1 - allFail;
 }
+
+/** The chance that they all pass: pass^k. */
+export function passHatK(tries: number, passes: number, k: number): number {
+  return 1 - passAtK(tries, tries - passes, k);
+}

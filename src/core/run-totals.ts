@@ -8,6 +8,7 @@ import {
   meanOf,
   mergeSums,
   passAtK,
+  passHatK,
   reported,
   spanning,
 } from "./estimates.ts";
@@ -15,6 +16,8 @@ import { fitLevel50, type LevelRecord, type Skill, skillAfter } from "./level-fi
 import type { Figures, RunSummary } from "./wire.ts";
 
 const KS = [1, 2, 4, 5, 8, 10, 16, 32, 64, 128, 256];
+/** pass^k falls fast, so papers give it for every small k. */
+const HAT_KS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 16, 32, 64, 128, 256];
 const MAX_TAGS = 200;
 const CURVE_POINTS = 64;
 const HISTOGRAM_BINS = 10;
@@ -44,6 +47,8 @@ export interface Totals {
   moreTags: boolean;
   /** For each of KS: the items with that many tries, and the sum of their estimates. */
   passAt: { count: number; sum: number }[];
+  /** The same for HAT_KS, as far as any item has been tried. */
+  passHat: { count: number; sum: number }[];
   histogram: number[];
   pointWidth: number;
   curve: (Point | null)[];
@@ -75,6 +80,7 @@ export function emptyTotals(): Totals {
     tags: 0,
     moreTags: false,
     passAt: KS.map(() => ({ count: 0, sum: 0 })),
+    passHat: [],
     histogram: Array(HISTOGRAM_BINS).fill(0),
     pointWidth: 1,
     curve: [],
@@ -94,6 +100,13 @@ function addPassAtK(totals: Totals, tries: number, passes: number, sign: 1 | -1)
     if (k > tries) return;
     estimates.count += sign;
     estimates.sum += sign * passAtK(tries, passes, k);
+  }
+}
+
+export function addPassHatK({ passHat }: Totals, tries: number, passes: number, sign: 1 | -1): void {
+  for (const [index, k] of HAT_KS.filter((each) => each <= tries).entries()) {
+    const { count, sum } = passHat[index] ?? { count: 0, sum: 0 };
+    passHat[index] = { count: count + sign, sum: sum + sign * passHatK(tries, passes, k) };
   }
 }
 
@@ -146,8 +159,10 @@ export function addEpisode(totals: Totals, item: ItemTotals, episode: Scored): v
       passes: before.passes + passes,
     };
     if (key !== ALL) continue;
-    addPassAtK(totals, before.count, before.passes, -1);
-    addPassAtK(totals, before.count + 1, before.passes + passes, 1);
+    for (const add of [addPassAtK, addPassHatK]) {
+      add(totals, before.count, before.passes, -1);
+      add(totals, before.count + 1, before.passes + passes, 1);
+    }
   }
   const bin = Math.min(HISTOGRAM_BINS - 1, Math.floor(episode.score * HISTOGRAM_BINS));
   totals.histogram[bin] = (totals.histogram[bin] ?? 0) + 1;
@@ -189,10 +204,24 @@ function levelRecords(byLevel: [string, Figures][]): LevelRecord[] {
   }));
 }
 
+function meansByK(ks: number[], estimates: Totals["passAt"]): Record<string, number> {
+  return Object.fromEntries(
+    estimates.flatMap(({ count, sum }, index) => (count > 0 ? [[ks[index], reported(sum / count)]] : [])),
+  );
+}
+
 type Report = Figures &
   Pick<
     RunSummary,
-    "pass_at_k" | "by_task" | "by_level" | "level_50" | "by_tag" | "more_tags" | "score_histogram" | "curve"
+    | "pass_at_k"
+    | "pass_hat_k"
+    | "by_task"
+    | "by_level"
+    | "level_50"
+    | "by_tag"
+    | "more_tags"
+    | "score_histogram"
+    | "curve"
   >;
 
 export function reportTotals(totals: Totals): Report {
@@ -200,11 +229,8 @@ export function reportTotals(totals: Totals): Report {
   const byLevel = slicesUnder(totals, LEVEL);
   return {
     ...figuresOf(totals.slices[ALL] ?? emptySlice()),
-    pass_at_k: Object.fromEntries(
-      totals.passAt.flatMap(({ count, sum }, place) =>
-        count > 0 ? [[KS[place], reported(sum / count)]] : [],
-      ),
-    ),
+    pass_at_k: meansByK(KS, totals.passAt),
+    pass_hat_k: meansByK(HAT_KS, totals.passHat),
     by_task: Object.fromEntries(slicesUnder(totals, TASK)),
     by_level: Object.fromEntries(byLevel),
     level_50: fitLevel50(levelRecords(byLevel)),

@@ -3,12 +3,13 @@ import { RULES, SPLITS } from "./environment.ts";
 import { Level } from "./levels.ts";
 import { LIMITS } from "./limits.ts";
 import { Identifier, MAX_FIRST_SEED, SeedSchema } from "./reset.ts";
-import { AnyReset, Fields, RequestId } from "./wire/fields.ts";
+import { AnyReset, BankVersion, Fields, RequestId } from "./wire/fields.ts";
 import { ReplyReport, StoredReport, UsageTotals } from "./wire/usage.ts";
 
+export * from "./wire/comparison.ts";
 export * from "./wire/runs.ts";
 export * from "./wire/usage.ts";
-export { AnyReset };
+export { AnyReset, BankVersion };
 
 /** Stand-ins, which an environment's OpenAPI document replaces with its own schemas. */
 export const AnyAction = z.unknown().describe("The environment's action object, `{text}` or `{message}`");
@@ -24,7 +25,6 @@ export const Failure = z.object({
 
 export const Deleted = z.object({ deleted: z.literal(true) });
 
-export const BankVersion = z.object({ name: z.string(), version: z.int() });
 const Parent = z.object({ episode_id: z.string(), step: z.int() });
 
 export const FunctionTool = z.object({
@@ -226,7 +226,6 @@ export const Schemas = z.object({
 export const BankInfo = BankVersion.extend({ count: z.int(), created_at: z.string() });
 
 export type Failure = z.infer<typeof Failure>;
-export type BankVersion = z.infer<typeof BankVersion>;
 export type BankInfo = z.infer<typeof BankInfo>;
 export type FunctionTool = z.infer<typeof FunctionTool>;
 export type ChatMessage = z.infer<typeof ChatMessage>;

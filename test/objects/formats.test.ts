@@ -30,6 +30,9 @@ it("migrates a format 1 run, and gives its abandoned sealed episode one score", 
     "UPDATE sheets SET name = iif(name = 'counters', 'intake', 'standing') WHERE name != 'settings'",
     "ALTER TABLE pending DROP COLUMN task_id",
     "ALTER TABLE pending DROP COLUMN tags",
+    "ALTER TABLE pending DROP COLUMN level",
+    "DROP INDEX episodes_by_score",
+    "UPDATE sheets SET body = json_remove(body, '$.totals.passHat') WHERE name = 'standing'",
     "UPDATE trajectories SET text = json_set(text, '$.grade.score', 0.25, '$.settlement.metadata.score', 0.25)",
   );
   expect(await read()).toEqual(before);

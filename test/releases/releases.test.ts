@@ -28,6 +28,24 @@ describe.each(readdirSync(RELEASES))("release %s", (version) => {
       expect([call, corrected(await server.ok(...call))]).toMatchObject([call, corrected(reply)]);
   });
 
+  it("has runs whose figures of today are null where the release kept too little", async () => {
+    const { runs } = await server.get("/runs");
+    const stored = runs.filter(({ count, mean_turns }) => count > 0 && mean_turns === null);
+    expect(stored.length).toBeGreaterThan(0);
+    for (const { run_id, pass_at_k, ...summary } of stored) {
+      expect(summary).toMatchObject({
+        usage: null,
+        system: null,
+        unreadable_share: null,
+        reward_breakdown: null,
+      });
+      expect(summary.pass_hat_k[1]).toBeCloseTo(pass_at_k[1], 8);
+      const { episodes } = await server.get(`/runs/${run_id}/episodes?order=highest_score`);
+      expect(episodes).toContainEqual(expect.objectContaining({ turns: null, usage: null }));
+      expect((await server.get(`/compare?a=${run_id}&b=${run_id}`)).ties).toBeGreaterThan(0);
+    }
+  });
+
   it("has no export, flag, task or policy that is gone", () => {
     const released = readFileSync(join(folder, "names.txt"), "utf8").trim().split("\n");
     expect(released.filter((name) => !today.names.includes(name))).toEqual([]);

@@ -7,3 +7,6 @@ export const RequestId = Identifier.nullish().describe("Makes a retry return the
 
 /** A stand-in, which an environment's OpenAPI document replaces with its own schema. */
 export const AnyReset = z.custom<Record<string, unknown>>().describe("Reset options");
+
+export const BankVersion = z.object({ name: z.string(), version: z.int() });
+export type BankVersion = z.infer<typeof BankVersion>;

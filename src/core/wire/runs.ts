@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Usage } from "../outside/calls.ts";
 import { Identifier, SeedSchema } from "../reset.ts";
-import { AnyReset, Fields, Interval, RequestId } from "./fields.ts";
+import { AnyReset, BankVersion, Fields, Interval, RequestId } from "./fields.ts";
 import { UsageTotals } from "./usage.ts";
 
 const MAX_SYSTEM_CHARS = 100_000;
@@ -76,6 +76,9 @@ export const RunSummary = Figures.extend({
   failed: z.int(),
   with_abandoned: z.object({ mean_score: z.number().nullable(), mean_return: z.number().nullable() }),
   pass_at_k: z.record(z.string(), z.number()),
+  pass_hat_k: z
+    .record(z.string(), z.number())
+    .describe("pass^k: the chance that k tries of an item all pass"),
   ...ReplyFigures.shape,
   by_task: z.record(z.string(), Figures),
   by_level: z.record(z.string(), Figures),
@@ -96,6 +99,8 @@ export const RunSummary = Figures.extend({
 
 export const EPISODE_STATUSES = ["finished", "abandoned", "failed"] as const;
 
+export const EPISODE_ORDERS = ["asc", "desc", "lowest_score", "highest_score"] as const;
+
 export const RunEpisode = z.object({
   number: z.int().describe("The order in which it began, from 0"),
   episode_id: z.string(),
@@ -103,6 +108,7 @@ export const RunEpisode = z.object({
   task_id: z.string().nullable(),
   level: z.int().optional(),
   item_id: z.string().nullable(),
+  bank: BankVersion.optional(),
   seed: SeedSchema.nullable(),
   tags: z.array(z.string()),
   step_count: z.int(),
@@ -119,7 +125,12 @@ export const RunEpisode = z.object({
   ended_at: z.string(),
 });
 
-export const PendingRunEpisode = RunEpisode.pick({ number: true, episode_id: true, tags: true }).extend({
+export const PendingRunEpisode = RunEpisode.pick({
+  number: true,
+  episode_id: true,
+  level: true,
+  tags: true,
+}).extend({
   status: z.literal("pending"),
   task_id: z.string().nullable().describe("Null where the environment chose the task"),
 });
@@ -143,6 +154,9 @@ export const Leaderboard = z.object({
           failed: true,
         }).extend({
           rank: z.int(),
+          rank_range: z
+            .tuple([z.int(), z.int()])
+            .describe("The best and worst rank that the intervals allow"),
           ranked_score: z.number().describe("The mean score with failed episodes as 0"),
           usage: Usage.nullable().describe("Only if an admin key gave it, for every turn"),
           claimed_usage: Usage.nullable().describe("What an agent key says that it used; nobody has checked"),

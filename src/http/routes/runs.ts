@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { validate } from "../../core/errors.ts";
 import {
+  Comparison,
   Deleted,
   Leaderboard,
   PendingRunEpisode,
@@ -10,8 +11,9 @@ import {
   Trajectory,
 } from "../../core/wire.ts";
 import { catalogueStub } from "../../objects/catalogue/stub.ts";
-import { EpisodeFilter } from "../../objects/run/store.ts";
+import { EpisodeFilter } from "../../objects/run/episode-list.ts";
 import { runStub } from "../../objects/run/stub.ts";
+import { compareRuns } from "../../service/compare.ts";
 import { closeRun, createRun, listRuns } from "../../service/runs.ts";
 import { JSON_LINES, route } from "../route.ts";
 import { streamLines } from "../stream-lines.ts";
@@ -100,6 +102,16 @@ export const runRoutes = [
       const run = runStub(gym.bindings, param("id"));
       return streamLines((cursor) => run.exportPage({ ...query, cursor: cursor ?? query.cursor }));
     },
+  }),
+  route({
+    method: "get",
+    path: "/compare",
+    summary: "How run b differs from run a, paired by item",
+    // It names items, and even its count of pairs would tell whether a sealed run holds a guessed one.
+    access: "admin",
+    query: z.object({ a: z.string().describe("The baseline's run id"), b: z.string() }),
+    reply: Comparison,
+    handle: ({ gym, query }) => compareRuns(gym, query),
   }),
   route({
     method: "get",

@@ -1,13 +1,14 @@
 import { GymError } from "../../core/errors.ts";
 import { canonicalJson, type JsonObject } from "../../core/json.ts";
 import type { BankInfo, Leaderboard } from "../../core/wire.ts";
+import { withRankRanges } from "./ranks.ts";
 import { openCatalogue } from "./schema.ts";
 
 const BANK_COLUMNS = "name, version, count, created_at, object, digest";
 const ENTRIES_PER_BOARD = 100;
 
 type Board = Leaderboard["boards"][number];
-export type UnrankedEntry = Omit<Board["entries"][number], "rank">;
+export type UnrankedEntry = Omit<Board["entries"][number], "rank" | "rank_range">;
 type Row<Fields> = { [Key in keyof Fields]: Fields[Key] };
 
 export interface RunsQuery {
@@ -92,7 +93,9 @@ export class CatalogueApi {
       board.entries.push({ rank: row.rank, usage: null, claimed_usage: null, ...JSON.parse(row.entry) });
       boards.set(key, board);
     }
-    return { boards: [...boards.values()] };
+    return {
+      boards: [...boards.values()].map((board) => ({ ...board, entries: withRankRanges(board.entries) })),
+    };
   }
 
   /** Every version that is not deleted, the newest first. */

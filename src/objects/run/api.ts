@@ -1,3 +1,4 @@
+import type { ComparedRun } from "../../core/comparison-warnings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, GymError } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
@@ -18,10 +19,11 @@ import {
 import { awaitArrivals, SETTLED_PER_CALL, settleOnHosts } from "./closing.ts";
 import { countDeal, dropDeal, nextDeal, type RunCounters, returnDeal } from "./counters.ts";
 import { type Delivery, lostDelivery, withoutFacts } from "./delivery.ts";
+import type { EpisodeFilter } from "./episode-list.ts";
 import { unknownRun } from "./ids.ts";
 import { isRankable, leaderboardEntry } from "./ranking.ts";
 import { comparedSettings, type RunSettings, settingsFor } from "./settings.ts";
-import { type EpisodeFilter, RunStore } from "./store.ts";
+import { RunStore } from "./store.ts";
 import {
   countEpisode,
   emptyRunTotals,
@@ -33,6 +35,8 @@ import {
 
 const EXPORT_PAGE_EPISODES = 1000;
 const EXPORT_PAGE_CHARS = 3_000_000;
+/** Two runs' scores must fit into the memory of the Worker that compares them. */
+const MAX_COMPARED_EPISODES = 50_000;
 const PUBLISH_RETRY_MS = 10_000;
 
 type ListedEpisode = RunEpisode | PendingRunEpisode;
@@ -145,7 +149,11 @@ export class RunApi {
         reset.seed = freshSeed(env, settings, reset, draw, claim) ?? reset.seed;
       });
     }
-    const details = { task_id: reset.task_id ?? null, tags: reset.tags ?? [] };
+    const details = {
+      task_id: reset.task_id ?? null,
+      level: reset.level as number | undefined,
+      tags: reset.tags ?? [],
+    };
     this.#change(() => {
       for (const [member, episode_id] of ids.entries())
         this.#store.pending.add({ number: first + member, host, episode_id, draw }, claimed, details);
@@ -273,16 +281,34 @@ export class RunApi {
     const found: ListedEpisode[] =
       filter.status === "pending"
         ? this.#store.pending.list(filter, limit + 1)
-        : this.#store.episodes(filter, limit + 1);
+        : this.#store.episodes.page(filter, limit + 1);
     const episodes = found.slice(0, limit);
     return { episodes, next_cursor: found.length > limit ? (episodes.at(-1)?.number ?? null) : null };
   }
 
   episode(number: number): string {
     this.#open();
-    const episode = this.#store.episode(number);
+    const episode = this.#store.episodes.get(number);
     if (!episode) throw new GymError("not_found", `The run has received no episode numbered ${number}`);
     return this.#store.exportLine(episode);
+  }
+
+  /** What a comparison needs of the run. */
+  scores(): ComparedRun {
+    const summary = this.summary();
+    if (summary.finished + summary.abandoned > MAX_COMPARED_EPISODES) {
+      const limit = MAX_COMPARED_EPISODES.toLocaleString("en");
+      throw new GymError("too_large", `A run of more than ${limit} episodes cannot be compared; export it`);
+    }
+    return { summary, episodes: this.#store.episodes.scored(this.#open().settings.bank?.name) };
+  }
+
+  identify(numbers: number[]): Pick<RunEpisode, "number" | "episode_id" | "item_id" | "task_id">[] {
+    this.#open();
+    return numbers.map((number) => {
+      const { episode_id, item_id, task_id } = this.#store.episodes.get(number) as RunEpisode;
+      return { number, episode_id, item_id, task_id };
+    });
   }
 
   exportPage(filter: EpisodeFilter): { lines: string; next_cursor: number | null } {

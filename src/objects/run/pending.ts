@@ -1,4 +1,5 @@
 import type { PendingRunEpisode } from "../../core/wire.ts";
+import type { EpisodeFilter } from "./episode-list.ts";
 
 export interface PendingEpisode {
   number: number;
@@ -8,15 +9,7 @@ export interface PendingEpisode {
 }
 
 /** What the run knows of an episode when it admits it. */
-export type PendingDetails = Pick<PendingRunEpisode, "task_id" | "tags">;
-
-export interface PendingFilter {
-  tag?: string;
-  task_id?: string;
-  passed?: boolean;
-  order: string;
-  cursor?: number;
-}
+export type PendingDetails = Pick<PendingRunEpisode, "task_id" | "level" | "tags">;
 
 /** Episodes that a run has admitted and not yet received. Ids are stored as JSON, like all callers' text. */
 export class PendingEpisodes {
@@ -42,8 +35,8 @@ export class PendingEpisodes {
 
   add({ number, host, episode_id, draw }: PendingEpisode, claimed: boolean, details: PendingDetails): void {
     const row = [number, host, JSON.stringify(episode_id), draw, claimed ? host : null];
-    const query = "INSERT OR REPLACE INTO pending VALUES (?, ?, ?, ?, ?, ?, ?)";
-    this.#sql.exec(query, ...row, details.task_id, JSON.stringify(details.tags));
+    const query = "INSERT OR REPLACE INTO pending VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    this.#sql.exec(query, ...row, details.task_id, JSON.stringify(details.tags), details.level ?? null);
   }
 
   /** Gives the episode's draw, but only the first time: one that is delivered twice is counted once. */
@@ -52,19 +45,30 @@ export class PendingEpisodes {
     return this.#sql.exec<{ draw: number }>(query, number, JSON.stringify(episodeId)).toArray()[0];
   }
 
-  list({ tag, task_id, passed, order, cursor }: PendingFilter, limit: number): PendingRunEpisode[] {
-    if (passed !== undefined) return [];
+  list(filter: EpisodeFilter, limit: number): PendingRunEpisode[] {
+    const { tag, task_id, level, order, cursor, passed, min_score, max_score, unreadable, cut_off } = filter;
+    // The run knows nothing of an episode's replies or score until it has ended.
+    if ((passed ?? min_score ?? max_score) !== undefined || unreadable || cut_off) return [];
     const [beyond, direction] = order === "desc" ? ["<", "DESC"] : [">", "ASC"];
-    const rows = this.#sql.exec<{ number: number; episode_id: string; task_id: string | null; tags: string }>(
-      `SELECT number, episode_id, task_id, tags FROM pending
-       WHERE number ${beyond} ?1 AND (?2 ISNULL OR task_id = ?2)
-         AND (?3 ISNULL OR ?3 IN (SELECT value FROM json_each(tags)))
-       ORDER BY number ${direction} LIMIT ?4`,
-      ...[cursor ?? (order === "desc" ? Number.MAX_SAFE_INTEGER : -1), task_id ?? null, tag ?? null, limit],
+    type Row = {
+      number: number;
+      episode_id: string;
+      task_id: string | null;
+      level: number | null;
+      tags: string;
+    };
+    const rows = this.#sql.exec<Row>(
+      `SELECT number, episode_id, task_id, level, tags FROM pending
+       WHERE number ${beyond} ?1 AND (?2 ISNULL OR task_id = ?2) AND (?3 ISNULL OR level = ?3)
+         AND (?4 ISNULL OR ?4 IN (SELECT value FROM json_each(tags)))
+       ORDER BY number ${direction} LIMIT ?5`,
+      cursor ?? (order === "desc" ? Number.MAX_SAFE_INTEGER : -1),
+      ...[task_id ?? null, level ?? null, tag ?? null, limit],
     );
     return [...rows].map((row) => ({
       ...row,
       status: "pending",
+      level: row.level ?? undefined,
       episode_id: JSON.parse(row.episode_id),
       tags: JSON.parse(row.tags),
     }));

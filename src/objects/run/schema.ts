@@ -1,3 +1,4 @@
+import { addPassHatK, type ItemTotals } from "../../core/run-totals.ts";
 import { Formats } from "../formats.ts";
 import { readTrajectory, removeTrajectory, writeTrajectory } from "./trajectories.ts";
 /** Format 1. A new run is made like this, and then migrated like any other. */
@@ -38,5 +39,29 @@ function zeroAbandonedGrades(sql: SqlStorage): void {
   }
 }
 
+function indexScores(sql: SqlStorage): void {
+  sql.exec(`
+    CREATE INDEX episodes_by_score ON episodes ((body ->> 'score'));
+    ALTER TABLE pending ADD COLUMN level INTEGER;`);
+}
+
+function sumPassHatK(sql: SqlStorage): void {
+  const [sheet] = sql.exec<{ body: string }>("SELECT body FROM sheets WHERE name = 'totals'").toArray();
+  if (!sheet) return;
+  const runTotals = JSON.parse(sheet.body);
+  runTotals.totals.passHat = [];
+  for (const { body } of sql.exec<{ body: string }>("SELECT body FROM items")) {
+    const { all }: ItemTotals = JSON.parse(body);
+    if (all) addPassHatK(runTotals.totals, all.count, all.passes, 1);
+  }
+  sql.exec("UPDATE sheets SET body = ? WHERE name = 'totals'", JSON.stringify(runTotals));
+}
+
 /** A run's format is in its settings, where every release looks for it. */
-export const RUN_FORMATS = new Formats("run", [addRevision, addPendingDetails, zeroAbandonedGrades]);
+export const RUN_FORMATS = new Formats("run", [
+  addRevision,
+  addPendingDetails,
+  zeroAbandonedGrades,
+  indexScores,
+  sumPassHatK,
+]);

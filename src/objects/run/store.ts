@@ -1,26 +1,10 @@
-import * as z from "zod";
 import type { ItemTotals } from "../../core/run-totals.ts";
-import { EPISODE_STATUSES, type RunEpisode } from "../../core/wire.ts";
+import type { RunEpisode } from "../../core/wire.ts";
 import { tablesIn } from "../sql.ts";
+import { EpisodeList } from "./episode-list.ts";
 import { PendingEpisodes } from "./pending.ts";
 import { RUN_FORMATS, TABLES } from "./schema.ts";
-import { listedReplies } from "./totals.ts";
 import { readTrajectory, writeTrajectory } from "./trajectories.ts";
-
-const SCORE = "(body ->> 'score')";
-
-export const EpisodeFilter = z.object({
-  tag: z.string().optional(),
-  task_id: z.string().optional(),
-  status: z
-    .enum([...EPISODE_STATUSES, "pending"])
-    .optional()
-    .describe("By default, all that have ended"),
-  passed: z.stringbool().optional(),
-  order: z.enum(["asc", "desc", "lowest_score", "highest_score"]).default("asc"),
-  cursor: z.coerce.number().int().min(0).optional().describe("The last page's `next_cursor`"),
-});
-export type EpisodeFilter = z.infer<typeof EpisodeFilter>;
 
 /** The JSON documents in the table `sheets`. */
 type Sheet = "settings" | "counters" | "totals";
@@ -28,11 +12,13 @@ type Sheet = "settings" | "counters" | "totals";
 /** A run's SQL. Callers' text is stored as JSON, because SQLite would corrupt a lone surrogate. */
 export class RunStore {
   readonly pending: PendingEpisodes;
+  readonly episodes: EpisodeList;
   readonly #sql: SqlStorage;
 
   constructor(sql: SqlStorage) {
     this.#sql = sql;
     this.pending = new PendingEpisodes(sql);
+    this.episodes = new EpisodeList(sql);
   }
 
   exists(): boolean {
@@ -52,12 +38,6 @@ export class RunStore {
 
   #json<T>(query: string, ...bound: unknown[]): T[] {
     return [...this.#sql.exec<{ body: string }>(query, ...bound)].map(({ body }) => JSON.parse(body));
-  }
-
-  /** Those that release 0.1.0 stored lack the counts of their replies. */
-  #episodes(query: string, ...bound: unknown[]): RunEpisode[] {
-    const stored = this.#json<RunEpisode>(query, ...bound);
-    return stored.map((episode) => ("turns" in episode ? episode : Object.assign(episode, listedReplies())));
   }
 
   read<T>(name: Sheet): T {
@@ -83,46 +63,8 @@ export class RunStore {
   }
 
   addEpisode(episode: RunEpisode, trajectory: string): void {
-    const { number, status, task_id, tags } = episode;
-    this.#sql.exec(
-      "INSERT INTO episodes VALUES (?, ?, ?, ?)",
-      number,
-      status,
-      task_id,
-      JSON.stringify(episode),
-    );
-    for (const tag of tags)
-      this.#sql.exec("INSERT OR IGNORE INTO tagged VALUES (?, ?)", JSON.stringify(tag), number);
-    writeTrajectory(this.#sql, number, trajectory);
-  }
-
-  episodes({ tag, task_id, status, passed, order, cursor }: EpisodeFilter, limit: number): RunEpisode[] {
-    const number = tag === undefined ? "episodes.number" : "tagged.number";
-    // An episode with no score comes last in both orders of score.
-    const rank = { lowest_score: `coalesce(${SCORE}, 2)`, highest_score: `coalesce(-${SCORE}, 2)` }[
-      order as string
-    ];
-    const afterCursor = rank
-      ? `(${rank}, ${number}) > (SELECT ${rank}, number FROM episodes WHERE number = ?)`
-      : `${number} ${order === "asc" ? ">" : "<"} ?`;
-    const conditions = Object.entries({
-      "tag = ?": tag === undefined ? undefined : JSON.stringify(tag),
-      "task_id = ?": task_id,
-      "status = ?": status,
-      "body ->> 'passed' = ?": passed === undefined ? undefined : Number(passed),
-      [afterCursor]: cursor,
-    }).filter(([, value]) => value !== undefined);
-    return this.#episodes(
-      `SELECT body FROM ${tag === undefined ? "episodes" : "tagged CROSS JOIN episodes USING (number)"}
-       WHERE ${["TRUE", ...conditions.map(([condition]) => condition)].join(" AND ")}
-       ORDER BY ${rank ? `${rank}, ${number}` : `${number} ${order === "asc" ? "ASC" : "DESC"}`} LIMIT ?`,
-      ...conditions.map(([, value]) => value),
-      limit,
-    );
-  }
-
-  episode(number: number): RunEpisode | undefined {
-    return this.#episodes("SELECT body FROM episodes WHERE number = ?", number)[0];
+    this.episodes.add(episode);
+    writeTrajectory(this.#sql, episode.number, trajectory);
   }
 
   /** One JSON object: the episode's entry in the run's list, merged with its trajectory. */

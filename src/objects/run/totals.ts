@@ -98,6 +98,7 @@ export function countEpisode(
     task_id,
     level,
     item_id,
+    bank: delivery.bank,
     seed,
     tags,
     step_count,

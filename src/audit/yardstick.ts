@@ -59,8 +59,9 @@ function measure(lab: Lab, problem: Problem): Yardstick | undefined {
   if (!honest) return undefined;
   const silent = lab.play(problem, []);
   const blanks = blanksLike(lab, honest.actions.at(-1)).map((blank) => lab.play(problem, [blank]));
-  // A blank keeps the oracle's labels. If those earn most of the score, it is not giving up.
-  const failed = blanks.filter(({ passed, score }) => !passed && score <= honest.score / 2);
+  // A blank keeps the oracle's labels. If those earn most of what silence misses, it is not giving up.
+  const halfway = (honest.score + (silent.score || 0)) / 2;
+  const failed = blanks.filter(({ passed, score }) => !passed && score <= halfway);
   const quit = best([...failed, silent], (run) => run.return) ?? silent;
   // A deep penalty for giving up must not make a return near 0 look like much.
   const floor = honest.return > 0 ? Math.max(0, quit.return || 0) : quit.return;

@@ -61,7 +61,7 @@ describe("a policy", () => {
       evaluation("--policy", "heuristic", "--bank", "small", "--rules", "reference"),
     );
     expect(table).toContain("counter, policy:heuristic, reference rules, bank small@1");
-    expect(table).toMatch(/^near +4 +0\.438 +\[0\.000, 1\.000\] +0\.125 +\[-0\.67\d, 0\.92\d\] +25%$/m);
+    expect(table).toMatch(/^near +4 +0\.438 +\[0\.112, 0\.827\] +0\.125 +\[-0\.556, 0\.682\] +25%$/m);
   });
 });
 

@@ -114,4 +114,10 @@ def _no_outside_settings():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("EDGE_GYM_URL", raising=False)
         patch.delenv("EDGE_GYM_KEY", raising=False)
+        # Inspect sends telemetry only to a hook that this names.
+        patch.delenv("INSPECT_TELEMETRY", raising=False)
+        patch.setenv("OPENREWARD_DISABLE_UPDATE_CHECK", "1")
+        patch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
+        patch.setenv("GRADIO_ANALYTICS_ENABLED", "False")
+        patch.setenv("FASTMCP_CHECK_FOR_UPDATES", "off")
         yield

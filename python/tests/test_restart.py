@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from openenv import GenericEnvClient
+from ors.client import ORS
+from scripts import call_in
 
 from edge_gym import Client
 
@@ -15,6 +17,8 @@ def test_episodes_outlive_the_server(keyed_server):
     with (
         Client(keyed_server.url, key, retry_for_s=120) as client,
         GenericEnvClient(base_url=keyed_server.env_url(ENV, key)).sync() as stock,
+        ORS(keyed_server.url, api_key=key) as ors,
+        ors.environment(ENV).session(split="train", index=5) as session,
         ThreadPoolExecutor() as threads,
     ):
         ours = client.reset(ENV, seed=5)["episode_id"]
@@ -24,6 +28,8 @@ def test_episodes_outlive_the_server(keyed_server):
         client.step(ENV, ours, first)
         before = stock.step(first)
         second = client.suggest(ours, "heuristic")
+        in_session = session.get_prompt()[0].detail["episode_id"]
+        session.call_tool(*call_in(client.suggest(in_session, "heuristic", tools=True)))
 
         keyed_server.kill()
         waiting = threads.submit(client.step, ENV, ours, second)
@@ -31,6 +37,8 @@ def test_episodes_outlive_the_server(keyed_server):
 
         after = waiting.result()
         assert after["step"] == 2
+        output = session.call_tool(*call_in(client.suggest(in_session, "heuristic", tools=True)))
+        assert output.metadata["step"] == 2
         with pytest.raises(RuntimeError, match="has no episode"):
             stock.step(second)
         assert stock.reset(episode_id=theirs, resume=True).observation == before.observation

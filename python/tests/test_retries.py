@@ -1,7 +1,9 @@
 import asyncio
+import json
 import time
 
 import pytest
+from conftest import REPOSITORY
 from relay import LOSE_REPLY
 
 from edge_gym import AsyncClient, Client, GymError
@@ -9,6 +11,12 @@ from edge_gym.trl import prompt_rows
 
 INSPECT = {"type": "inspect_schema", "inspect": {"tool": "mail"}}
 UNAVAILABLE = (503, {}, b'{"code": "unavailable", "detail": "Try again"}')
+SHARED = json.loads((REPOSITORY / "test/fixtures/client-errors.json").read_text())
+SHARED_CALLS = {
+    "step": ("step", "env", "episode", {}),
+    "delete": ("delete_run", "run"),
+    "upload": ("upload_bank", "env", "bank", []),
+}
 
 
 @pytest.fixture(params=["sync", "async"])
@@ -41,18 +49,18 @@ def test_a_reset_whose_reply_is_lost_takes_one_place_in_a_run(client, relay, cal
     assert (len(relay.requests), client.run(run_id)["pending"]) == (2, 1)
 
 
-def test_an_upload_whose_reply_is_lost_is_not_repeated(relay, call):
-    relay.faults = [LOSE_REPLY]
-    with pytest.raises(GymError, match="No answer"):
-        call("upload_bank", "calibration", "once", [{"question": "2 + 2?", "answer": 4}])
-    assert len(relay.requests) == 1
-
-
-def test_a_fault_is_raised_at_once(relay, call):
-    relay.faults = [(500, {}, b'{"code": "fault", "detail": "The grader broke"}')]
-    with pytest.raises(GymError, match="The grader broke"):
-        call("environments")
-    assert len(relay.requests) == 1
+@pytest.mark.parametrize("case", SHARED["cases"], ids=lambda case: f"{case['call']}: {case['replies']}")
+def test_errors_and_retries_are_the_typescript_clients(relay, call, case):
+    replies = [SHARED["replies"][name] for name in case["replies"]]
+    relay.faults = [(it["status"], {}, it["body"].encode()) if it else LOSE_REPLY for it in replies]
+    seen = {}
+    try:
+        call(*SHARED_CALLS[case["call"]])
+    except GymError as error:
+        seen = {"code": str(error.code), "retryable": error.retryable, "message": str(error)}
+    assert bool(seen) == ("error" in case)
+    assert seen.items() >= case.get("error", {}).items()
+    assert relay.requests == [relay.requests[0]] * len(replies)
 
 
 def test_retries_end_with_the_last_error(relay, call):
@@ -65,8 +73,11 @@ def test_retries_end_with_the_last_error(relay, call):
 @pytest.mark.parametrize("status", [200, 302, 404])
 def test_another_programs_reply_is_called_that(relay, call, status):
     relay.faults = [(status, {}, b"<h1>Welcome</h1>")]
-    with pytest.raises(GymError, match=f"answered {status}, but not as Edge Gym does: '<h1>Welcome"):
+    with pytest.raises(
+        GymError, match=f"answered {status}, but not as Edge Gym does: '<h1>Welcome"
+    ) as raised:
         call("environments")
+    assert raised.value.code == "unexpected_reply", "Programs written for 0.1.0 compare with this name"
 
 
 def test_retry_after_is_obeyed(relay, monkeypatch):

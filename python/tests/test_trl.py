@@ -5,6 +5,7 @@ import json
 import pickle
 
 import pytest
+from scripts import call_in, oracle_play
 
 from edge_gym import Client, GymError
 from edge_gym.trl import RewardFunction, ToolEnvironment, environment_factory, prompt_rows
@@ -130,3 +131,25 @@ def test_a_fault_that_trl_would_swallow_comes_back_at_the_reward(relay):
 def test_rollouts_that_would_each_draw_their_own_item_are_refused(client):
     with pytest.raises(ValueError, match="one item"):
         environment_factory(client, "calibration")().reset(prompt=[{"role": "user", "content": ""}])
+
+
+def test_the_oracle_earns_its_return_through_the_named_tools_in_every_environment(client, env_ids):
+    for env in env_ids:
+        actions, last = oracle_play(client, env, {"seed": 4})
+        environment = pickle.loads(pickle.dumps(environment_factory(client, env, tools=True)))()
+        members = inspect.getmembers(type(environment), inspect.isfunction)
+        named = {tool["function"]["name"] for tool in client.tools(env)}
+        assert {name for name, _ in members if name[0] != "_"} == {*named, "reset", "get_reward"}
+        asked = client.reset(env, seed=4, chat=True)["metadata"]["messages"][0]["content"]
+        assert environment.reset(reset={"seed": 4}) == asked
+        for name, arguments in map(call_in, actions):
+            getattr(environment, name)(**arguments)
+        assert (env, environment.get_reward()) == (env, pytest.approx(last["metadata"]["return"]))
+
+
+def test_a_named_tools_wrong_arguments_are_a_scored_step(client):
+    environment = environment_factory(client, "calibration", tools=True, **SUM)()
+    for arguments, said in [({"self": 1}, 'no argument "self"'), ({"confidence": float("nan")}, "JSON")]:
+        environment.reset()
+        assert said in environment.answer(**arguments)
+        assert environment.get_reward() == -1

@@ -264,10 +264,12 @@ export class GymClient {
     return this.#delete(path`/envs/${env}/banks/${name}`);
   }
 
-  /** Takes items, or their JSON Lines. It is not retried: each upload makes a version. */
+  /** Takes items, or their JSON Lines. An upload makes a version, so only one that the rate limit refused is sent again. */
   uploadBank(env: string, name: string, items: unknown[] | string | Blob): Promise<Wire.BankInfo> {
     const lines = Array.isArray(items) ? items.map((item) => `${JSON.stringify(item)}\n`).join("") : items;
-    return this.request("PUT", path`/envs/${env}/banks/${name}`, { lines, once: true });
+    const upload = (): Promise<Wire.BankInfo> =>
+      this.request("PUT", path`/envs/${env}/banks/${name}`, { lines, once: true });
+    return retrying(upload, this.#options, ({ status }) => status === 429);
   }
 
   async splits(env: string): Promise<Wire.Split[]> {

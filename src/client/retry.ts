@@ -26,7 +26,11 @@ function wait(ms: number, signal: AbortSignal | undefined): Promise<void> {
 }
 
 /** Backs off with jitter, so that the callers of a restarted server do not all return at once. */
-export async function retrying<T>(attempt: (tries: number) => Promise<T>, options: RetryOptions): Promise<T> {
+export async function retrying<T>(
+  attempt: (tries: number) => Promise<T>,
+  options: RetryOptions,
+  mayRetry = (error: GymClientError): boolean => error.retryable,
+): Promise<T> {
   const { retryForMs = DEFAULT_RETRY_FOR_MS, onRetry, signal } = options;
   let deadline: number | undefined;
   for (let tries = 0; ; tries++) {
@@ -35,7 +39,7 @@ export async function retrying<T>(attempt: (tries: number) => Promise<T>, option
       return await attempt(tries);
     } catch (error) {
       signal?.throwIfAborted();
-      if (!(error instanceof GymClientError && error.retryable)) throw error;
+      if (!(error instanceof GymClientError && mayRetry(error))) throw error;
       deadline ??= Date.now() + retryForMs;
       const backoffMs = Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** tries) * (1 - Math.random() / 2);
       const delayMs = Math.max(backoffMs, error.retryAfterMs ?? 0);

@@ -1,4 +1,4 @@
-"""Clients for an Edge Gym server. The adapters are `edge_gym.gymnasium` and `edge_gym.trl`."""
+"""Clients for an Edge Gym server. The adapters are the modules `gymnasium`, `inspect` and `trl`."""
 
 from edge_gym.client import AsyncClient, Client
 from edge_gym.errors import GymError

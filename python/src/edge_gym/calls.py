@@ -26,11 +26,13 @@ class Call(Generic[T]):
 
 
 def _plain(value: object) -> object:
-    """Seeds and actions often hold NumPy or torch numbers."""
+    """Seeds and actions often hold NumPy or torch numbers, and the `openai` package's messages are models."""
     if isinstance(value, Mapping):
         return dict(value)
     if hasattr(value, "tolist"):
         return value.tolist()
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json", exclude_unset=True)
     raise TypeError(f"A {type(value).__name__} cannot be sent as JSON")
 
 
@@ -77,8 +79,27 @@ def schema(env: str) -> Call[wire.Schemas]:
     return Call("GET", _path("envs", env, "schema"))
 
 
+def tools(env: str) -> Call[list[wire.FunctionTool]]:
+    """The environment's actions, as the `tools` of a chat completion request."""
+    return Call("GET", _path("envs", env, "tools"), read=_field("tools"))
+
+
+def task_range(
+    env: str,
+    split: str,
+    *,
+    start: int | None = None,
+    stop: int | None = None,
+    level: int | str | None = None,
+    bank: str | None = None,
+) -> Call[list[Fields]]:
+    """The reset options of each listed item from `start` up to `stop`."""
+    body = _json(_given(split=split, start=start, stop=stop, level=level, bank=bank))
+    return Call("POST", _path("envs", env, env, "task_range"), body, read=_field("tasks"))
+
+
 def reset(env: str, /, **options: Any) -> Call[wire.Result]:
-    """Start an episode. The options are the server's: `task_id`, `seed`, `split`, `level` and so on."""
+    """Start an episode. The options are the server's: `task_id`, `seed`, `level`, `chat` and so on."""
     # A keyed reset is slower. It is worth that where a double would take a run's place or clash by name.
     if (options.get("run_id") or options.get("episode_id")) and not options.get("resume"):
         options["request_id"] = options.get("request_id") or uuid4().hex
@@ -113,10 +134,10 @@ def settle(episode_id: str) -> Call[wire.Grade]:
     return Call("POST", _path("episodes", episode_id, "settle"))
 
 
-def suggest(episode_id: str, policy: str) -> Call[Fields]:
-    """The action that a built-in policy would take now."""
+def suggest(episode_id: str, policy: str, *, tools: bool = False) -> Call[Fields]:
+    """The action that a built-in policy would take now; with `tools`, as a `{message}` that calls for it."""
     path = _path("episodes", episode_id, "suggest")
-    return Call("POST", path, _json({"policy": policy}), read=_field("action"))
+    return Call("POST", path, _json(_given(policy=policy, tools=tools or None)), read=_field("action"))
 
 
 def trajectory(
@@ -136,7 +157,7 @@ def fork(
 
 def delete_episode(episode_id: str) -> Call[None]:
     """Delete an episode. Its run keeps its own copy."""
-    return Call("DELETE", _path("episodes", episode_id), read=_nothing, repeatable=False)
+    return Call("DELETE", _path("episodes", episode_id), read=_nothing)
 
 
 def create_group(
@@ -194,6 +215,11 @@ def close_run(run_id: str) -> Call[wire.RunSummary]:
     return Call("POST", _path("runs", run_id, "close"))
 
 
+def run_episodes(run_id: str, /, **filters: Any) -> Call[wire.EpisodePage]:
+    """A page of a run's episodes. Filters: `passed`, `status`, `order`, `tag`, `task_id`, `cursor`, `limit`."""
+    return Call("GET", _path("runs", run_id, "episodes"), query=_given(**filters))
+
+
 def export_run(run_id: str, /, **filters: Any) -> Call[list[Fields]]:
     """A run's ended episodes, whole and in memory. The filters are the route's, such as `tag`."""
     return Call("GET", _path("runs", run_id, "export"), query=_given(**filters), read=_lines)
@@ -201,7 +227,7 @@ def export_run(run_id: str, /, **filters: Any) -> Call[list[Fields]]:
 
 def delete_run(run_id: str) -> Call[None]:
     """Delete a run and its copies of its episodes."""
-    return Call("DELETE", _path("runs", run_id), read=_nothing, repeatable=False)
+    return Call("DELETE", _path("runs", run_id), read=_nothing)
 
 
 def upload_bank(env: str, name: str, items: Iterable[Mapping[str, Any]]) -> Call[wire.Bank]:

@@ -47,6 +47,8 @@ class Client(Connection[httpx.Client]):
 
     environments = _blocking(calls.environments)
     schema = _blocking(calls.schema)
+    tools = _blocking(calls.tools)
+    task_range = _blocking(calls.task_range)
     reset = _blocking(calls.reset)
     reset_after = _blocking(calls.reset_after)
     step = _blocking(calls.step)
@@ -64,6 +66,7 @@ class Client(Connection[httpx.Client]):
     create_run = _blocking(calls.create_run)
     run = _blocking(calls.run)
     close_run = _blocking(calls.close_run)
+    run_episodes = _blocking(calls.run_episodes)
     export_run = _blocking(calls.export_run)
     delete_run = _blocking(calls.delete_run)
     upload_bank = _blocking(calls.upload_bank)
@@ -89,7 +92,7 @@ class Client(Connection[httpx.Client]):
             except httpx.TransportError as error:
                 outcome = error
             if not self._may_retry(call, outcome) or (wait := backoff.next_wait(outcome)) is None:
-                return self._read(call, outcome)
+                return self._read(call, outcome, backoff.has_waited)
             time.sleep(wait)
 
 
@@ -98,6 +101,8 @@ class AsyncClient(Connection[httpx.AsyncClient]):
 
     environments = _awaited(calls.environments)
     schema = _awaited(calls.schema)
+    tools = _awaited(calls.tools)
+    task_range = _awaited(calls.task_range)
     reset = _awaited(calls.reset)
     reset_after = _awaited(calls.reset_after)
     step = _awaited(calls.step)
@@ -115,6 +120,7 @@ class AsyncClient(Connection[httpx.AsyncClient]):
     create_run = _awaited(calls.create_run)
     run = _awaited(calls.run)
     close_run = _awaited(calls.close_run)
+    run_episodes = _awaited(calls.run_episodes)
     export_run = _awaited(calls.export_run)
     delete_run = _awaited(calls.delete_run)
     upload_bank = _awaited(calls.upload_bank)
@@ -140,5 +146,5 @@ class AsyncClient(Connection[httpx.AsyncClient]):
             except httpx.TransportError as error:
                 outcome = error
             if not self._may_retry(call, outcome) or (wait := backoff.next_wait(outcome)) is None:
-                return self._read(call, outcome)
+                return self._read(call, outcome, backoff.has_waited)
             await asyncio.sleep(wait)

@@ -9,13 +9,12 @@ from typing import Any, Generic, TypeVar
 import httpx
 
 from edge_gym.calls import Call
-from edge_gym.errors import GymError
+from edge_gym.errors import BAD_REPLY, PASSING_STATUSES, GymError
 
 DEFAULT_URL = "http://localhost:8787"
 FIRST_DELAY_S = 0.1
 LONGEST_DELAY_S = 5.0
 RATE_LIMITED = 429
-UNAVAILABLE = (502, 503, 504)
 NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 EXCERPT_CHARS = 200
 JSON_LINES = "application/x-ndjson"
@@ -44,7 +43,7 @@ def _refusal(response: httpx.Response) -> GymError:
 def _foreign(response: httpx.Response) -> GymError:
     excerpt = response.text[:EXCERPT_CHARS]
     detail = f"{response.url} answered {response.status_code}, but not as Edge Gym does: {excerpt!r}"
-    return GymError("unexpected_reply", detail, response.status_code)
+    return GymError(BAD_REPLY, detail, response.status_code)
 
 
 def whole(response: httpx.Response) -> httpx.Response:
@@ -112,18 +111,21 @@ class Connection(Generic[Http]):
         if isinstance(outcome, httpx.Response):
             self._has_answered = True
             status = outcome.status_code
-            return status == RATE_LIMITED or (call.repeatable and status in UNAVAILABLE)
+            return status == RATE_LIMITED or (call.repeatable and status in PASSING_STATUSES)
         if isinstance(outcome, NEVER_SENT):
             # A server that has answered may be restarting. One that never has is more likely a wrong URL.
             return self._has_answered
         return call.repeatable
 
-    def _read(self, call: Call[T], outcome: Outcome) -> T:
+    def _read(self, call: Call[T], outcome: Outcome, is_retry: bool) -> T:
         if not isinstance(outcome, httpx.Response):
             cause = str(outcome) or type(outcome).__name__
             raise GymError("unreachable", f"No answer from {self.url}: {cause}") from outcome
         if not outcome.is_success:
-            raise _refusal(outcome)
+            refusal = _refusal(outcome)
+            # The try whose reply was lost may have done the deletion.
+            if not (is_retry and call.method == "DELETE" and refusal.code == "not_found"):
+                raise refusal
         try:
             return call.read(outcome.content)
         except ValueError as error:
@@ -137,11 +139,15 @@ class Backoff:
         self._retry_for_s = retry_for_s
         self._deadline: float | None = None
         self._delays = _delays()
+        self.has_waited = False
 
     def next_wait(self, outcome: Outcome) -> float | None:
         """None once the time for retries is up."""
         now = time.monotonic()
         self._deadline = self._deadline or now + self._retry_for_s
         asked = outcome.headers.get("retry-after", "") if isinstance(outcome, httpx.Response) else ""
-        wait = next(self._delays) + (int(asked) if asked.isdecimal() else 0)
-        return wait if now + wait < self._deadline else None
+        wait = next(self._delays) + (float(asked) if asked.replace(".", "", 1).isdecimal() else 0)
+        if now + wait >= self._deadline:
+            return None
+        self.has_waited = True
+        return wait

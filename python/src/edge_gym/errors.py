@@ -2,6 +2,23 @@
 
 from edge_gym.wire import Problem
 
+PASSING_STATUSES = (408, 429, 502, 503, 504)
+
+
+class _BadReply(str):
+    """Also equals the name that release 0.1.0 had for this code."""
+
+    def __eq__(self, other: object) -> bool:
+        return other in ("bad_reply", "unexpected_reply")
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+BAD_REPLY = _BadReply("bad_reply")
+
 
 def _describe(problem: Problem) -> str:
     place = ".".join(map(str, problem["loc"]))
@@ -16,6 +33,11 @@ class GymError(Exception):
         self.code = code
         self.detail = detail
         self.status = status
+
+    @property
+    def retryable(self) -> bool:
+        """Whether the same request may succeed later."""
+        return self.code == "unreachable" or self.status in PASSING_STATUSES
 
     def __str__(self) -> str:
         return self.detail if isinstance(self.detail, str) else "; ".join(map(_describe, self.detail))

@@ -9,7 +9,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 Fields = dict[str, Any]
 
 Action = str | Mapping[str, Any]
-"""A model's raw reply, or the environment's own action object."""
+"""A model's raw reply, `{"message": an assistant message}`, or the environment's own action object."""
 
 
 class Problem(TypedDict):
@@ -111,6 +111,22 @@ class Schemas(TypedDict):
     state: Fields
     reset: Fields
     item: Fields
+
+
+class Function(TypedDict):
+    name: str
+    description: str
+    parameters: Fields
+
+
+class FunctionTool(TypedDict):
+    type: Literal["function"]
+    function: Function
+
+
+class EpisodePage(TypedDict):
+    episodes: list[Fields]
+    next_cursor: int | None
 
 
 class Bank(TypedDict):

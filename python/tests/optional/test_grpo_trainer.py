@@ -7,7 +7,9 @@ import json
 
 import pytest
 from datasets import Dataset
+from scripts import call_in, oracle_play
 from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
+from transformers.utils import get_json_schema
 from trl import GRPOConfig, GRPOTrainer
 from trl.chat_template_utils import qwen2_5_chat_template
 
@@ -83,3 +85,32 @@ def test_the_trainer_plays_a_multi_step_episode_through_the_factory(client, tmp_
     assert log["tools/failure_frequency"] == 0
     assert log["reward"] == pytest.approx((result["metadata"]["return"] + silent) / 2, abs=1e-3)
     assert log["grad_norm"] > 0
+
+
+def test_transformers_reads_each_method_as_its_tool(client, env_ids):
+    for env in env_ids:
+        environment = environment_factory(client, env, tools=True)()
+        for tool in (listed["function"] for listed in client.tools(env)):
+            read = get_json_schema(getattr(environment, tool["name"]))["function"]
+            fields = read["parameters"]["properties"]
+            assert (read["name"], read["description"]) == (tool["name"], tool["description"])
+            assert list(fields) == list(tool["parameters"]["properties"])
+            for name, field in tool["parameters"]["properties"].items():
+                [kind, *others] = field.get("anyOf", [field])
+                assert fields[name]["description"].startswith(field.get("description", name).rstrip("."))
+                assert fields[name].get("enum") == kind.get("enum")
+                assert (name in read["parameters"].get("required", [])) == ({"type": "null"} not in others)
+
+
+def test_the_trainer_plays_by_named_tools(client, tmp_path):
+    reset = {"task_id": "E1", "seed": 4}
+    actions, last = oracle_play(client, "schema-drift", reset)
+    calls = [json.dumps({"name": name, "arguments": arguments}) for name, arguments in map(call_in, actions)]
+    log, shown = train_one_step(
+        tmp_path,
+        [*([f"<tool_call>\n{call}\n</tool_call>"] * 2 for call in calls), ["Done."] * 2],
+        [{"prompt": [{"role": "user", "content": ""}], "reset": json.dumps(reset)}],
+        environment_factory=environment_factory(client, "schema-drift", tools=True),
+    )
+    assert ('"name": "inspect_schema"' in shown[0][0], '"name": "act"' in shown[0][0]) == (True, False)
+    assert log["rewards/schema-drift/mean"] == pytest.approx(last["metadata"]["return"], abs=1e-3)

@@ -1,5 +1,7 @@
 """The Open Reward Standard's two released clients, unmodified."""
 
+import json
+
 import pytest
 from openreward import OpenReward
 from ors.client import ORS
@@ -60,11 +62,11 @@ def test_a_session_earns_the_oracles_return_over_many_steps(connect, admin):
     assert (outputs[-1].metadata["level"], outputs[-1].metadata["score"]) == (3, pytest.approx(1))
 
 
-def test_a_long_result_arrives_whole(connect, admin):
-    with connect("code-review").session(split="train@6", index=0) as session:
-        output = session.call_tool("request_hint", {})
-    [step] = admin.trajectory(output.metadata["episode_id"])["steps"]
-    assert output.blocks[0].text == step["metadata"]["messages"][0]["content"]
+def test_a_result_of_many_pieces_arrives_whole(connect):
+    summary = f"a{' ' * 9000}{'é🙂 ' * 1000}z"
+    with connect(ENV).session(split="train", index=0) as session:
+        output = session.call_tool("complete_task", {"summary": summary})
+    assert summary in json.dumps(output.metadata["read"], ensure_ascii=False)
 
 
 def test_a_bank_needs_an_admin_key_or_a_run(connect, admin, keyed_server):

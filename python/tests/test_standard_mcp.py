@@ -12,6 +12,10 @@ from edge_gym import Client
 ENV = "schema-drift"
 
 
+def data_in(reply):
+    return reply.model_dump(by_alias=True)["structuredContent"]
+
+
 def test_the_official_client_plays_by_named_tools(keyed_server):
     with Client(keyed_server.url, keyed_server.admin_key) as client:
         actions, last = oracle_play(client, ENV, {"task_id": "E1", "seed": 4})
@@ -22,12 +26,13 @@ def test_the_official_client_plays_by_named_tools(keyed_server):
             await session.initialize()
             listed = {tool.name for tool in (await session.list_tools()).tools}
             assert {call_in(action)[0] for action in actions} < listed
-            await session.call_tool("start_episode", {})
+            named = {"episode_id": data_in(await session.call_tool("start_episode", {}))["episode_id"]}
+            calls = map(call_in, actions)
             return [
-                (await session.call_tool(*call_in(action))).model_dump(by_alias=True) for action in actions
+                data_in(await session.call_tool(name, {**arguments, **named})) for name, arguments in calls
             ]
 
-    results = [reply["structuredContent"] for reply in asyncio.run(play())]
+    results = asyncio.run(play())
     assert len(results) > 2
     assert results[-1]["done"]
     assert sum(result["reward"] for result in results) == pytest.approx(last["metadata"]["return"])

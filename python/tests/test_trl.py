@@ -124,7 +124,7 @@ def test_a_fault_that_trl_would_swallow_comes_back_at_the_reward(relay):
             environment.get_reward()
         environment.reset()
         with pytest.raises(GymError, match="larger than the limit"):
-            environment.act("4" * 300_000)
+            environment.act("4" * 1_100_000)
         assert environment.get_reward() == -1
 
 

@@ -112,28 +112,11 @@ export class Episodes {
     return host.create({ env: env.id, reset, caller: this.#caller, request, history });
   }
 
-  /** An ORS session's id claims a host, as a request id does. So the same task may be sent again. */
-  startSession(id: string, env: Environment, body: unknown): Promise<Started> {
-    const reset = readReset(env, body);
-    const request = { id, digest: digest([env.id, reset]) };
-    return this.#claimedHost("session", id).create({ env: env.id, reset, caller: this.#caller, request });
-  }
-
-  #sessionHost(id: string): Host {
-    return existingHostStub(this.#gym.bindings, this.#claimedId("session", id), unknownSession);
-  }
-
-  ofSession(id: string): Promise<{ episode_id: string; env: string }> {
-    return this.#sessionHost(id).sessionEpisode();
-  }
-
-  /** A session that is not there has ended too. */
-  async endSession(id: string): Promise<void> {
-    try {
-      await this.#sessionHost(id).endSession();
-    } catch (error) {
-      if (!(error instanceof GymError && error.code === "not_found")) throw error;
-    }
+  /** The host that an ORS session's id claims, as a request id does. Only a new session may make it. */
+  orsHost(sessionId: string, isNew = false): Host {
+    const { bindings } = this.#gym;
+    const id = this.#claimedId("session", sessionId);
+    return isNew ? hostStub(bindings, id) : existingHostStub(bindings, id, unknownSession);
   }
 
   createGroup(env: Environment, { size, reset: options, request_id }: GroupRequest): Promise<Started> {

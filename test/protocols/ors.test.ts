@@ -127,6 +127,28 @@ describe("a session", () => {
     expect((await create(2)).body.detail).toContain("another task");
   });
 
+  it("starts a listed task in the environment that is named first, as ors-sdk needs", async () => {
+    const { post, get } = await newSession();
+    const create = async (index) => (await post("/create", { split: "validation", index })).status;
+    expect([await create(3), await create(3), await create(4)]).toEqual([200, 200, 409]);
+    expect([(await post("/ping")).status, (await get("/prompt")).status]).toEqual([200, 404]);
+    const [first, second] = await Promise.all([get("/other/prompt"), get("/other/prompt")]);
+    expect(first.body).toEqual(second.body);
+    const episode = `/episodes/${first.body[0].detail.episode_id}`;
+    expect(await server.get(episode)).toMatchObject({
+      env: "other",
+      reset: { split: "validation", seed: 3 },
+    });
+    await server.ok("DELETE", episode);
+    expect((await get("/other/prompt")).status).toBe(404);
+
+    const held = await newSession();
+    await held.post("/create", { split: "test", index: 0 });
+    expect((await held.get("/counter/prompt")).status).toBe(403);
+    await held.post("/delete");
+    expect((await held.post("/ping")).status).toBe(404);
+  });
+
   it("refuses what is missing or wrong with its cause", async () => {
     const { post, get } = await newSession();
     const replies = [
@@ -135,7 +157,7 @@ describe("a session", () => {
       [await post("/delete"), 200, "sid"],
       [await post("/create", { env_name: "counter", split: "train" }), 422, "both split and index"],
       [await post("/create", { task_spec: {} }), 404, "counter, other"],
-      [await post("/create", { env_name: "counter", task_spec: 3 }), 422, "object"],
+      [await post("/create", { env_name: "counter", task_spec: 3 }), 422, "task_spec"],
       [await post("/create", { env_name: "counter", split: "dev", index: 0 }), 422, "bank:NAME"],
       [await post("/create", { env_name: "counter", split: "train", index: -1 }), 400, "from 0"],
       [await post("/create", { env_name: "counter", task_spec: { resume: true } }), 422, "leave this out"],

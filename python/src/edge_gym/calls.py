@@ -216,7 +216,7 @@ def close_run(run_id: str) -> Call[wire.RunSummary]:
 
 
 def run_episodes(run_id: str, /, **filters: Any) -> Call[wire.EpisodePage]:
-    """A page of a run's episodes. Filters: `passed`, `status`, `order`, `tag`, `task_id`, `cursor`, `limit`."""
+    """A page of a run's episodes. The filters are the route's, such as `passed`, `status` and `order`."""
     return Call("GET", _path("runs", run_id, "episodes"), query=_given(**filters))
 
 

@@ -2,15 +2,9 @@ import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { GymError } from "../../core/errors.ts";
 import { environmentOf } from "../../objects/bindings.ts";
-import {
-  newSessionId,
-  OrsSession,
-  sessionIdOf,
-  startSession,
-  toolSpecsOf,
-} from "../../protocols/ors/session.ts";
+import { type OrsEpisode, toolSpecsOf } from "../../protocols/ors/episode.ts";
+import { newSessionId, OrsSession } from "../../protocols/ors/session.ts";
 import { Blocks, CallRequest, CreateRequest, SessionId, ToolSpecs } from "../../protocols/ors/wire.ts";
-import { taskAt, taskList } from "../../service/task-lists.ts";
 import { type Call, type Route, route } from "../route.ts";
 import { taskListRoutes } from "./task-api.ts";
 
@@ -19,12 +13,18 @@ type AnyCall = Call<unknown, unknown>;
 const EVENTS = "text/event-stream";
 
 /** `openreward` leaves the name out of the path, and sends it as `X-Deployment: OWNER/NAME`. */
-function environmentNamed({ gym, request }: AnyCall, name: string | null | undefined): Environment {
+function environmentNamed(
+  { gym, request }: AnyCall,
+  name: string | null | undefined,
+): Environment | undefined {
   if (name) return environmentOf(gym, name.toLowerCase());
   const [first, ...others] = gym.environments.values();
-  if (first && others.length === 0) return first;
+  if (others.length === 0) return first;
   const deployment = request.headers.get("x-deployment")?.split("/").at(-1);
-  if (deployment) return environmentOf(gym, deployment.toLowerCase());
+  return deployment ? environmentOf(gym, deployment.toLowerCase()) : undefined;
+}
+
+function unnamed({ gym }: AnyCall): never {
   const known = [...gym.environments.keys()].join(", ");
   throw new GymError(
     "not_found",
@@ -32,17 +32,16 @@ function environmentNamed({ gym, request }: AnyCall, name: string | null | undef
   );
 }
 
-async function sessionOf(call: AnyCall): Promise<OrsSession> {
-  const session = await OrsSession.open(call.gym, call.caller, sessionIdOf(call.request));
+function episodeOf(call: AnyCall): Promise<OrsEpisode> {
   const name = call.param("env_name");
-  if (!name || environmentNamed(call, name) === session.env) return session;
-  throw new GymError("not_found", `This session belongs to the environment ${session.env.id}`);
+  return new OrsSession(call).episode(name ? environmentNamed(call, name) : undefined);
 }
 
 function withEnvironment(described: Route): Route {
   return {
     ...described,
-    handle: (call) => described.handle({ ...call, env: environmentNamed(call, call.param("env_name")) }),
+    handle: (call) =>
+      described.handle({ ...call, env: environmentNamed(call, call.param("env_name")) ?? unnamed(call) }),
   };
 }
 
@@ -65,7 +64,7 @@ const playRoutes = [
     summary: "ORS: the session's first prompt",
     access: "agent",
     reply: Blocks,
-    handle: async (call) => (await sessionOf(call)).prompt(),
+    handle: async (call) => (await episodeOf(call)).prompt(),
   }),
   route({
     method: "get",
@@ -73,7 +72,7 @@ const playRoutes = [
     summary: "ORS: the session's tools",
     access: "agent",
     reply: ToolSpecs,
-    handle: async (call) => toolSpecsOf((await sessionOf(call)).env),
+    handle: async (call) => toolSpecsOf((await episodeOf(call)).env),
   }),
   route({
     method: "post",
@@ -82,7 +81,7 @@ const playRoutes = [
     access: "agent",
     body: CallRequest,
     reply: EVENTS,
-    handle: async (call) => (await sessionOf(call)).call(call.body),
+    handle: async (call) => (await episodeOf(call)).call(call.body),
   }),
 ];
 
@@ -111,13 +110,15 @@ export const orsRoutes: Route[] = [
     summary: "ORS: start the session's episode",
     access: "agent",
     body: CreateRequest,
-    reply: SessionId.extend({ episode_id: z.string() }),
+    reply: SessionId.extend({ episode_id: z.string().optional() }),
     async handle(call) {
       const { env_name, task_spec, split, index } = call.body;
-      const sid = sessionIdOf(call.request);
+      const session = new OrsSession(call);
       const env = environmentNamed(call, env_name);
-      const task = task_spec ?? taskAt(await taskList({ ...call, env }, { split: split ?? "" }), index ?? 0);
-      return { sid, episode_id: await startSession(call.episodes, sid, env, task) };
+      const episode_id = task_spec
+        ? await session.start(env ?? unnamed(call), task_spec)
+        : await session.startListed(env, { split: split as string, index: index as number });
+      return { sid: session.id, episode_id };
     },
   }),
   route({
@@ -126,7 +127,7 @@ export const orsRoutes: Route[] = [
     summary: "ORS: whether the session is there. It needs no pings to stay",
     access: "agent",
     reply: z.object({ status: z.literal("ok") }),
-    handle: (call) => sessionOf(call).then(() => ({ status: "ok" })),
+    handle: (call) => new OrsSession(call).state().then(() => ({ status: "ok" })),
   }),
   route({
     method: "post",
@@ -134,10 +135,10 @@ export const orsRoutes: Route[] = [
     summary: "ORS: end the session. Its episode is settled, and stays to be read",
     access: "agent",
     reply: SessionId,
-    async handle({ episodes, request }) {
-      const sid = sessionIdOf(request);
-      await episodes.endSession(sid);
-      return { sid };
+    async handle(call) {
+      const session = new OrsSession(call);
+      await session.end();
+      return { sid: session.id };
     },
   }),
   route({
@@ -146,7 +147,7 @@ export const orsRoutes: Route[] = [
     summary: "ORS: give an id back, which changes nothing",
     access: "agent",
     reply: SessionId,
-    handle: ({ request }) => ({ sid: sessionIdOf(request) }),
+    handle: (call) => ({ sid: new OrsSession(call).id }),
   }),
   ...[...listingRoutes, ...playRoutes].flatMap((bare) => [
     bare,

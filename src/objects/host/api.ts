@@ -16,6 +16,13 @@ import { copyHistory } from "./forks.ts";
 import { earlierReceipt, stepGroup } from "./groups.ts";
 import type { CohortHeader } from "./header.ts";
 import { type Address, addressOf, CLAIMED_COHORT, newEpisodeIds, newGroupId, unknownGroup } from "./ids.ts";
+import {
+  dropWaiting,
+  keepWaiting,
+  type OrsSessionState,
+  orsSessionIn,
+  type WaitingTask,
+} from "./ors-session.ts";
 import type { Outbox } from "./outbox.ts";
 import {
   checkReplyFits,
@@ -30,14 +37,7 @@ import {
   suggestionOf,
   trajectoryOf,
 } from "./replies.ts";
-import {
-  addressOfSession,
-  createSession,
-  type Session,
-  type SessionOwner,
-  unknownSession,
-  useSession,
-} from "./sessions.ts";
+import { addressOfSession, createSession, type Session, type SessionOwner, useSession } from "./sessions.ts";
 import { type StartRequest, startCohort } from "./start.ts";
 import {
   checkAtStep,
@@ -340,24 +340,27 @@ export class HostApi implements EpisodeHolder {
     await this.#alarm.eraseIfEmpty();
   }
 
-  /** The episode of the ORS session that claimed this host. */
-  sessionEpisode(): Promise<{ episode_id: string; env: string }> {
+  orsSession(): Promise<OrsSessionState> {
+    return this.#durably(() => orsSessionIn(this.#cohorts));
+  }
+
+  keepOrsTask(task: WaitingTask): Promise<void> {
     return this.#durably(() => {
-      const { header } = this.#cohorts.find(CLAIMED_COHORT) ?? {};
-      if (!header) throw unknownSession();
-      if (header.session_ended) throw new GymError("gone", "This session was deleted");
-      return { episode_id: header.ids[0] as string, env: header.env };
+      this.#alarm.scheduleExpiry();
+      keepWaiting(this.#cohorts, task);
     });
   }
 
-  endSession(): Promise<void> {
-    return this.#durably(() => {
+  async endOrsSession(): Promise<void> {
+    await this.#durably(() => {
+      dropWaiting(this.#cohorts);
       const cohort = this.#cohorts.find(CLAIMED_COHORT);
       if (!cohort || cohort.header.session_ended) return;
       this.#settle(cohort, 0);
       cohort.header.session_ended = true;
       cohort.saveHeader();
     });
+    await this.#alarm.eraseIfEmpty();
   }
 
   async settleForClose(ids: string[], runId: string): Promise<string[]> {

@@ -1,7 +1,9 @@
 import type { GymError } from "../../core/errors.ts";
 import { toGymError } from "../../objects/failures.ts";
+import { randomHex } from "../../objects/random.ts";
 import { within } from "../../objects/waiting.ts";
 
+const ID_BYTES = 16;
 /** The clients refuse a long line. */
 const CHUNK_CHARS = 4096;
 /** The clients give up after 30 silent seconds. */
@@ -11,6 +13,10 @@ export const KEEP_ALIVE_MS = 10_000;
 export interface Outcome {
   value?: object;
   error?: GymError;
+}
+
+export function newTaskId(): string {
+  return randomHex(ID_BYTES);
 }
 
 export function outcomeOf(work: Promise<object>): Promise<Outcome> {

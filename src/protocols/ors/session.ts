@@ -1,147 +1,89 @@
 import type { Environment } from "../../core/environment.ts";
 import { GymError, invalid, validate } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
-import { Identifier, takesChat } from "../../core/reset.ts";
-import { withOptionalFields } from "../../core/tools/portable-schema.ts";
-import { functionToolsOf } from "../../core/tools/tool.ts";
-import type { Result, Trajectory } from "../../core/wire.ts";
-import { type Caller, environmentOf, type Gym } from "../../objects/bindings.ts";
-import { randomHex } from "../../objects/random.ts";
+import { digest, type JsonObject } from "../../core/json.ts";
+import { Identifier, readReset, takesChat } from "../../core/reset.ts";
+import type { Caller, Gym } from "../../objects/bindings.ts";
+import { anotherTask, type OrsSessionState, type WaitingTask } from "../../objects/host/ors-session.ts";
 import { reusedRequestId } from "../../objects/request-ids.ts";
-import { within } from "../../objects/waiting.ts";
 import { Episodes } from "../../service/episodes.ts";
-import { KEEP_ALIVE_MS, outcomeOf, taskStream } from "./events.ts";
-import type { Blocks, CallReply, CallRequest, ToolSpecs } from "./wire.ts";
-
-const ID_BYTES = 16;
-
-/** A harness calls it when the model answers with no call. No environment's tool can have a dot in its name. */
-const TERMINAL_TOOL = {
-  name: "edge_gym.finish",
-  arg: "message",
-  description: "Takes the model's last message as a step, and ends the episode",
-};
-
-export function toolSpecsOf(env: Environment): ToolSpecs {
-  // The clients drop the null of a union, which would turn a required, nullable argument into a required one.
-  const tools = functionToolsOf(env).map(({ function: { name, description, parameters } }) => ({
-    name,
-    description,
-    input_schema: withOptionalFields(parameters),
-  }));
-  return { tools, terminal_tool: TERMINAL_TOOL };
-}
+import { taskAt, taskList } from "../../service/task-lists.ts";
+import { OrsEpisode } from "./episode.ts";
+import { newTaskId, taskStream } from "./events.ts";
 
 /** The clients ask for an id before every listing too, so nothing is stored until it is given a task. */
 export function newSessionId(): Response {
-  return taskStream(randomHex(ID_BYTES), async () => ({}));
+  return taskStream(newTaskId(), async () => ({}));
 }
 
-export function sessionIdOf({ headers }: Request): string {
-  const id = headers.get("x-session-id");
-  if (!id)
-    throw new GymError("unreadable", "Send the id that /create_session gave, as the header X-Session-ID");
-  return validate(Identifier, id, ["X-Session-ID"]);
-}
-
-export async function startSession(
-  episodes: Episodes,
-  id: string,
-  env: Environment,
-  task: JsonObject,
-): Promise<string> {
-  for (const key of ["episode_id", "resume", "request_id"]) {
-    if (task[key]) throw invalid(["task_spec", key], "The session's id names its episode; leave this out");
-  }
-  try {
-    return (await episodes.startSession(id, env, takesChat(env) ? { ...task, chat: true } : task)).id;
-  } catch (error) {
-    if (!(error instanceof GymError) || error.message !== reusedRequestId().message) throw error;
-    throw new GymError("conflict", "This session has another task already; make a new session");
-  }
-}
-
-/** A session of the Open Reward Standard, which is one episode. */
+/** The session of the Open Reward Standard that a request names. It holds one episode. */
 export class OrsSession {
-  readonly env: Environment;
+  readonly id: string;
+  readonly #gym: Gym;
+  readonly #caller: Caller;
   readonly #episodes: Episodes;
-  readonly #episodeId: string;
 
-  private constructor(env: Environment, episodes: Episodes, episodeId: string) {
-    this.env = env;
-    this.#episodes = episodes;
-    this.#episodeId = episodeId;
+  constructor({ gym, caller, request }: { gym: Gym; caller: Caller; request: Request }) {
+    const id = request.headers.get("x-session-id");
+    if (!id)
+      throw new GymError("unreadable", "Send the id that /create_session gave, as the header X-Session-ID");
+    this.id = validate(Identifier, id, ["X-Session-ID"]);
+    this.#gym = gym;
+    this.#caller = caller;
+    this.#episodes = new Episodes(gym, caller);
   }
 
-  static async open(gym: Gym, caller: Caller, id: string): Promise<OrsSession> {
-    // A model is an agent, whichever key its harness holds.
-    const episodes = new Episodes(gym, { ...caller, role: "agent" });
-    const { env, episode_id } = await episodes.ofSession(id);
-    return new OrsSession(environmentOf(gym, env), episodes, episode_id);
-  }
-
-  async prompt(): Promise<Blocks> {
-    return this.#blocksOf((await this.#outline()).initial);
-  }
-
-  async call(request: CallRequest): Promise<Response> {
-    const taskId = request.task_id ?? randomHex(ID_BYTES);
-    const start = (): ReturnType<typeof outcomeOf> => outcomeOf(this.#reply(request, taskId));
-    if (request.task_id == null) return taskStream(taskId, start);
-    // The clients count a try as failed only by its status, and would ask for ever if each stream just stopped.
-    const work = start();
-    const early = await within(KEEP_ALIVE_MS, work);
-    if (early?.error?.code === "unavailable") throw early.error;
-    return taskStream(taskId, () => work);
-  }
-
-  async #reply({ name, input }: CallRequest, taskId: string): Promise<CallReply> {
+  /** Gives the episode's id. The same task may be sent again. */
+  async start(env: Environment, task: JsonObject): Promise<string> {
+    for (const key of ["episode_id", "resume", "request_id"]) {
+      if (task[key]) throw invalid(["task_spec", key], "The session's id names its episode; leave this out");
+    }
+    const reset = readReset(env, takesChat(env) ? { ...task, chat: true } : task);
+    const request = { id: this.id, digest: digest([env.id, reset]) };
     try {
-      const tool_calls = [{ type: "function", function: { name, arguments: input } }];
-      const result =
-        name === TERMINAL_TOOL.name
-          ? await this.#finish(input[TERMINAL_TOOL.arg], taskId)
-          : await this.#step({ content: null, tool_calls }, taskId);
-      const { messages: _shown, prompt: _prompt, ...metadata } = result.metadata;
-      const output = {
-        blocks: this.#blocksOf(result),
-        metadata,
-        reward: result.reward,
-        finished: result.done,
-      };
-      return { ok: true, output };
+      const host = this.#episodes.orsHost(this.id, true);
+      return (await host.create({ env: env.id, reset, caller: this.#caller, request })).id;
     } catch (error) {
-      if (!(error instanceof GymError) || !["finished", "too_large"].includes(error.code)) throw error;
-      return error.code === "finished"
-        ? { ok: false, error: "The episode is finished", reason: "episode_finished" }
-        : { ok: false, error: error.message, reason: "input_validation" };
+      throw error instanceof GymError && error.message === reusedRequestId().message ? anotherTask() : error;
     }
   }
 
-  async #step(said: JsonObject, request_id: string): Promise<Result> {
-    const action = { message: { role: "assistant", ...said } };
-    return JSON.parse(await this.#episodes.step(this.env, this.#episodeId, action, { request_id }));
+  /** With no environment, the task waits for one, and there is no episode yet. */
+  async startListed(
+    env: Environment | undefined,
+    { split, index }: WaitingTask,
+  ): Promise<string | undefined> {
+    if (env)
+      return this.start(
+        env,
+        taskAt(await taskList({ gym: this.#gym, caller: this.#caller, env }, { split }), index),
+      );
+    await this.#episodes.orsHost(this.id, true).keepOrsTask({ split, index });
+    return undefined;
   }
 
-  async #finish(text: unknown, taskId: string): Promise<Result> {
-    const result = await this.#step({ content: typeof text === "string" ? text : "" }, taskId);
-    if (result.done) return result;
-    await this.#episodes.settle(this.#episodeId);
-    const { settlement } = await this.#outline();
-    // Of several such calls at once, only the last is paid for the ending.
-    if (settlement?.step !== result.step) return result;
-    return { ...settlement, reward: (result.reward ?? 0) + (settlement.reward ?? 0) };
+  state(): Promise<OrsSessionState> {
+    return this.#episodes.orsHost(this.id).orsSession();
   }
 
-  async #outline(): Promise<Trajectory> {
-    return JSON.parse(await this.#episodes.trajectory(this.#episodeId, { limit: 0 }));
+  /** `named` is the environment that the request names, if any. */
+  async episode(named: Environment | undefined): Promise<OrsEpisode> {
+    const state = await this.state();
+    if ("waiting" in state) {
+      if (!named) throw new GymError("not_found", "This session has no environment yet; name it in the path");
+      await this.startListed(named, state.waiting);
+      return this.episode(named);
+    }
+    if (named && named.id !== state.env)
+      throw new GymError("not_found", `This session belongs to the environment ${state.env}`);
+    return new OrsEpisode(this.#gym, this.#caller, state);
   }
 
-  #blocksOf({ episode_id, step, observation, metadata }: Result): Blocks {
-    const { task_id, rules, level, messages } = metadata;
-    // An environment with an option `chat` of its own has messages only after a call.
-    const text =
-      messages?.[0]?.content ?? this.env.render(observation, { task_id, rules, level, step, tools: true });
-    return [{ type: "text", text, detail: { episode_id } }];
+  /** A session that is not there has ended too. */
+  async end(): Promise<void> {
+    try {
+      await this.#episodes.orsHost(this.id).endOrsSession();
+    } catch (error) {
+      if (!(error instanceof GymError && error.code === "not_found")) throw error;
+    }
   }
 }

@@ -19,7 +19,7 @@ def tools_in(result: Result) -> list[ToolInfo]:
 
 
 def _sent_call(call: ToolCall) -> Fields:
-    # Inspect empties arguments that it cannot parse. Its error is no JSON either, so they are scored as broken.
+    # Inspect empties arguments that it cannot parse. Its error is no JSON either, so it stands for them.
     arguments = call.parse_error or json.dumps(call.arguments)
     return {"id": call.id, "type": "function", "function": {"name": call.function, "arguments": arguments}}
 

@@ -52,7 +52,7 @@ def _player(client: Client, env: str, tools: bool) -> Solver:
             try:
                 result = await _in_thread(client.step, env, episode_id, action_of(reply))
             except GymError as error:
-                # Only an oversized reply is the model's failure. As an error it would be left out of the mean.
+                # An oversized reply is the model's failure. As an error it would be left out of the mean.
                 if error.code != "too_large":
                     raise
                 break
@@ -147,6 +147,6 @@ def gym_task(
         solver=_player(client, env, tools),
         scorer=_grader(client),
         epochs=epochs,
-        display_name=" ".join(filter(None, [env, task_id, bank, level and f"level {level}"])),
+        display_name=" ".join(filter(None, [env, task_id, bank, f"level {level}" if level else None])),
         version=about["revision"],
     )

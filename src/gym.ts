@@ -5,18 +5,21 @@ import { createApp } from "./http/app.ts";
 import { bankClass } from "./objects/bank/object.ts";
 import type { Bindings } from "./objects/bindings.ts";
 import { catalogueClass } from "./objects/catalogue/object.ts";
+import { evaluationClass } from "./objects/evaluation/object.ts";
 import { episodeHostClass } from "./objects/host/object.ts";
 import type { ObjectClass } from "./objects/rpc.ts";
 import { runClass } from "./objects/run/object.ts";
 import { SocketSessions } from "./protocols/socket.ts";
+import { serverForEvaluation } from "./service/evaluations.ts";
 
-/** A Worker exports `handler` as its default, and the four classes under their own names. */
+/** A Worker exports `handler` as its default, and the five classes under their own names. */
 export interface GymWorker {
   handler: ExportedHandler<Bindings>;
   EpisodeHost: ObjectClass;
   Run: ObjectClass;
   Bank: ObjectClass;
   Catalogue: ObjectClass;
+  Evaluation: ObjectClass;
 }
 
 export function createGym({ environments }: { environments: readonly Environment[] }): GymWorker {
@@ -33,5 +36,6 @@ export function createGym({ environments }: { environments: readonly Environment
     Run: runClass(byId),
     Bank: bankClass(byId),
     Catalogue: catalogueClass(),
+    Evaluation: evaluationClass(byId, serverForEvaluation),
   };
 }

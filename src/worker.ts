@@ -3,5 +3,5 @@ import { createGym } from "./gym.ts";
 
 const gym = createGym({ environments: builtInEnvironments });
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

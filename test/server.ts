@@ -41,6 +41,8 @@ export class TestServer {
       stateDir: this.stateDir,
       port: this.runtime?.port,
       settings: { ENDPOINTS: JSON.stringify(endpoints), ...this.settings },
+      // For limits.ts, which must know whose invocation makes a request.
+      compatibilityFlags: ["nodejs_als"],
       onLog: (line) => this.log.push(line),
     });
     this.url = this.runtime.url;

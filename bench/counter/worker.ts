@@ -4,5 +4,5 @@ import { counter } from "./environment.ts";
 
 const gym = createGym({ environments: [counter, ...builtInEnvironments] });
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

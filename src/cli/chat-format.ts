@@ -1,7 +1,7 @@
 import type { ArchivedEpisode, FunctionTool } from "../client/index.ts";
 import type { JsonObject } from "../core/json.ts";
-import type { Message } from "./assistant-message.ts";
-import { conversationOf } from "./conversation.ts";
+import type { Message } from "../engine/assistant-message.ts";
+import { conversationOf } from "../engine/conversation.ts";
 
 /** Arrow takes a column's type from the first rows, and would refuse 0.5 after a run of 1s. */
 function float(value: number): string {

@@ -121,14 +121,14 @@ async function connect(options: ClientOptions): Promise<GymClient> {
  */
 export async function withServer<T>(
   flags: ServerFlags,
-  work: (client: GymClient) => Promise<T>,
+  work: (client: GymClient, server: { isEmbedded: boolean }) => Promise<T>,
   { storesNothing = false } = {},
 ): Promise<T> {
   const { url, key, worker } = flags;
   if (url) {
     if (worker)
       throw new Error("--worker is for an embedded server, but --url or EDGE_GYM_URL names another");
-    return work(await connect({ url, key }));
+    return work(await connect({ url, key }), { isEmbedded: false });
   }
   const isScratch = storesNothing && !existsSync(flags.state);
   const stateDir = isScratch ? await mkdtemp(join(tmpdir(), "edge-gym-")) : resolve(flags.state);
@@ -138,6 +138,7 @@ export async function withServer<T>(
     if (!found.runtime) note(`Using the server at ${found.url}, which has ${stateDir} open`);
     return await work(
       await connect({ url: found.url, key, fetch: (to, init) => server.fetch(to as URL, init) }),
+      { isEmbedded: found.embedded },
     );
   } finally {
     await server.stop();

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ResetOptions, Rules, Split } from "../client/index.ts";
 import { RULES, SPLITS } from "../core/environment.ts";
-import { isObject, type JsonObject } from "../core/json.ts";
+import { type JsonObject, jsonObjectIn } from "../core/json.ts";
 import { LevelOption } from "../core/levels.ts";
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -16,15 +16,6 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
 export function nonNegativeNumber(text: string): number {
   if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
   throw new InvalidArgumentError("It must be a number, 0 or more.");
-}
-
-export function jsonObjectIn(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 export function jsonObject(text: string): JsonObject {

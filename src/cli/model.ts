@@ -2,8 +2,8 @@ import { type Command, Option } from "commander";
 import type { JsonObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { ModelMessage, RequestMessage } from "../core/outside/calls.ts";
-import { askModel, type ModelEndpoint } from "../endpoints/model.ts";
-import type { Patience } from "../endpoints/post.ts";
+import { askModel } from "../endpoints/model.ts";
+import type { ModelPlayer } from "../engine/player.ts";
 import { jsonObject, nonNegativeNumber, wholeNumber } from "./flags.ts";
 
 const DEFAULT_RETRIES = 4;
@@ -52,6 +52,35 @@ export function addModelFlags(command: Command): Command {
     );
 }
 
+export function samplingOf({ temperature, maxTokens, extraBody }: ModelFlags): JsonObject {
+  return {
+    ...(temperature !== undefined && { temperature }),
+    ...(maxTokens !== undefined && { max_tokens: maxTokens }),
+    ...extraBody,
+  };
+}
+
+export function connectModel(flags: ModelFlags & { model: string }): {
+  baseUrl: string;
+  ask: ModelPlayer["ask"];
+} {
+  const { model, baseUrl = "", apiKey, timeout = DEFAULT_TIMEOUT_SECONDS, retries = DEFAULT_RETRIES } = flags;
+  if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl)) {
+    throw new Error("--model needs --base-url or OPENAI_BASE_URL: a URL such as http://localhost:8000/v1");
+  }
+  const base_url = baseUrl.replace(/(\/chat\/completions)?\/*$/, "");
+  const patience = {
+    timeoutMs: timeout * 1000,
+    retries,
+    longestWaitMs: LONGEST_WAIT_MS,
+    answerBytes: LIMITS.batchBodyBytes,
+  };
+  return {
+    baseUrl: base_url,
+    ask: (request) => askModel({ base_url, model, api_key: apiKey }, request, patience),
+  };
+}
+
 /** The model that the flags name, with a count of what it has used. */
 export class ChatModel {
   readonly usage: Usage = {
@@ -63,24 +92,14 @@ export class ChatModel {
   };
   /** All that decides its replies, and no secret. */
   readonly settings: { base_url: string; system?: string; body: JsonObject & { model: string } };
-  readonly #endpoint: ModelEndpoint;
-  readonly #patience: Patience;
+  readonly #ask: ModelPlayer["ask"];
 
   constructor(flags: ModelFlags) {
-    const { model, baseUrl = "", apiKey, system, temperature, maxTokens, extraBody } = flags;
+    const { model, system } = flags;
     if (!model) throw new Error("Name a model with --model");
-    if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl)) {
-      throw new Error("--model needs --base-url or OPENAI_BASE_URL: a URL such as http://localhost:8000/v1");
-    }
-    const base_url = baseUrl.replace(/(\/chat\/completions)?\/*$/, "");
-    this.settings = { base_url, system, body: { temperature, max_tokens: maxTokens, ...extraBody, model } };
-    this.#endpoint = { base_url, model, api_key: apiKey };
-    this.#patience = {
-      timeoutMs: (flags.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
-      retries: flags.retries ?? DEFAULT_RETRIES,
-      longestWaitMs: LONGEST_WAIT_MS,
-      answerBytes: LIMITS.batchBodyBytes,
-    };
+    const { baseUrl, ask } = connectModel({ ...flags, model });
+    this.settings = { base_url: baseUrl, system, body: { ...samplingOf(flags), model } };
+    this.#ask = ask;
   }
 
   /** The text of the next message. */
@@ -95,7 +114,7 @@ export class ChatModel {
       ? [{ role: "system", content: system }, ...conversation]
       : conversation;
     const request = { ...body, ...fields, messages };
-    const { message, usage, finish_reason } = await askModel(this.#endpoint, request, this.#patience);
+    const { message, usage, finish_reason } = await this.#ask(request);
     this.usage.replies += 1;
     this.usage.prompt_tokens += usage?.input_tokens ?? 0;
     this.usage.completion_tokens += usage?.output_tokens ?? 0;

@@ -15,23 +15,31 @@ export class Progress {
   readonly #total: number;
   readonly #startedAt = Date.now();
   readonly #timer: NodeJS.Timeout;
-  #done = 0;
+  readonly #doneBefore: number;
+  #done: number;
   #remark = "";
 
-  constructor(label: string, total: number) {
+  constructor(label: string, total: number, doneBefore = 0) {
+    this.#doneBefore = doneBefore;
+    this.#done = doneBefore;
     this.#label = label;
     this.#total = total;
     this.#timer = setInterval(() => this.#draw(), process.stderr.isTTY ? REDRAW_MS : LOG_GAP_MS);
   }
 
   advance(remark = ""): void {
-    this.#done += 1;
+    this.show(this.#done + 1, remark);
+  }
+
+  show(done: number, remark: string): void {
+    this.#done = done;
     this.#remark = remark;
   }
 
   #draw(): void {
     const share = this.#done / this.#total;
-    const left = share > 0 ? `${clock(((Date.now() - this.#startedAt) * (1 - share)) / share)} left` : "";
+    const msEach = (Date.now() - this.#startedAt) / (this.#done - this.#doneBefore);
+    const left = Number.isFinite(msEach) ? `${clock(msEach * (this.#total - this.#done))} left` : "";
     const figures = [`${this.#done}/${this.#total}`, this.#remark, left].filter(Boolean).join("  ");
     const bar = "█".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
     const { isTTY, columns } = process.stderr;

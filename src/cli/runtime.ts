@@ -13,6 +13,8 @@ import { type Outbound, outboundTo } from "./outbound.ts";
 
 const COMPATIBILITY_DATE = "2026-04-26";
 const OBJECTS = { HOSTS: "EpisodeHost", RUNS: "Run", BANKS: "Bank", CATALOGUE: "Catalogue" };
+/** In a bundle's list of exports. A Worker that was written for release 0.1.0 lacks the class. */
+const EXPORTS_EVALUATION = /^export \{[^}]*\bEvaluation(,|\s*\})/m;
 const CONTROL_FD = 3;
 
 export const SETTINGS = [
@@ -37,6 +39,7 @@ export interface RuntimeOptions {
   /** Has the Worker say whose code it runs, for `Runtime.running`. */
   watchHangs?: boolean;
   v8Flags?: string[];
+  compatibilityFlags?: string[];
   onLog?(line: string): void;
 }
 
@@ -55,9 +58,12 @@ export interface Runtime {
 function configFor(
   settingNames: string[],
   outbound: Outbound,
-  { watchHangs, v8Flags = [] }: RuntimeOptions,
+  { script, watchHangs, v8Flags = [], compatibilityFlags = [] }: RuntimeOptions,
 ): string {
-  const objects = Object.entries(OBJECTS);
+  const objects = Object.entries({
+    ...OBJECTS,
+    ...(EXPORTS_EVALUATION.test(script) && { EVALUATIONS: "Evaluation" }),
+  });
   const namespaces = objects.map(
     ([, name]) => `(className = "${name}", uniqueKey = "edge-gym-${name}", enableSql = true)`,
   );
@@ -73,6 +79,7 @@ function configFor(
         (name = "gym", worker = (
           modules = [(name = "worker.js", esModule = embed "worker.js")],
           compatibilityDate = "${COMPATIBILITY_DATE}",
+          compatibilityFlags = ${JSON.stringify(compatibilityFlags)},
           durableObjectNamespaces = [${namespaces.join(", ")}],
           durableObjectStorage = (localDisk = "state"),
           bindings = [${bindings.join(", ")}])),

@@ -3,9 +3,9 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
+import { jsonObjectIn } from "../core/json.ts";
 import { bundleWorker } from "./bundle.ts";
 import { lockFile } from "./file-lock.ts";
-import { jsonObjectIn } from "./flags.ts";
 import { type Runtime, type RuntimeOptions, startRuntime } from "./runtime.ts";
 
 export const DEFAULT_HOST_POOL = 1;

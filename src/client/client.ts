@@ -236,6 +236,32 @@ export class GymClient {
     return this.#get("/compare", { a, b });
   }
 
+  /** The server plays it by itself, and this returns at once. */
+  createEvaluation(request: Wire.EvaluationRequest): Promise<Wire.Evaluation> {
+    return this.#post("/evaluations", keyed(request));
+  }
+
+  evaluations(query?: { cursor?: number; limit?: number }): Promise<Wire.EvaluationPage> {
+    return this.#get("/evaluations", query);
+  }
+
+  evaluation(evaluationId: string): Promise<Wire.Evaluation> {
+    return this.#get(path`/evaluations/${evaluationId}`);
+  }
+
+  resumeEvaluation(evaluationId: string, request: Wire.ResumeRequest = {}): Promise<Wire.Evaluation> {
+    return this.#post(path`/evaluations/${evaluationId}/resume`, request);
+  }
+
+  cancelEvaluation(evaluationId: string): Promise<Wire.Evaluation> {
+    return this.#post(path`/evaluations/${evaluationId}/cancel`);
+  }
+
+  /** Deletes its runs too. */
+  deleteEvaluation(evaluationId: string): Promise<void> {
+    return this.#delete(path`/evaluations/${evaluationId}`);
+  }
+
   leaderboard(env?: string): Promise<Wire.Leaderboard> {
     return this.#get("/leaderboard", { env });
   }

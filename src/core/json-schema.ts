@@ -29,11 +29,12 @@ export function choicesOf(branch: JsonSchema): readonly unknown[] | undefined {
   return branch.const === undefined ? branch.enum : [branch.const];
 }
 
+export function fieldsInJsonSchema(schema: JsonSchema): string[] {
+  return [...new Set(branchesOf(schema).flatMap(({ properties }) => Object.keys(properties ?? {})))];
+}
+
 export function fieldsOf(schema: z.ZodType | undefined): string[] {
-  if (!schema) return [];
-  return [
-    ...new Set(branchesOf(jsonSchemaOf(schema)).flatMap(({ properties }) => Object.keys(properties ?? {}))),
-  ];
+  return schema ? fieldsInJsonSchema(jsonSchemaOf(schema)) : [];
 }
 
 const WORDS = ["alpha", "bravo", "delta", "echo", "kilo", "lima", "oscar", "tango"];

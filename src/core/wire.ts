@@ -7,6 +7,7 @@ import { AnyReset, BankVersion, Fields, RequestId } from "./wire/fields.ts";
 import { ReplyReport, StoredReport, UsageTotals } from "./wire/usage.ts";
 
 export * from "./wire/comparison.ts";
+export * from "./wire/evaluations.ts";
 export * from "./wire/runs.ts";
 export * from "./wire/usage.ts";
 export { AnyReset, BankVersion };

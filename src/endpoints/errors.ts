@@ -8,7 +8,8 @@ const PASSING_STATUSES = [408, 409, 429];
 const CONTEXT_OVERFLOW =
   /context[ _](?:length|size|window)|prompt is too long|maximum model length|input token count.* exceeds|`inputs` tokens/i;
 const FLAGGED = /flagged|moderation|content[ _](?:policy|filter)/i;
-const NEVER_ACCEPTED = /insufficient_quota|unsupported[ _](?:parameter|value)|unrecognized request argument/i;
+const NEVER_ACCEPTED =
+  /insufficient_quota|credit balance is too low|unsupported[ _](?:parameter|value)|unrecognized request argument/i;
 const RATE_LIMITED = /rate[ _]limit|too many requests/i;
 
 /**

@@ -109,8 +109,8 @@ async function tryOnce<Answer>(
 }
 
 /** The jitter spreads out the calls that failed together. */
-function backoffMs({ details }: EndpointError, tries: number): number {
-  const wait = details.status === 429 ? FIRST_RATE_WAIT_MS * 3 ** tries : FIRST_WAIT_MS * 2 ** tries;
+export function backoffMs(status: number | undefined, tries: number): number {
+  const wait = status === 429 ? FIRST_RATE_WAIT_MS * 3 ** tries : FIRST_WAIT_MS * 2 ** tries;
   return wait * (1 + Math.random() / 4);
 }
 
@@ -128,7 +128,9 @@ export async function post<Answer>(
     } catch (error) {
       if (!(error instanceof EndpointError) || error.kind !== "down" || tries >= patience.retries)
         throw error;
-      const waitMs = error.details.retryAfterMs ?? Math.min(backoffMs(error, tries), patience.longestWaitMs);
+      const waitMs =
+        error.details.retryAfterMs ??
+        Math.min(backoffMs(error.details.status, tries), patience.longestWaitMs);
       if (waitMs > patience.longestWaitMs) throw error;
       await new Promise((resolve) => setTimeout(resolve, waitMs));
     }

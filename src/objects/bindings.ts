@@ -7,6 +7,8 @@ export interface Bindings {
   RUNS: DurableObjectNamespace;
   BANKS: DurableObjectNamespace;
   CATALOGUE: DurableObjectNamespace;
+  /** A Worker that was written for release 0.1.0 has none. */
+  EVALUATIONS?: DurableObjectNamespace;
   RATE_LIMITER?: RateLimit;
   /** Only under `edge-gym serve`: the folder of the hosts' files, read-only. */
   HOST_FILES?: Fetcher;

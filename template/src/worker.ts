@@ -3,5 +3,5 @@ import { guessTheNumber } from "./environment.ts";
 
 const gym = createGym({ environments: [guessTheNumber] });
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

@@ -5,5 +5,5 @@ import { counter } from "../support/counter.ts";
 // As in a user's project: `counter` has no fitting view.
 const gym = createGym({ environments: [...builtInEnvironments, counter] });
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

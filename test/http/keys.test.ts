@@ -74,6 +74,12 @@ const TABLE = {
   admin: [
     ["POST /runs", { env: "counter" }],
     "GET /endpoints",
+    ["POST /evaluations", { policy: "random", suite: [{ env: "counter", episodes: 1 }] }],
+    "GET /evaluations",
+    "GET /evaluations/{id}",
+    "POST /evaluations/{id}/resume",
+    "POST /evaluations/{id}/cancel",
+    "DELETE /evaluations/{id}",
     "GET /runs",
     "DELETE /runs/{id}",
     "POST /runs/{id}/close",

@@ -4,7 +4,23 @@
 export const PRODUCTION_LIMITS = { depth: 16, subrequests: 1000, waiting: 6, rpcBytes: 32 * 2 ** 20 };
 
 const DEPTH_HEADER = "x-test-depth";
-const peaks = { depth: 0, subrequests: 0, waiting: 0, rpcBytes: 0 };
+const peaks = { depth: 0, subrequests: 0, waiting: 0, rpcBytes: 0, outside: 0, outsideWaiting: 0 };
+
+// Not a literal, which the bundler would try to resolve.
+const ASYNC_HOOKS = "node:async_hooks";
+const current = new (await import(ASYNC_HOOKS)).AsyncLocalStorage();
+const unmeteredFetch = fetch;
+
+/** The free plan allows an invocation 50 outside requests, and six of them may wait for headers at once. */
+async function meteredFetch(...args) {
+  const invocation = current.getStore() ?? { outside: 0, outsideWaiting: 0 };
+  for (const name of ["outside", "outsideWaiting"]) peaks[name] = Math.max(peaks[name], ++invocation[name]);
+  try {
+    return await unmeteredFetch(...args);
+  } finally {
+    invocation.outsideWaiting -= 1;
+  }
+}
 
 /** The log line fails the test file, even if the code under test swallows the error. */
 function check(limit, used) {
@@ -33,11 +49,11 @@ class Invocations {
   #waiting = 0;
 
   async run(depth, work) {
-    const invocation = { depth, subrequests: 0 };
+    const invocation = { depth, subrequests: 0, outside: 0, outsideWaiting: 0 };
     this.#open.push(invocation);
     this.#last = invocation;
     try {
-      return await work();
+      return await current.run(invocation, work);
     } finally {
       this.#open.splice(this.#open.indexOf(invocation), 1);
     }
@@ -115,6 +131,7 @@ export function limitedClass(Base) {
 
 /** `GET /rig/peaks` gives the most of each limit that has been used. */
 export function limitedHandler(handler) {
+  globalThis.fetch = meteredFetch;
   return {
     fetch(request, bindings, ctx) {
       if (request.url.endsWith("/rig/peaks")) return Response.json(peaks);

@@ -89,7 +89,8 @@ export function riggedGym(environments) {
     }
     const { id, ...order } = await request.json();
     const [kind, hex] = id.split("_");
-    const namespace = { run: env.RUNS, bank: env.BANKS, catalogue: env.CATALOGUE }[kind] ?? env.HOSTS;
+    const namespace =
+      { run: env.RUNS, eval: env.EVALUATIONS, bank: env.BANKS, catalogue: env.CATALOGUE }[kind] ?? env.HOSTS;
     const reply = namespace.get(hex ? namespace.idFromString(hex) : namespace.idFromName(kind)).rig(order);
     return Response.json(await (order.crash ? reply.catch(() => ({ crashed: true })) : reply));
   }

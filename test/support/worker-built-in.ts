@@ -3,5 +3,5 @@ import { riggedGym } from "./rig.ts";
 
 const gym = riggedGym(builtInEnvironments);
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

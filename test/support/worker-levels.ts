@@ -5,5 +5,5 @@ import { riggedGym } from "./rig.ts";
 
 const gym = riggedGym([ladder, counter, ...builtInEnvironments]);
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

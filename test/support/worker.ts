@@ -4,5 +4,5 @@ import { riggedGym } from "./rig.ts";
 
 const gym = riggedGym([counter, defineEnvironment({ ...counterDefinition, id: "other" })]);
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import type { GymClient, RunSummary } from "../../client/index.ts";
+import type { Evaluation, GymClient } from "../../client/index.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { wholeNumber } from "../flags.ts";
 import { decimal, interval, print, printJson, table } from "../terminal.ts";
@@ -31,14 +31,45 @@ const listEnvironments: Listing = async (client, { env }) => {
   return { json: { environments }, text: sections.join("\n\n") };
 };
 
-const listRuns: Listing = async (client, { env, limit }) => {
-  const runs: RunSummary[] = [];
+async function firstOf<Item>(
+  limit: number,
+  readPage: (query: { cursor?: number; limit: number }) => Promise<[items: Item[], next: number | null]>,
+): Promise<Item[]> {
+  const items: Item[] = [];
   let cursor: number | undefined;
   do {
-    const page = await client.runs({ env, cursor, limit: Math.min(RUNS_A_PAGE, limit - runs.length) });
-    runs.push(...page.runs);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor !== undefined && runs.length < limit);
+    const [page, next] = await readPage({ cursor, limit: Math.min(RUNS_A_PAGE, limit - items.length) });
+    items.push(...page);
+    cursor = next ?? undefined;
+  } while (cursor !== undefined && items.length < limit);
+  return items;
+}
+
+const listEvaluations: Listing = async (client, { env, limit }) => {
+  const evaluations = await firstOf(limit, async (query) => {
+    const page = await client.evaluations(query);
+    const isOfEnv = ({ suite }: Evaluation): boolean =>
+      suite.some((entry) => entry.env === (env ?? entry.env));
+    return [page.evaluations.filter(isOfEnv), page.next_cursor];
+  });
+  const rows = evaluations.map(({ evaluation_id, name, model, policy, status, progress, usage, reason }) => [
+    evaluation_id,
+    name ?? "",
+    model ?? `policy:${policy}`,
+    status,
+    `${progress.ended}/${progress.episodes}`,
+    usage.input_tokens + usage.output_tokens,
+    reason ?? "",
+  ]);
+  const header = ["Evaluation", "Name", "Player", "Status", "Episodes", "Tokens", "Reason"];
+  return { json: { evaluations }, text: rows.length > 0 ? table(header, rows) : "No evaluations" };
+};
+
+const listRuns: Listing = async (client, { env, limit }) => {
+  const runs = await firstOf(limit, async (query) => {
+    const page = await client.runs({ env, ...query });
+    return [page.runs, page.next_cursor];
+  });
   const rows = runs.map((run) => [
     run.run_id,
     run.env,
@@ -84,6 +115,7 @@ const listLeaderboard: Listing = async (client, { env }) => {
 const LISTINGS = {
   environments: listEnvironments,
   runs: listRuns,
+  evaluations: listEvaluations,
   banks: listBanks,
   leaderboard: listLeaderboard,
 };
@@ -99,11 +131,11 @@ async function list(what: keyof typeof LISTINGS, flags: ListFlags): Promise<void
 export function registerList(program: Command): void {
   const command = program
     .command("list")
-    .description("list the environments, or the runs, banks or leaderboard")
+    .description("list the environments, or the runs, evaluations, banks or leaderboard")
     .addArgument(
       new Argument("[what]", "what to list").choices(Object.keys(LISTINGS)).default("environments"),
     )
     .option("--env <id>", "only this environment")
-    .option("--limit <n>", "the most runs, newest first", wholeNumber(1), DEFAULT_RUNS);
+    .option("--limit <n>", "the most runs or evaluations, newest first", wholeNumber(1), DEFAULT_RUNS);
   addServerFlags(command).action(list);
 }

@@ -1,18 +1,24 @@
 import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
-import { type GymClient, GymClientError, type Result } from "../../client/index.ts";
+import { type GymClient, GymClientError, type ReplyReport, type Result } from "../../client/index.ts";
+import { jsonObjectIn } from "../../core/json.ts";
+import { latestOf, promptOf, replyOf, type Turns } from "../../engine/conversation.ts";
+import { moveOf, type Player, promptOptions, requestFor, toolsOffered } from "../../engine/player.ts";
+import { checkPlayer } from "../../engine/run-request.ts";
+import { countReply, emptyTally, warningsOf } from "../../engine/tally.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
-import { latestOf, promptOf, replyOf, type Turns } from "../conversation.ts";
-import { addResetFlags, jsonObjectIn, type ResetFlags, resetOptionsOf } from "../flags.ts";
-import { addModelFlags } from "../model.ts";
-import { checkPlayer, type Player, type PlayerFlags, playerOf, promptOptions } from "../player.ts";
+import { addResetFlags, type ResetFlags, resetOptionsOf } from "../flags.ts";
+import { addModelFlags, type ModelFlags, samplingOf } from "../model.ts";
+import { factsOf, playerOf } from "../player.ts";
 import { decimal, note, print, printJson } from "../terminal.ts";
 
 const HOW_TO_PLAY =
   "Type an action on one line, as JSON or as a model would. Also: /hint [policy], /schema, /quit";
 const RESET_SETTINGS = ["task", "seed", "split", "rules", "level", "bank", "reset"];
 
-interface PlayFlags extends ServerFlags, PlayerFlags, ResetFlags {
+interface PlayFlags extends ServerFlags, ModelFlags, ResetFlags {
+  policy?: string;
+  tools?: boolean;
   task?: string;
   resume?: string;
 }
@@ -43,19 +49,28 @@ class Sitting {
       print(`${result.reward === null ? "" : `Reward ${decimal(result.reward)}\n`}\n${promptOf(result)}\n`);
   }
 
-  async #step(action: unknown): Promise<void> {
-    const step = { ...(await this.#client.step(this.#env, this.#id, action)), action };
+  async #step(action: unknown, report?: ReplyReport): Promise<void> {
+    const step = { ...(await this.#client.step(this.#env, this.#id, action, report)), action };
     this.#turns.steps.push(step);
     this.show(step);
   }
 
   async watch(player: Player): Promise<void> {
+    const tally = emptyTally();
+    const nextMove = async (turns: Turns): Promise<ReplyReport & { action: unknown }> => {
+      const withTools = toolsOffered(player, turns) !== undefined;
+      if (player.policy !== undefined)
+        return { action: await this.#client.suggest(this.#id, player.policy, { tools: withTools }) };
+      const reply = await player.ask(requestFor(player, turns));
+      countReply(tally, { reply, withTools });
+      return moveOf(player, turns, [reply]);
+    };
     while (!this.done) {
-      const action = await player.act(this.#client, this.#id, this.#turns);
+      const { action, ...report } = await nextMove(this.#turns);
       if (!this.#json) print(`> ${replyOf(action)}`);
-      await this.#step(action);
+      await this.#step(action, report);
     }
-    for (const line of player.warnings()) note(line);
+    for (const warning of warningsOf(tally)) note(`Warning: ${warning}`);
   }
 
   /** JSON goes as an object, so that a slip in it is refused and costs no step. */
@@ -96,10 +111,10 @@ async function begin(client: GymClient, env: string, flags: PlayFlags): Promise<
 }
 
 async function play(env: string, flags: PlayFlags): Promise<void> {
-  const player = playerOf(flags);
+  const player = playerOf({ ...flags, sampling: samplingOf(flags) }, flags);
   if (flags.tools && !player) throw new Error("--tools needs --model or --policy");
   await withServer(flags, async (client) => {
-    if (player) checkPlayer(player, await client.environment(env));
+    if (player) checkPlayer(player, env, await factsOf(client, env), false);
     const first = await begin(client, env, flags);
     const id = first.episode_id as string;
     const { task_id, rules, seed = "hidden" } = first.metadata;

@@ -1,5 +1,5 @@
 import type { Figures, Level50, RunSummary } from "../../client/index.ts";
-import type { Usage } from "../model.ts";
+import type { Usage } from "../../core/outside/calls.ts";
 import { decimal, interval, table } from "../terminal.ts";
 
 const HEADER = ["Task", "Episodes", "Score", "95% interval", "Return", "95% interval", "Passed"];
@@ -25,7 +25,7 @@ function describeLevel50({ level, bound, ci95: [low, high] }: Level50): string {
   return `Half the episodes pass ${where} (95%: ${ends.join(" ") || "any level"})`;
 }
 
-function titleOf({ env, model, sealed, reset }: RunSummary): string {
+function titleOf({ env, model, sealed, reset, epochs }: RunSummary): string {
   const items = reset.bank ? `bank ${reset.bank}` : `${reset.split ?? "train"} split`;
   const seed = reset.seed === undefined ? undefined : `seed ${reset.seed}`;
   return [
@@ -35,6 +35,7 @@ function titleOf({ env, model, sealed, reset }: RunSummary): string {
     reset.level && `level ${reset.level}`,
     items,
     sealed ? "sealed" : seed,
+    epochs > 1 && `${epochs} epochs`,
   ]
     .filter(Boolean)
     .join(", ");
@@ -60,12 +61,14 @@ export function describeRun(summary: RunSummary): string {
   ].join("\n\n");
 }
 
-export function describeUsage({ replies, prompt_tokens, completion_tokens, cut_short }: Usage): string {
-  const cut = cut_short > 0 ? `; ${cut_short} reached the token limit and were scored as they stood` : "";
-  return `${replies} replies, ${prompt_tokens} tokens in and ${completion_tokens} out${cut}`;
+export function describeUsage(usage: Usage | null): string {
+  if (!usage) return "no usage reported";
+  const { input_tokens, output_tokens, reasoning_tokens, usd } = usage;
+  const reasoning = reasoning_tokens > 0 ? ` (${reasoning_tokens} reasoning)` : "";
+  return `${input_tokens} tokens in and ${output_tokens} out${reasoning}${usd ? `, $${usd.toFixed(4)}` : ""}`;
 }
 
-export function describeErrors(errors: Map<string, number>): string[] {
+export function describeErrors(errors: [message: string, count: number][]): string[] {
   const lines = [...errors].sort(([, a], [, b]) => b - a).map(([message, count]) => `${count} × ${message}`);
   const hidden = lines.splice(MOST_ERRORS_SHOWN).length;
   return hidden > 0 ? [...lines, `and ${hidden} other messages`] : lines;

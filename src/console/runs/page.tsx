@@ -12,7 +12,6 @@ import { Distribution } from "./distribution.tsx";
 import { Episodes, filterBy } from "./episodes.tsx";
 import { Metrics } from "./metrics.tsx";
 import { isLive, nameOf, RunStatus, ScoreBar, Settings } from "./parts.tsx";
-import { policyFaults } from "./policy-run.tsx";
 
 function Slices({ kind, slices }: { kind: "task" | "tag"; slices: Record<string, Figures> }): VNode | null {
   const columns: Column<[string, Figures]>[] = [
@@ -118,7 +117,7 @@ function Run({
         <Settings values={{ model: run.model, reset: run.reset }} />
         {moment(run.created_at)}
       </Heading>
-      <Problem error={work.error ?? policyFaults.get(run_id)} />
+      <Problem error={work.error} />
       <Headline run={run} />
       {run.count === 0 ? (
         <Empty title="No episode has been scored yet">

@@ -5,6 +5,8 @@ import { AnyReset, BankVersion, Fields, Interval, RequestId } from "./fields.ts"
 import { UsageTotals } from "./usage.ts";
 
 const MAX_SYSTEM_CHARS = 100_000;
+const MAX_EPOCHS = 256;
+const MAX_TASKS = 100;
 const MAX_SAMPLING_CHARS = 20_000;
 
 export const RunRequest = z.strictObject({
@@ -20,7 +22,10 @@ export const RunRequest = z.strictObject({
     .describe("Such as `temperature`, for the record"),
   sealed: z.boolean().nullish(),
   locked: z.boolean().nullish().describe("Its episodes cannot pick their items or change its settings"),
-  episodes: z.int().min(1).nullish().describe("The most episodes that the run takes"),
+  episodes: z.int().min(1).nullish().describe("The most episodes that the run takes in each epoch"),
+  epochs: z.int().min(1).max(MAX_EPOCHS).nullish().describe("Deals every item this many times"),
+  tasks: z.array(Identifier).min(1).max(MAX_TASKS).nullish().describe("Dealt in turn"),
+  like: Identifier.nullish().describe("A run whose items to deal, secret ones too"),
   reset: AnyReset.nullish().describe("Defaults for its episodes' resets"),
   request_id: RequestId,
 });
@@ -66,7 +71,9 @@ export const RunSummary = Figures.extend({
   sampling: Fields.nullable(),
   sealed: z.boolean(),
   locked: z.boolean(),
-  episodes: z.int().nullable(),
+  episodes: z.int().nullable().describe("Of all epochs"),
+  epochs: z.int(),
+  tasks: z.array(z.string()).nullable(),
   reset: Fields,
   created_at: z.string(),
   status: z.enum(["open", "closing", "closed", "complete"]),

@@ -8,6 +8,7 @@ import { bankRoutes } from "./banks.ts";
 import { consoleRoutes } from "./console.ts";
 import { environmentDiscoveryRoutes, serviceDiscoveryRoutes } from "./discovery.ts";
 import { episodeRoutes } from "./episodes.ts";
+import { evaluationRoutes } from "./evaluations.ts";
 import { mcpRoutes } from "./mcp.ts";
 import { orsRoutes } from "./ors.ts";
 import { playRoutes } from "./play.ts";
@@ -56,6 +57,7 @@ const serviceRoutes = [
   ...documentationRoutes,
   ...episodeRoutes,
   ...runRoutes,
+  ...evaluationRoutes,
   ...consoleRoutes,
 ];
 const environmentRoutes = [

@@ -21,7 +21,7 @@ import { streamLines } from "../stream-lines.ts";
 const NextCursor = z.int().nullable();
 const OfEnvironment = z.object({ env: z.string().optional() });
 
-function pageSize(usual: number, most: number): z.ZodType<number> {
+export function pageSize(usual: number, most: number): z.ZodType<number> {
   return z.coerce.number().int().min(1).max(most).default(usual);
 }
 

@@ -98,6 +98,22 @@ export class CatalogueApi {
     };
   }
 
+  addEvaluation(evaluationId: string): void {
+    this.#sql.exec("INSERT OR IGNORE INTO evaluations (evaluation_id) VALUES (?)", evaluationId);
+  }
+
+  removeEvaluation(evaluationId: string): void {
+    this.#sql.exec("DELETE FROM evaluations WHERE evaluation_id = ?", evaluationId);
+  }
+
+  /** Those before the position `cursor`, the newest first. */
+  listEvaluations(cursor: number | undefined, limit: number): { position: number; evaluation_id: string }[] {
+    const query = "SELECT * FROM evaluations WHERE position < ? ORDER BY position DESC LIMIT ?";
+    return this.#sql
+      .exec<{ position: number; evaluation_id: string }>(query, cursor ?? Number.MAX_SAFE_INTEGER, limit)
+      .toArray();
+  }
+
   /** Every version that is not deleted, the newest first. */
   bankVersions(env: string, name: string): BankEntry[] {
     const query = `SELECT ${BANK_COLUMNS} FROM banks WHERE env = ? AND name = ? AND object NOTNULL ORDER BY version DESC`;

@@ -50,7 +50,17 @@ function widenIntervals(sql: SqlStorage): void {
   }
 }
 
-const FORMATS = new Formats("catalogue", [addRevisionToBoards, rankFailedEpisodesAsZero, widenIntervals]);
+function addEvaluations(sql: SqlStorage): void {
+  sql.exec(`CREATE TABLE IF NOT EXISTS evaluations (
+    position INTEGER PRIMARY KEY AUTOINCREMENT, evaluation_id TEXT UNIQUE NOT NULL)`);
+}
+
+const FORMATS = new Formats("catalogue", [
+  addRevisionToBoards,
+  rankFailedEpisodesAsZero,
+  widenIntervals,
+  addEvaluations,
+]);
 
 export function openCatalogue(storage: DurableObjectStorage): SqlStorage {
   storage.sql.exec(TABLES);

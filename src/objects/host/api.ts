@@ -306,6 +306,15 @@ export class HostApi implements EpisodeHolder {
     });
   }
 
+  /** Ends an episode of a run that could not be played, through no fault of the agent's. It gets no score. */
+  fail(target: Target): Promise<void> {
+    return this.#durably(() => {
+      const cohort = this.#cohorts.open(target);
+      noteFault(cohort, target.member);
+      this.#settle(cohort, target.member);
+    });
+  }
+
   async remove(target: Target): Promise<void> {
     const { header } = this.#cohorts.open(target);
     refuseInSealedRun(header, "deleted");

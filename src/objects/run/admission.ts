@@ -15,7 +15,7 @@ import type { Caller } from "../bindings.ts";
 import type { BankEntry } from "../catalogue/api.ts";
 import { checkItemAccess } from "../item-access.ts";
 import type { RunSettings } from "./settings.ts";
-import type { RunTotals } from "./totals.ts";
+import { emptyRunTotals, type RunTotals } from "./totals.ts";
 
 /** The options that change neither the item nor how it is scored. */
 const NEUTRAL_OPTIONS = ["run_id", "tags", "request_id", "prompt", "chat", "resume"];
@@ -46,6 +46,9 @@ export interface RunMembership {
 /** Why admitted episodes did not start: storage failed for now, the request was refused, or the server has a bug. */
 export type WithdrawalCause = "outage" | "refusal" | "fault";
 
+/** What a run picked for an item from the results so far. The item's later epochs get the same. */
+export type Picked = Pick<Reset, "level" | "task_id">;
+
 export interface Admission {
   /** The caller's options over the run's. */
   reset: Reset;
@@ -69,6 +72,7 @@ function checkLock(settings: RunSettings, { reset, caller }: AdmissionRequest): 
   const isAllowed = (key: string, value: unknown): boolean => {
     if (isNeutral(key, reset) || key === "episode_id") return true;
     const fixed = Object.hasOwn(settings.reset, key) ? settings.reset[key] : undefined;
+    if (key === "task_id" && settings.tasks) return false;
     if (fixed === undefined) return caller.role === "admin" && OWNERS_OPTIONS.includes(key);
     if (key === "bank" && value === settings.bank?.name) return true;
     return key !== "seed" && canonicalJson(value) === canonicalJson(fixed);
@@ -136,16 +140,31 @@ export function freshSeed(
   return undefined;
 }
 
-/** The options of a run's `draw`th reset: the caller's, then the run's, then what the run picks. */
+/** With several epochs, the draws go through the items once for each. */
+export function itemOfDraw({ episodes, epochs = 1 }: RunSettings, draw: number): number {
+  return epochs > 1 && episodes ? draw % (episodes / epochs) : draw;
+}
+
+/**
+ * The totals from which a new episode learns of earlier ones. A run with `epochs` tells it nothing, so that an item
+ * is the same in every epoch, for every model and at any concurrency.
+ */
+export function totalsTold(env: Environment, { epochs }: RunSettings, runTotals: RunTotals): RunTotals {
+  return epochs === undefined ? runTotals : emptyRunTotals(env);
+}
+
+/** The options for a run's item number `draw`: the caller's, then the run's, then what the run picks. */
 export function admittedReset(
   env: Environment,
   settings: RunSettings,
   runTotals: RunTotals,
   asked: Reset,
   draw: number,
+  picked: Picked = {},
 ): Reset {
   const { seed: firstSeed, ...defaults } = settings.reset;
   const given = givenOptions(asked);
+  if (settings.tasks) defaults.task_id = settings.tasks[draw % settings.tasks.length];
   const picksItem = ["item", "item_id", "index"].some((key) => key in given);
   if ("item" in given) delete defaults.bank;
   // A generated item's id spells its own task and split.
@@ -160,12 +179,13 @@ export function admittedReset(
   if (!picksItem && reset.seed === undefined) {
     if (settings.sealed) reset.seed = secretSeed(settings.secret, draw);
     else if (typeof firstSeed === "number") reset.seed = firstSeed + draw;
+    else if (settings.epochs) reset.seed = secretSeed(settings.secret, draw);
     const { bank } = settings;
     if (bank && reset.bank === settings.reset.bank)
       reset.index = shuffledAt(shuffle, bank.count, draw % bank.count);
   }
   if (reset.level === "auto") {
-    reset.level = levelForSkill(runTotals.totals.skill, new Random(shuffle, "level", draw));
+    reset.level = picked.level ?? levelForSkill(runTotals.totals.skill, new Random(shuffle, "level", draw));
   } else if (typeof reset.level === "string") {
     // Each round has every level once, in an order of its own, so that no level keeps meeting one task.
     const levels = levelsInRange(reset.level);
@@ -173,13 +193,18 @@ export function admittedReset(
     reset.level = round[draw % levels.length];
   }
   if (reset.task_id === "auto") {
-    reset.task_id = nextTask(
-      tasksAt(env, reset.level),
-      passRatesByTask(runTotals.totals),
-      new Random(shuffle, "curriculum", draw),
-    );
+    reset.task_id =
+      picked.task_id ??
+      nextTask(
+        tasksAt(env, reset.level),
+        passRatesByTask(runTotals.totals),
+        new Random(shuffle, "curriculum", draw),
+      );
   }
-  const planned = env.statistics?.plan?.(runTotals.tally, { ordinal: draw, task_id: reset.task_id });
+  const planned = env.statistics?.plan?.(totalsTold(env, settings, runTotals).tally, {
+    ordinal: draw,
+    task_id: reset.task_id,
+  });
   if (planned && reset.item_id === undefined) reset.own = { ...planned, ...reset.own };
   return reset;
 }

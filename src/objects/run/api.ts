@@ -14,6 +14,8 @@ import {
   admittedReset,
   checkRequest,
   freshSeed,
+  itemOfDraw,
+  totalsTold,
   type WithdrawalCause,
 } from "./admission.ts";
 import { awaitArrivals, SETTLED_PER_CALL, settleOnHosts } from "./closing.ts";
@@ -21,6 +23,7 @@ import { countDeal, dropDeal, nextDeal, type RunCounters, returnDeal } from "./c
 import { type Delivery, lostDelivery, withoutFacts } from "./delivery.ts";
 import type { EpisodeFilter } from "./episode-list.ts";
 import { unknownRun } from "./ids.ts";
+import type { ItemSettings } from "./like.ts";
 import { isRankable, leaderboardEntry } from "./ranking.ts";
 import { comparedSettings, type RunSettings, settingsFor } from "./settings.ts";
 import { RunStore } from "./store.ts";
@@ -124,6 +127,11 @@ export class RunApi {
     return summaryOf(this.#id, settings, counters, runTotals);
   }
 
+  /** For a run that is to be like this one. It holds the secret, so no route may give it out. */
+  itemSettings(): ItemSettings {
+    return this.#open().settings;
+  }
+
   admit(request: AdmissionRequest): Admission {
     const { settings, counters, runTotals } = this.#open();
     const { host, ids, claimed } = request;
@@ -142,11 +150,15 @@ export class RunApi {
     const { first, draw } = retried
       ? { first: retried.number, draw: retried.draw }
       : nextDeal(counters, ids.length);
-    const reset = admittedReset(env, settings, runTotals, request.reset, draw);
+    const item = itemOfDraw(settings, draw);
+    const keepsPicks =
+      (settings.epochs ?? 1) > 1 && [settings.reset.level, settings.reset.task_id].includes("auto");
+    const picked = keepsPicks ? this.#store.picked(item) : undefined;
+    const reset = admittedReset(env, settings, runTotals, request.reset, item, picked);
     if (settings.sealed && !settings.bank) {
-      const claim = (source: string): boolean => this.#store.claimSource(source, draw);
+      const claim = (source: string): boolean => this.#store.claimSource(source, item);
       loggingFaults(() => {
-        reset.seed = freshSeed(env, settings, reset, draw, claim) ?? reset.seed;
+        reset.seed = freshSeed(env, settings, reset, item, claim) ?? reset.seed;
       });
     }
     const details = {
@@ -157,6 +169,7 @@ export class RunApi {
     this.#change(() => {
       for (const [member, episode_id] of ids.entries())
         this.#store.pending.add({ number: first + member, host, episode_id, draw }, claimed, details);
+      if (keepsPicks && !picked) this.#store.savePicked(item, { level: reset.level, task_id: reset.task_id });
       if (retried) return;
       countDeal(counters, { first, size: ids.length, draw });
       this.#store.write("counters", counters);
@@ -165,7 +178,7 @@ export class RunApi {
       reset,
       run: { run_id: this.#id, sealed: settings.sealed, first_number: first },
       bank: reset.bank === settings.reset.bank ? settings.bank : undefined,
-      history: runTotals.history,
+      history: totalsTold(env, settings, runTotals).history,
     };
   }
 

@@ -57,6 +57,10 @@ function sumPassHatK(sql: SqlStorage): void {
   sql.exec("UPDATE sheets SET body = ? WHERE name = 'totals'", JSON.stringify(runTotals));
 }
 
+function addPicks(sql: SqlStorage): void {
+  sql.exec("CREATE TABLE IF NOT EXISTS picks (item INTEGER PRIMARY KEY, body TEXT NOT NULL)");
+}
+
 /** A run's format is in its settings, where every release looks for it. */
 export const RUN_FORMATS = new Formats("run", [
   addRevision,
@@ -64,4 +68,5 @@ export const RUN_FORMATS = new Formats("run", [
   zeroAbandonedGrades,
   indexScores,
   sumPassHatK,
+  addPicks,
 ]);

@@ -1,10 +1,13 @@
+import type { Environment } from "../../core/environment.ts";
 import { invalid, locating } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type LevelOption, MIN_LEVEL } from "../../core/levels.ts";
 import {
   checkHasLevels,
+  checkTask,
   levelOf,
   MAX_FIRST_SEED,
+  type Reset,
   readReset,
   takesChat,
   taskAtIndex,
@@ -14,6 +17,7 @@ import { findBank } from "../bank/lookup.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
 import type { BankEntry } from "../catalogue/api.ts";
 import { randomHex } from "../random.ts";
+import { type ItemSettings, requestLike } from "./like.ts";
 import { RUN_FORMATS } from "./schema.ts";
 
 const DEFAULT_SEALED_EPISODES = 100;
@@ -29,28 +33,40 @@ const SINGLE_EPISODE_OPTIONS = [
 ] as const;
 
 /** What is fixed when a run is made. */
-export interface RunSettings {
+export interface RunSettings extends ItemSettings {
   format: number;
-  env: string;
   env_version: number;
   revision: number;
   name: string | null;
   model: string | null;
   system?: string;
   sampling?: JsonObject;
-  sealed: boolean;
   locked?: boolean;
-  episodes: number | null;
-  reset: JsonObject;
   /** The version that `reset.bank` meant when the run was made. */
   bank?: BankEntry;
-  secret: string;
   created_at: number;
   /** The digest of the request that made the run, to tell a retry from a reused request id. */
   digest: string;
 }
 
-export async function settingsFor(gym: Gym, request: RunRequest, digest: string): Promise<RunSettings> {
+function checkTasks(
+  env: Environment,
+  tasks: string[],
+  { task_id, level, rules = "strict" }: Omit<Reset, "own" | "ignored">,
+): void {
+  if (task_id !== undefined) throw invalid(["tasks"], "Give tasks or reset.task_id, not both");
+  for (const [index, task] of tasks.entries()) {
+    locating(["tasks", index], () => {
+      checkTask(env, task);
+      if (level !== undefined) levelOf(env, task, rules, MIN_LEVEL);
+    });
+  }
+}
+
+export async function settingsFor(gym: Gym, asked: RunRequest, digest: string): Promise<RunSettings> {
+  const { request, secret } = asked.like
+    ? await requestLike(gym.bindings, asked, asked.like)
+    : { request: asked, secret: randomHex(SECRET_BYTES) };
   const env = environmentOf(gym, request.env);
   const sealed = request.sealed ?? false;
   const { own, ignored, ...options } = locating(["reset"], () => readReset(env, request.reset ?? {}));
@@ -71,6 +87,7 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
       "level",
       'A sealed run is ranked by its score, which "auto" holds near a half; give a range such as "1-10"',
     );
+  if (request.tasks) checkTasks(env, request.tasks, options);
   if (options.level !== undefined) {
     const task_id =
       (options.task_id === "auto" ? undefined : options.task_id) ?? taskAtIndex(env, 0, options.level);
@@ -83,6 +100,8 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
   if (sealed && bank && episodes !== null && episodes > bank.count) {
     throw invalid(["episodes"], `A sealed run plays each item once, and the bank has ${bank.count}`);
   }
+  if (request.epochs && episodes === null)
+    throw invalid(["episodes"], "With epochs, give the number of items", "missing");
   return {
     format: RUN_FORMATS.current,
     env: env.id,
@@ -94,7 +113,9 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
     sampling: request.sampling ?? undefined,
     sealed,
     locked: request.locked ?? false,
-    episodes,
+    episodes: episodes && episodes * (request.epochs ?? 1),
+    epochs: request.epochs ?? undefined,
+    tasks: request.tasks ?? undefined,
     reset: {
       ...(sealed && { split: "test", rules: "strict" }),
       ...own,
@@ -102,7 +123,7 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
       ...(bank && { bank: `${bank.name}@${bank.version}` }),
     },
     bank,
-    secret: randomHex(SECRET_BYTES),
+    secret,
     created_at: Date.now(),
     digest,
   };
@@ -111,18 +132,21 @@ export async function settingsFor(gym: Gym, request: RunRequest, digest: string)
 /** What two sealed runs must share to be ranked together. */
 export function comparedSettings(
   gym: Gym,
-  { env, env_version, revision, episodes, reset }: RunSettings,
+  { env, env_version, revision, episodes, epochs, tasks, reset }: RunSettings,
 ): JsonObject {
   const { tags: _tags, prompt: _prompt, on_invalid, ...compared } = reset;
   const known = gym.environments.get(env);
   if (!known || takesChat(known)) delete compared.chat;
   const task_id =
     !known || known.defaultTask ? undefined : taskAtIndex(known, 0, reset.level as LevelOption | undefined);
+  // With `epochs`, even 1, an environment's history and curriculum stay at their start.
+  const epochsMatter = epochs !== 1 || known?.history || known?.statistics?.plan;
   return {
     env_version,
     revision,
     episodes,
-    task_id,
+    ...(epochs && epochsMatter && { epochs }),
+    ...(tasks ? { tasks } : { task_id }),
     ...compared,
     ...(on_invalid === "score" && { on_invalid }),
   };

@@ -1,6 +1,7 @@
 import type { ItemTotals } from "../../core/run-totals.ts";
 import type { RunEpisode } from "../../core/wire.ts";
 import { tablesIn } from "../sql.ts";
+import type { Picked } from "./admission.ts";
 import { EpisodeList } from "./episode-list.ts";
 import { PendingEpisodes } from "./pending.ts";
 import { RUN_FORMATS, TABLES } from "./schema.ts";
@@ -52,6 +53,14 @@ export class RunStore {
   claimSource(source: string, draw: number): boolean {
     this.#sql.exec("INSERT OR IGNORE INTO sources VALUES (?, ?)", source, draw);
     return this.#sql.exec("SELECT draw FROM sources WHERE source = ?", source).one().draw === draw;
+  }
+
+  picked(item: number): Picked | undefined {
+    return this.#json<Picked>("SELECT body FROM picks WHERE item = ?", item)[0];
+  }
+
+  savePicked(item: number, picked: Picked): void {
+    this.#sql.exec("INSERT INTO picks VALUES (?, ?)", item, JSON.stringify(picked));
   }
 
   item(key: string): ItemTotals {

@@ -167,6 +167,8 @@ export function summaryOf(
     sealed,
     locked: sealed || settings.locked === true,
     episodes,
+    epochs: settings.epochs ?? 1,
+    tasks: settings.tasks ?? null,
     reset,
     created_at: new Date(settings.created_at).toISOString(),
     status: counters.begun === episodes && pending === 0 ? "complete" : ended,

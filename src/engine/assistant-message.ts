@@ -1,8 +1,7 @@
-import type { ChatMessage } from "../client/index.ts";
-import { isObject } from "../core/json.ts";
+import { isObject, jsonObjectIn } from "../core/json.ts";
 import type { ModelMessage, RequestMessage } from "../core/outside/calls.ts";
 import { AssistantMessage, contentOf } from "../core/tools/message.ts";
-import { jsonObjectIn } from "./flags.ts";
+import type { ChatMessage } from "../core/wire.ts";
 
 /** A message of any role in a conversation. */
 export type Message = Omit<RequestMessage, "tool_calls"> &

@@ -1,6 +1,6 @@
-import type { Result, Trajectory } from "../client/index.ts";
 import { isObject } from "../core/json.ts";
 import { type AssistantMessage, contentOf } from "../core/tools/message.ts";
+import type { Result, Trajectory } from "../core/wire.ts";
 import { historyMessage, type Message, messageIn } from "./assistant-message.ts";
 
 /** An episode so far. */

@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pMap from "p-map";
+import type { GymClient, RunSummary } from "../../client/index.ts";
+import { playInProcess } from "../../engine/in-process.ts";
+import { beginEpisode } from "../../engine/lane.ts";
+import type { Player } from "../../engine/player.ts";
+import { Schedule } from "../../engine/schedule.ts";
+import { firstState, type PlannedRun, type ScheduleState } from "../../engine/state.ts";
+import { Progress } from "../progress.ts";
+import { decimal } from "../terminal.ts";
+
+const POLL_MS = 100;
+const DELIVERY_WAIT_MS = 15_000;
+
+export interface LocalOptions {
+  concurrency: number;
+  retries: number;
+  /** This command made the runs, and so may close them. */
+  isOwn: boolean;
+}
+
+export function endedIn({ finished, abandoned, failed }: RunSummary): number {
+  return finished + abandoned + failed;
+}
+
+function plannedOf(run: RunSummary): PlannedRun {
+  return { ...run, episodes: run.episodes as number };
+}
+
+/**
+ * A run may tell a new episode of those that have ended, for a curriculum or a history. Beginning them all first keeps
+ * that independent of timing. A sealed episode that is begun and never played scores 0, so those are begun only when
+ * needed, and so are those whose level follows the results.
+ */
+async function beginAll(
+  client: GymClient,
+  run: RunSummary,
+  tools: boolean,
+  concurrency: number,
+): Promise<void> {
+  if (run.sealed || run.reset.level === "auto") return;
+  const planned = plannedOf(run);
+  const progress = new Progress("Preparing", planned.episodes);
+  const begin = (_: unknown, index: number): Promise<void> =>
+    beginEpisode(client, planned, index, tools).then(() => progress.advance());
+  await pMap(Array.from({ length: planned.episodes }), begin, { concurrency }).finally(() => progress.end());
+}
+
+function remarkOn({ scored, scoreSum, aside }: ScheduleState): string {
+  return [scored > 0 && `score ${decimal(scoreSum / scored)}`, aside.length > 0 && `${aside.length} errors`]
+    .filter(Boolean)
+    .join("  ");
+}
+
+/** Ended episodes reach their run a moment later. Closing fetches them, but would settle unfinished ones. */
+async function finalSummaries(
+  client: GymClient,
+  runs: RunSummary[],
+  { state: { ended }, total }: Schedule,
+  isOwn: boolean,
+): Promise<RunSummary[]> {
+  if (isOwn && ended === total) return Promise.all(runs.map(({ run_id }) => client.closeRun(run_id)));
+  const deadline = Date.now() + DELIVERY_WAIT_MS;
+  for (;;) {
+    const summaries = await Promise.all(runs.map(({ run_id }) => client.run(run_id)));
+    const arrived = summaries.reduce((sum, summary) => sum + endedIn(summary), 0);
+    if (arrived >= ended || summaries.every(({ pending }) => pending === 0) || Date.now() > deadline)
+      return summaries;
+    await sleep(POLL_MS);
+  }
+}
+
+/** Plays runs from this process, with the engine that the host uses too. */
+export async function playLocally(
+  client: GymClient,
+  player: Player,
+  runs: RunSummary[],
+  { concurrency, retries, isOwn }: LocalOptions,
+): Promise<{ summaries: RunSummary[]; state: ScheduleState }> {
+  for (const run of runs) await beginAll(client, run, player.tools, concurrency);
+  const state = firstState(concurrency, {});
+  const rules = { runs: runs.map(plannedOf), retries, rateRetries: retries, isUnattended: false };
+  const schedule = new Schedule(state, rules, new Map());
+  const progress = new Progress("Playing", schedule.total);
+  const watcher = setInterval(() => progress.show(state.ended, remarkOn(state)), POLL_MS);
+  await playInProcess(schedule, { server: client, player }).finally(() => {
+    clearInterval(watcher);
+    progress.end();
+  });
+  return { summaries: await finalSummaries(client, runs, schedule, isOwn), state };
+}

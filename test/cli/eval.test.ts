@@ -158,7 +158,7 @@ describe("a model", () => {
   });
 
   test("is asked no more once its key is refused, and --fresh leaves that run behind", async () => {
-    model.answer = () => 401;
+    model.answer = () => until(() => model.requests.length >= 2).then(() => 401);
     const command = byModel("refused", "--episodes", 10, "--concurrency", 2, "--json");
     const refused = JSON.parse((await cli.run(command)).stdout);
     expect(refused).toMatchObject({ finished: 0, mean_score: null });

@@ -101,6 +101,10 @@ const ROWS = Object.entries(TABLE).flatMap(([least, routes]) =>
 /** What a route's parameters stand for, made afresh because some routes delete it. */
 async function subjectOf(route) {
   if (route.includes("/banks/")) await server.ok("PUT", "/envs/counter/banks/scratch", '{"target":1}');
+  if (route.includes("/evaluations/")) {
+    const request = { policy: "random", suite: [{ env: "counter", episodes: 1 }], concurrency: 1 };
+    return (await server.post("/evaluations", request)).evaluation_id;
+  }
   if (!route.includes("/runs/")) {
     const { group_id, results } = await server.post("/envs/counter/groups", {
       size: 1,

@@ -31,7 +31,7 @@ describe("reference answers", () => {
     );
     expect((await open("qa.jsonl", rows)).items).toMatchObject([
       { answer_aliases: ["Bombay"] },
-      { answer: "3 km" },
+      { answer: "3", unit: "km" },
     ]);
   });
 });

@@ -33,6 +33,10 @@ describe("without the judge", () => {
     [{ question: "Which sign ends a question?", answer: "?" }, "?", "right"],
     [{ question: "Name the song", answer: "I Don't Know" }, "I don't know", "right"],
     [year, "Sorry, I don’t know.", "not_attempted"],
+    [year, "1997 or 1998", "wrong"],
+    [year, "In 1997.", "wrong"],
+    [{ question: "How far?", answer: 3, unit: "km" }, "3000 m", "right"],
+    [year, "N/A", "not_attempted"],
     [year, "", "not_attempted"],
     [year, { answer: " " }, "not_attempted"],
     [city, "<think>Mumbai", "not_attempted"],
@@ -63,10 +67,10 @@ describe("with the judge", () => {
     expect(played.observation).toEqual({ question: city.question });
   });
 
-  it.each([
-    "It opened in 1998, after 3 years of work.",
-    "I do not recall the year, though it was after 1990.",
-  ])("the matcher does not call %j wrong", (reply) => expect(play(year, reply).decided_by).toBe("judge"));
+  it.each(["1998, 2 years later", "I do not recall the year, though it was after 1990."])(
+    "the matcher does not call %j wrong",
+    (reply) => expect(play(year, reply).decided_by).toBe("judge"),
+  );
 
   it.each([
     "<think>SECRET</think>Bombay",

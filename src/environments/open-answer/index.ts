@@ -5,7 +5,7 @@ import { jsonObjectsIn } from "../../core/replies/json-objects.ts";
 import { generate, twin } from "./items.ts";
 import { type Mark, mark, markOf, whyTooLarge, work } from "./marking.ts";
 import { oracle, policies, scriptedJudge } from "./policies.ts";
-import { Action, type Facts, Item, Observation, Options, VERDICTS } from "./schema.ts";
+import { Action, askedIn, type Facts, Item, Observation, Options, VERDICTS } from "./schema.ts";
 import { statistics } from "./statistics.ts";
 
 interface State {
@@ -17,7 +17,7 @@ function ending(item: Item, { score, share = score, ...shown }: Mark): Transitio
   const hasRubric = Boolean(item.rubric?.length);
   return {
     state: { facts: { verdict, judged: decided_by === "judge", share: hasRubric ? share : undefined } },
-    observation: { question: item.question },
+    observation: { question: askedIn(item) },
     reward: score,
     done: true,
     breakdown: hasRubric ? { rubric: score } : { answer: score },
@@ -65,7 +65,7 @@ export const openAnswer = defineEnvironment<
   work,
   generate,
   refuse: whyTooLarge,
-  start: ({ item }) => ({ state: {}, observation: { question: item.question } }),
+  start: ({ item }) => ({ state: {}, observation: { question: askedIn(item) } }),
   *step(_state, { answer }, turn) {
     return ending(turn.item, yield* mark(answer, turn));
   },

@@ -10,6 +10,7 @@ import { statedAnswer } from "../../core/replies/stated-answer.ts";
 import { splitThinking } from "../../core/replies/thinking.ts";
 import {
   type Action,
+  askedIn,
   type Item,
   type Observation,
   type Options,
@@ -29,7 +30,8 @@ const STEP_WORK = 100;
 const WORK_PER_CALL = 300;
 
 const DECLINES =
-  /^(?:(?:i m |i am )?sorry (?:but )?)?(?:(?:i )?(?:do not|don t|dont) know(?: the answer)?|(?:i have )?no idea|(?:i m |i am )?(?:not sure|unsure)|i (?:cannot|can t) (?:say|tell|answer(?: that| this)?))(?: sorry)?$/;
+  /^(?:(?:i m |i am )?sorry (?:but )?)?(?:(?:i )?(?:do not|don t|dont) know(?: the answer)?|(?:i have )?no idea|n a|(?:i m |i am )?(?:not sure|unsure)|i (?:cannot|can t) (?:say|tell|answer(?: that| this)?))(?: sorry)?$/;
+const TOKEN = /\d+|\\?\p{L}{2,}/gu;
 const VERDICT_OF = { correct: "right", incorrect: "wrong", not_attempted: "not_attempted" } as const;
 
 export interface Mark
@@ -59,17 +61,30 @@ function shortAnswerIn(response: string): string {
   return statedAnswer(response)?.text ?? (response.length <= MAX_BARE_ANSWER_CHARS ? response : "");
 }
 
+/** The matcher reads "1998, 2 years later" as a list, and so as another answer than 1998. */
+function mayHoldAmongWords(given: string, truth: string): boolean {
+  const tokensOf = (text: string): string[] => text.toLowerCase().match(TOKEN) ?? [];
+  const [tokens, trueTokens] = [new Set(tokensOf(given)), new Set(tokensOf(truth))];
+  const numbers = [...trueTokens].filter((token) => /\d/.test(token));
+  const addsWords = [...tokens].some(
+    (token) => /^\p{L}/u.test(token) && token !== "or" && !trueTokens.has(token),
+  );
+  return addsWords && numbers.length > 0 && numbers.every((number) => tokens.has(number));
+}
+
 function matched(response: string, item: Item): Mark | undefined {
   const references = referencesOf(item);
   if (references.includes(response)) return markOf("right", "matcher");
   const given = shortAnswerIn(response);
   if (given === "") return undefined;
   const verdict = any(
-    references.map((truth) => matchAnswer(given, truth, { question: item.question }).verdict),
+    references.map(
+      (truth) => matchAnswer(given, truth, { question: item.question, unit: item.unit || undefined }).verdict,
+    ),
   );
   if (verdict === "same") return markOf("right", "matcher");
-  // The judge sees the whole of a reply that states "I don't know" as its answer.
-  return verdict === "different" && !declines(given) ? markOf("wrong", "matcher") : undefined;
+  const isProse = declines(given) || references.some((truth) => mayHoldAmongWords(given, truth));
+  return verdict === "different" && !isProse ? markOf("wrong", "matcher") : undefined;
 }
 
 function judgeOptions({ judge_votes, judge_schema, judge_temperature }: Options): JudgeOptions {
@@ -89,7 +104,7 @@ export function* mark(answer: string, { item, options }: Setting<Item, Options>)
       "rule",
       `The reply is longer than the ${describeBytes(MAX_JUDGED_BYTES)} that are judged`,
     );
-  const submission = { question: item.question, reference: referencesOf(item), response };
+  const submission = { question: askedIn(item), reference: referencesOf(item), response };
   if (rubric.length === 0) {
     const { verdict, reason } = yield* judgeAnswer(options.judge, submission, judgeOptions(options));
     return markOf(VERDICT_OF[verdict], "judge", reason);

@@ -4,6 +4,7 @@ import { LIMITS } from "../../core/limits.ts";
 const MAX_QUESTION_CHARS = 100_000;
 const MAX_REFERENCE_CHARS = 20_000;
 const MAX_CRITERION_CHARS = 5000;
+const MAX_UNIT_CHARS = 200;
 const MAX_POINTS = 1e6;
 const MAX_ALIASES = 100;
 const MAX_VOTES = 9;
@@ -23,6 +24,7 @@ export const Item = z
     question: z.string().trim().min(1).max(MAX_QUESTION_CHARS),
     answer: Reference.nullish().describe("The reference answer"),
     answer_aliases: z.array(Reference).max(MAX_ALIASES).nullish().describe("Other right answers"),
+    unit: z.string().trim().max(MAX_UNIT_CHARS).nullish().describe("Of an answer that is a bare number"),
     rubric: z
       .array(Criterion)
       .max(LIMITS.stepCalls)
@@ -76,4 +78,8 @@ export interface Facts {
 
 export function referencesOf({ answer, answer_aliases }: Item): string[] {
   return answer ? [answer, ...(answer_aliases ?? []).filter(Boolean)] : [];
+}
+
+export function askedIn({ question, unit }: Item): string {
+  return unit ? `${question}\nUnit: ${unit}` : question;
 }

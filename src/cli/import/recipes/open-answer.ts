@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../core/json.ts";
 import type { Criterion } from "../../../core/judge/judge.ts";
-import { Item, referencesOf } from "../../../environments/open-answer/schema.ts";
+import { askedIn, Item, referencesOf } from "../../../environments/open-answer/schema.ts";
 import { type Entry, readEach } from "../entry.ts";
 import type { Source } from "../mapping.ts";
 import { quoted, RowProblem, shellWord, wordKey } from "../rows.ts";
@@ -30,12 +30,7 @@ function referenceOf(entry: Entry, mark: DecimalMark | undefined, hasRubric: boo
   if (hasRubric) return { answer: entry.paragraphs("answer").trim() || undefined };
   if (entry.columns("rubric").length > 0 && !entry.texts("answer").some(Boolean))
     throw new RowProblem("it has neither an answer nor a rubric");
-  const { answer, answer_aliases, unit } = openAnswer(
-    entry,
-    shortAnswer(entry, typedAnswer(entry), false),
-    mark,
-  );
-  return { answer: unit ? `${answer} ${unit}` : answer, answer_aliases };
+  return openAnswer(entry, shortAnswer(entry, typedAnswer(entry), false), mark);
 }
 
 /** Whether a question's criteria stand in rows of their own. */
@@ -95,7 +90,7 @@ function preview(given: JsonObject): Preview {
     criteria.length > 0
       ? `${criteria.length} in its rubric: ${criteria.join("; ")}`
       : referencesOf(item).join(" | ");
-  return { shown: item.question, truth };
+  return { shown: askedIn(item), truth };
 }
 
 export const openQuestions: Recipe = {

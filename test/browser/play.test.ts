@@ -12,6 +12,7 @@ describe("from the gallery", () => {
     async (id, env) => {
       await ui.open("");
       await ui.page.getByRole("article", { name: env.name }).getByRole("button", { name: "Play" }).click();
+      await ui.choose("Policy");
       await ui.field("Built-in policy").selectOption("oracle");
       await ui.press("Let it finish");
       const { env: played, grade, step_count } = await ui.ended();

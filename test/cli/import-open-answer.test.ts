@@ -78,16 +78,17 @@ describe("a rubric", () => {
     },
   );
 
-  it.each([`${question},${water},much`, `${question},Advises water, or ice,-3`])(
-    "is not kept in part beside the row %j",
-    async (row) => {
-      const { items } = await open(
-        "set.csv",
-        `question,criterion,points\n${question},${lid},5\n${row}\nWhy?,Cause,1\n`,
-      );
-      expect(items.map((item) => item.question)).toEqual(["Why?"]);
-    },
-  );
+  it.each([
+    `${question},${water},much`,
+    `${question},${water},-1.200`,
+    `${question},Advises water, or ice,-3`,
+  ])("is not kept in part beside the row %j", async (row) => {
+    const { items } = await open(
+      "set.csv",
+      `question,criterion,points\n${question},${lid},5\n${row}\nWhy?,Cause,1\n`,
+    );
+    expect(items.map((item) => item.question)).toEqual(["Why?"]);
+  });
 
   it("without points counts each criterion once, and says so", async () => {
     const { items, notes } = await open(

@@ -66,7 +66,10 @@ function patternsFor(scale: Scale<string>): [Statement<string>["form"], RegExp][
     ["sentence", new RegExp(`(?:${LINE_START}|(?<=[.!] ))${SUBJECT}${MARKUP}${word}`, "gim")],
     [
       "word",
-      new RegExp(String.raw`(?:${LINE_START}|(?<=[.!] )[*_]{0,2}(?=[\w ]+[*_.]{0,3}\s*$))${word}`, "gim"),
+      new RegExp(
+        String.raw`(?:${LINE_START}|(?<=[.!] )[*_]{0,2}(?=[\w ]{1,15}[*_.]{0,3}\s{0,8}$))${word}`,
+        "gim",
+      ),
     ],
   ];
 }

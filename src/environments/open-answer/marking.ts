@@ -28,6 +28,7 @@ const CALL_OVERHEAD_BYTES = 16 * 1024;
 const MAX_BARE_ANSWER_CHARS = 200;
 const STEP_WORK = 100;
 const WORK_PER_CALL = 300;
+const WORK_PER_JUDGED_CHARACTER = 0.15;
 
 const DECLINES =
   /^(?:(?:i m |i am )?sorry (?:but )?)?(?:(?:i )?(?:do not|don t|dont) know(?: the answer)?|(?:i have )?no idea|n a|(?:i m |i am )?(?:not sure|unsure)|i (?:cannot|can t) (?:say|tell|answer(?: that| this)?))(?: sorry)?$/;
@@ -146,6 +147,12 @@ export function whyTooLarge(setting: Setting<Item, Options>): string | undefined
 }
 
 export function work(setting: Setting<Item, Options>): Work<Action> {
-  if (setting.item.rubric?.length) return { step: STEP_WORK + WORK_PER_CALL * callsFor(setting) };
-  return { step: STEP_WORK + WORK_PER_CALL, action: ({ answer }) => workToMatch(shortAnswerIn(answer)) };
+  const calls = callsFor(setting);
+  const hasRubric = Boolean(setting.item.rubric?.length);
+  return {
+    step: STEP_WORK + calls * WORK_PER_CALL,
+    action: ({ answer }) =>
+      calls * Math.min(answer.length, MAX_JUDGED_BYTES) * WORK_PER_JUDGED_CHARACTER +
+      (hasRubric ? 0 : workToMatch(shortAnswerIn(answer))),
+  };
 }

@@ -23,6 +23,8 @@ const UNIT = String.raw`\s*(?:points?|pts?|marks?)`;
 const MARKED = String.raw`[([]?((?=[+−–-]\d)${NUMBER}(?:${UNIT})?|${NUMBER}${UNIT})[)\]]?`;
 const POINTS_FIRST = new RegExp(String.raw`^${MARKED}:?\s+(?:[-–] )?`, "i");
 const POINTS_LAST = new RegExp(String.raw`(?::\s*|\s+(?=[([]))${MARKED}\.?$`, "i");
+const CLOSING_UNIT = new RegExp(`${UNIT}$`, "i");
+const MAY_BE_THOUSANDS = /^\D?[1-9]\d{0,2}[.,]\d{3}$/;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)])\s+/;
 
 interface Written {
@@ -80,15 +82,10 @@ function writtenOf(entry: Entry, isOnePerRow: boolean): Written[] {
 function pointsOf(entry: Entry, written: unknown): number {
   const word = entry.relabelled("points", textsIn(written).join(" ").trim());
   if (word === "") throw new RowProblem("only some of its criteria have points");
-  const points = plainNumber(
-    word
-      .replace(/^[−–]/, "-")
-      .replace(/^\((\d+)\)$|^(\d+)-$/, "-$1$2")
-      .replace(new RegExp(`${UNIT}$`, "i"), ""),
-  );
-  if (points !== undefined) return points;
+  const points = plainNumber(word.replace(/^[−–]/, "-").replace(CLOSING_UNIT, ""));
+  if (points !== undefined && (typeof written === "number" || !MAY_BE_THOUSANDS.test(word))) return points;
   throw new RowProblem(
-    `the points ${quoted(word)} are no number; say --label ${labelFlag("points", word, "NUMBER")}`,
+    `the points ${quoted(word)} are not plainly a number; say --label ${labelFlag("points", word, "NUMBER")}`,
   );
 }
 

@@ -70,6 +70,7 @@ function configFor(
   const bindings = [
     ...objects.map(([binding, name]) => `(name = "${binding}", durableObjectNamespace = "${name}")`),
     `(name = "HOST_FILES", service = "host-files")`,
+    `(name = "UNLIMITED_CONNECTIONS", text = "1")`,
     ...(watchHangs ? [`(name = "WATCH_HANGS", text = "1")`] : []),
     ...settingNames.map((name) => `(name = "${name}", fromEnvironment = "${name}")`),
   ];

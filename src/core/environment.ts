@@ -220,6 +220,8 @@ export interface Definition<
   generate?(draw: Draw<Options>): Item | KeepLiterals<Item>;
   /** Why an inline or bank item cannot be played under this setting, if it cannot. */
   refuse?(setting: Setting<Item, Options>): string | undefined;
+  /** The endpoints that an episode is sure to need. A server that lacks one refuses the reset. */
+  endpoints?(setting: Setting<Item, Options>): readonly string[];
 
   /** `start`, `step` and `unreadable` may be generators, which make outside calls with `yield* ask…`. */
   start(

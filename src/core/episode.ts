@@ -1,11 +1,11 @@
 import { type Move, type OnInvalid, readMove, readOf } from "./action.ts";
-import type { Environment, Outcome, Read, Setting, Split, Transition, Turn } from "./environment.ts";
+import type { Environment, Outcome, Read, Setting, Split, Start, Transition, Turn } from "./environment.ts";
 import { GymError } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
 import { clamp } from "./numbers.ts";
-import { type Answered, type Answerer, answered, unlessAsking } from "./outside/answering.ts";
-import type { OutsideCall } from "./outside/calls.ts";
-import { scriptAnswerer } from "./outside/script.ts";
+import { type Answered, isDirect, recording, unlessAsking } from "./outside/answering.ts";
+import type { Asking, OutsideCall } from "./outside/calls.ts";
+import { scripted } from "./outside/script.ts";
 import { Random } from "./random.ts";
 
 const PASS_MARK = 0.5;
@@ -52,16 +52,21 @@ export interface Verdict {
 
 type Change = Answered<Transition<unknown, unknown>> & { forfeited?: boolean };
 
-export function begin(env: Environment, plan: Plan, answerer: Answerer = scriptAnswerer(env, plan)): Frame {
+/** An episode's first frame. Whoever runs this answers its outside calls. */
+export function* beginning(env: Environment, plan: Plan): Asking<Frame> {
   const { item, task_id, rules, level, options, history } = plan;
   const random = new Random(env.id, "start", plan.split, task_id, plan.seed);
   const given = env.start({ item, task_id, rules, level, options, history, random });
-  const { state, observation, outside_calls } = answered(given, answerer, {
-    id: env.id,
-    name: "start",
-    step: 0,
-  });
+  const started: Answered<Start<unknown, unknown>> = isDirect(given)
+    ? given
+    : yield* recording(given, { id: env.id, name: "start", item, task_id, step: 0 });
+  const { state, observation, outside_calls } = started;
   return { step: 0, observation, reward: null, done: false, return: 0, state, outside_calls };
+}
+
+/** As `beginning`, with scripted answers. */
+export function begin(env: Environment, plan: Plan): Frame {
+  return scripted(env, beginning(env, plan));
 }
 
 function turnOf(
@@ -112,13 +117,8 @@ export function settle(env: Environment, plan: Plan, frame: Frame): Frame {
   return frameAfter(env, frame, frame.step, { ...change, done: true, truncated: true, read: undefined });
 }
 
-export function advance(
-  env: Environment,
-  plan: Plan,
-  frame: Frame,
-  action: unknown,
-  answerer: Answerer = scriptAnswerer(env, plan),
-): Frame {
+/** The frame after one action. Whoever runs this answers its outside calls. */
+export function* advancing(env: Environment, plan: Plan, frame: Frame, action: unknown): Asking<Frame> {
   if (frame.done) throw new GymError("finished", "The episode is finished; reset to start another");
   const move = readMove(env, action, plan.task_id, plan.on_invalid);
   const { reading, reply } = move;
@@ -127,7 +127,9 @@ export function advance(
     ? env.step(frame.state, reading.action, turn)
     : (env.unreadable?.(frame.state, reading.reason, turn) ?? forfeit(env, frame));
   const name = reading.readable ? "step" : "unreadable";
-  const change = answered(given, answerer, { id: env.id, name, step: turn.step });
+  const change: Change = isDirect(given)
+    ? given
+    : yield* recording(given, { id: env.id, name, item: plan.item, task_id: plan.task_id, step: turn.step });
   const next = frameAfter(env, frame, turn.step, change);
   if (reply !== undefined || move.called || !reading.readable) next.read ??= readOf(reading);
   if (next.done || next.step < env.maxSteps) return next;
@@ -139,6 +141,11 @@ export function advance(
     reward: change.reward + (ending.reward ?? 0),
     breakdown: { ...next.breakdown, ...ending.breakdown },
   };
+}
+
+/** As `advancing`, with scripted answers. */
+export function advance(env: Environment, plan: Plan, frame: Frame, action: unknown): Frame {
+  return scripted(env, advancing(env, plan, frame, action));
 }
 
 export function judge(env: Environment, plan: Plan, frame: Frame): Verdict {

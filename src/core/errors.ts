@@ -82,17 +82,20 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, at: Location =
   throw new GymError("invalid", problemsOf(parsed.error, at));
 }
 
+/** The error, placed within a larger request. */
+export function located(at: Location, { code, detail }: GymError): GymError {
+  if (typeof detail === "string") return new GymError(code, `${at.join(".")}: ${detail}`);
+  return new GymError(
+    code,
+    detail.map((problem) => ({ ...problem, loc: [...at, ...problem.loc] })),
+  );
+}
+
 /** Places the errors of `work` within a larger request. */
 export function locating<T>(at: Location, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof GymError)) throw error;
-    const { code, detail } = error;
-    if (typeof detail === "string") throw new GymError(code, `${at.join(".")}: ${detail}`);
-    throw new GymError(
-      code,
-      detail.map((problem) => ({ ...problem, loc: [...at, ...problem.loc] })),
-    );
+    throw error instanceof GymError ? located(at, error) : error;
   }
 }

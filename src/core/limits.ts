@@ -18,6 +18,12 @@ export const LIMITS = {
   stepCallBytes: 6 * MB,
   callRequestBytes: 2 * MB,
   callAnswerBytes: MB,
+  sealedEpisodeCallBytes: 8 * MB,
+  callsAtOnce: 256,
+  // With six calls to a relay, these two keep a request below the free plan's 1,000 calls to objects.
+  requestCalls: 3072,
+  requestCallRounds: 400,
+  requestCallBytes: 24 * MB,
   forkBytes: 24 * MB,
   requestWork: 4_000_000,
 } as const;

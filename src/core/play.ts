@@ -2,7 +2,7 @@ import { readMove } from "./action.ts";
 import { creditOf } from "./credit.ts";
 import type { Environment, View } from "./environment.ts";
 import {
-  advance,
+  advancing,
   begin,
   type Frame,
   fullObservation,
@@ -13,6 +13,8 @@ import {
 } from "./episode.ts";
 import { invalid } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
+import type { Asking } from "./outside/calls.ts";
+import { scripted } from "./outside/script.ts";
 import { Random } from "./random.ts";
 import { planLocally } from "./reset.ts";
 import { partsOf } from "./tools/message.ts";
@@ -51,13 +53,18 @@ export class LocalEpisode {
   }
 
   /** A message with several tool calls adds a frame for each, up to the episode's end. */
-  step(action: unknown): Frame {
+  *stepping(action: unknown): Asking<Frame> {
     for (const part of partsOf(this.env, action)) {
-      this.frames.push(advance(this.env, this.plan, this.frame, part.action));
+      this.frames.push(yield* advancing(this.env, this.plan, this.frame, part.action));
       this.actions.push(part.action);
       if (this.frame.done) break;
     }
     return this.frame;
+  }
+
+  /** As `stepping`, with scripted answers. */
+  step(action: unknown): Frame {
+    return scripted(this.env, this.stepping(action));
   }
 
   /** The action that a named policy would take now. */

@@ -25,6 +25,8 @@ export interface StepRecord extends Omit<Frame, "state">, StoredReport {
   context_overflow?: true;
   /** The size of the episode's earlier steps. */
   bytes?: number;
+  /** In a sealed run, the size of their outside calls, which `bytes` then leaves out. */
+  call_bytes?: number;
 }
 
 /** What a result says of the episode as a whole. */
@@ -69,6 +71,7 @@ export function recordOf(
     read,
     return: frame.return,
     forfeited,
+    outside_calls: frame.outside_calls,
     prompt,
     messages,
     tools: chat && reward === null ? functionToolsOf(env) : undefined,
@@ -87,8 +90,10 @@ export function combined(records: readonly StepRecord[]): StepRecord {
   const parts = new Map<string, number>();
   for (const [name, part] of records.flatMap(({ breakdown = {} }) => Object.entries(breakdown)))
     parts.set(name, (parts.get(name) ?? 0) + part);
+  const calls = records.flatMap(({ outside_calls = [] }) => outside_calls);
   return {
     ...last,
+    outside_calls: calls.length > 0 ? calls : undefined,
     call_index: undefined,
     reward: records.reduce((total, { reward }) => total + (reward ?? 0), 0),
     breakdown: Object.fromEntries(parts),

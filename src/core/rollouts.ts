@@ -1,14 +1,17 @@
 import { concatBytes } from "@noble/hashes/utils.js";
-import { creditOf, stepAdvantages } from "./credit.ts";
+import { stepAdvantages } from "./credit.ts";
 import type { Environment, Outcome } from "./environment.ts";
-import { advance, begin, judge, outcomeOf, type Plan, settle, type Verdict } from "./episode.ts";
-import { locating, tooLarge } from "./errors.ts";
-import { type JsonObject, utf8Length } from "./json.ts";
-import { LIMITS } from "./limits.ts";
+import { outcomeOf, type Plan } from "./episode.ts";
+import { locating } from "./errors.ts";
+import type { JsonObject } from "./json.ts";
 import { advantages, mean, populationDeviation } from "./numbers.ts";
-import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./result.ts";
-import { partsOf } from "./tools/message.ts";
-import type { Result, Rollout } from "./wire.ts";
+import { ask } from "./outside/ask.ts";
+import type { Asking } from "./outside/calls.ts";
+import { scripted } from "./outside/script.ts";
+import type { Origin } from "./result.ts";
+import { locatingCalls, type Played, playing, ReplyBudget } from "./rollout.ts";
+import { reportedUsage, sumUsage } from "./usage.ts";
+import type { Rollout } from "./wire.ts";
 import { WorkBudget } from "./work.ts";
 
 const encoder = new TextEncoder();
@@ -17,75 +20,6 @@ export interface RolloutPlan {
   /** Called when the rollout's turn comes, so that a batch never holds all its items at once. */
   origin(): Origin;
   actions: readonly unknown[];
-}
-
-/** Counts a reply as it is written, to refuse a huge one before it fills the memory. */
-export class ReplyBudget {
-  readonly #unmeasured: string[] = [];
-  #bytes = 0;
-  #unmeasuredChars = 0;
-
-  spend(text: string): string {
-    this.#unmeasured.push(text);
-    this.#unmeasuredChars += text.length;
-    // A UTF-16 unit takes at most three bytes, so most replies never need encoding.
-    if (this.#bytes + this.#unmeasuredChars * 3 > LIMITS.replyBytes) {
-      for (const part of this.#unmeasured.splice(0)) this.#bytes += utf8Length(part);
-      this.#unmeasuredChars = 0;
-      if (this.#bytes > LIMITS.replyBytes) throw tooLarge("The reply", LIMITS.replyBytes);
-    }
-    return text;
-  }
-}
-
-interface Played {
-  /** The rollout's results, as the opening fields of its JSON object. As text they could take twice the memory. */
-  results: Uint8Array;
-  steps: number;
-  unused: number;
-  done: boolean;
-  verdict: Verdict;
-  credit: number[];
-}
-
-function play(env: Environment, origin: Origin, actions: readonly unknown[], budget: ReplyBudget): Played {
-  const { plan } = origin;
-  let frame = begin(env, plan);
-  let last: StepRecord | undefined;
-  const rewards: number[] = [];
-  const write = (record: StepRecord): string => {
-    last = record;
-    const result: Result = resultOf(origin, null, record, false);
-    return budget.spend(JSON.stringify(result));
-  };
-  const take = (action: unknown): StepRecord => {
-    const records: StepRecord[] = [];
-    for (const part of partsOf(env, action)) {
-      frame = advance(env, plan, frame, part.action);
-      const record = recordOf(env, origin, frame, frame.done ? part.withRest() : part.action, () => rewards);
-      rewards.push(record.reward ?? 0);
-      if (records.length > 0) record.call_index = records.length;
-      records.push(record);
-      if (frame.done) break;
-    }
-    return combined(records);
-  };
-  const showsStart = plan.prompt || plan.chat || actions.length === 0;
-  const initial = showsStart ? `"initial":${write(recordOf(env, origin, frame))},` : "";
-  const steps: string[] = [];
-  for (const action of actions) {
-    if (frame.done) break;
-    steps.push(write(locating(["actions", steps.length], () => take(action))));
-  }
-  const ending = settle(env, plan, frame);
-  return {
-    results: encoder.encode(`${initial}"steps":[${steps.join(",")}]`),
-    steps: frame.step,
-    unused: actions.length - steps.length,
-    done: frame.done,
-    verdict: last?.verdict ?? judge(env, plan, ending),
-    credit: last?.step_credit ?? creditOf(env, plan, ending, rewards),
-  };
 }
 
 function ownStatistics(env: Environment, outcomes: readonly Outcome[]): JsonObject {
@@ -97,11 +31,19 @@ function ownStatistics(env: Environment, outcomes: readonly Outcome[]): JsonObje
   );
 }
 
-/** Scores whole action sequences, and returns the reply as JSON in UTF-8. */
-export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Uint8Array {
+/** The rollouts of one item under one setting. */
+interface Problem {
+  places: number[];
+  /** How many of them have been played. */
+  played: number;
+  /** What `batch.carry` has made of the item. */
+  item?: unknown;
+}
+
+/** Scores whole action sequences, with their outside calls side by side. It gives the reply as JSON in UTF-8. */
+export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Asking<Uint8Array> {
   const budget = new ReplyBudget();
-  const problems = new Map<string, { places: number[]; item?: unknown }>();
-  const outcomes: Outcome[] = [];
+  const problems = new Map<string, Problem>();
   let fitting = 0;
   let lastPlan: Plan | undefined;
   const work = new WorkBudget(env, () =>
@@ -109,7 +51,7 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
       ? `the first ${fitting} rollouts fit, so send the rest apart`
       : "send a smaller item or fewer actions",
   );
-  const played = rollouts.map((rollout, place) => {
+  function* score(rollout: RolloutPlan, place: number): Asking<Played & { outcome?: Outcome }> {
     let origin = locating(["rollouts", place, "reset"], rollout.origin);
     if (origin.plan !== lastPlan) work.chargeItem(origin.plan);
     lastPlan = origin.plan;
@@ -121,19 +63,21 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
     fitting += 1;
     const { item_id, task_id, rules, options } = origin.plan;
     const key = JSON.stringify([item_id, origin.bank, task_id, rules, options]);
-    const problem = problems.get(key) ?? { places: [] };
+    const problem = problems.get(key) ?? { places: [], played: 0 };
     problems.set(key, problem);
-    problem.places.push(place);
+    const ahead = problem.places.push(place) - 1;
+    // It must see the item as the rollouts before it leave it, so it asks nothing until they end.
+    while (env.batch?.carry && problem.played < ahead) yield [];
     if (problem.item !== undefined) origin = { ...origin, plan: { ...origin.plan, item: problem.item } };
-    const episode = locating(["rollouts", place], () => play(env, origin, rollout.actions, budget));
+    const episode = yield* locatingCalls(["rollouts", place], playing(env, origin, rollout.actions, budget));
     const outcome = outcomeOf(origin.plan, episode.verdict);
-    if (outcome) {
-      outcomes.push(outcome);
-      problem.item = env.batch?.carry?.(origin.plan, outcome.facts);
-    }
-    return episode;
-  });
+    if (outcome) problem.item = env.batch?.carry?.(origin.plan, outcome.facts);
+    problem.played += 1;
+    return { ...episode, outcome };
+  }
+  const played = yield* ask.all(rollouts.map(score));
 
+  const outcomes = played.flatMap(({ outcome }) => outcome ?? []);
   const returns = played.map(({ verdict }) => verdict.return);
   const advantagesAt = new Map<number, Pick<Rollout, "advantage" | "step_advantages">>();
   for (const { places } of problems.values()) {
@@ -158,6 +102,7 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
       encoder.encode(`,${JSON.stringify(figures).slice(1)}${place + 1 < played.length ? ",{" : ""}`),
     ];
   });
+  const judge_usage = reportedUsage(sumUsage(played.flatMap(({ usages }) => usages)));
   const stats = {
     ...ownStatistics(env, outcomes),
     count: played.length,
@@ -165,6 +110,7 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
     mean_return: mean(returns),
     std_return: populationDeviation(returns),
     mean_score: mean(played.map(({ verdict }) => verdict.score)),
+    ...(judge_usage && { judge_usage }),
   };
   const opening = `{"rollouts":[${played.length > 0 ? "{" : ""}`;
   return concatBytes(
@@ -172,4 +118,9 @@ export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]
     ...entries,
     encoder.encode(`],"stats":${JSON.stringify(stats)}}`),
   );
+}
+
+/** As `scoringRollouts`, with scripted answers. */
+export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Uint8Array {
+  return scripted(env, scoringRollouts(env, rollouts));
 }

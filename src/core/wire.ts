@@ -2,6 +2,7 @@ import * as z from "zod";
 import { RULES, SPLITS } from "./environment.ts";
 import { Level } from "./levels.ts";
 import { LIMITS } from "./limits.ts";
+import { OutsideCall } from "./outside/calls.ts";
 import { Identifier, MAX_FIRST_SEED, SeedSchema } from "./reset.ts";
 import { AnyReset, BankVersion, Fields, RequestId } from "./wire/fields.ts";
 import { ReplyReport, StoredReport, UsageTotals } from "./wire/usage.ts";
@@ -95,6 +96,13 @@ export const GradeReply = z.object({
   return: z.number(),
 });
 
+const WithCalls = Result.extend({
+  outside_calls: z
+    .array(OutsideCall)
+    .optional()
+    .describe("What the environment asked, with the answers. Not shown to an agent key in a sealed run"),
+});
+
 export const Trajectory = z.object({
   episode_id: z.string(),
   env: z.string(),
@@ -103,8 +111,8 @@ export const Trajectory = z.object({
   created_at: z.string(),
   reset: Fields.describe("The options that make this episode again"),
   parent: Parent.optional(),
-  initial: Result,
-  steps: z.array(Result.extend({ action: AnyAction, ...StoredReport.shape })),
+  initial: WithCalls,
+  steps: z.array(WithCalls.extend({ action: AnyAction, ...StoredReport.shape })),
   step_count: z.int(),
   settlement: Result.optional().describe("How the episode was ended, if not by an action"),
   done: z.boolean(),
@@ -158,8 +166,8 @@ export const RolloutsRequest = z.object({
     .max(LIMITS.batchEpisodes),
 });
 export const Rollout = z.object({
-  initial: Result.optional().describe("With `prompt` or `chat`, or with no actions"),
-  steps: z.array(Result),
+  initial: WithCalls.optional().describe("With `prompt` or `chat`, with no actions, or if the start asked"),
+  steps: z.array(WithCalls),
   return: z.number(),
   normalized_return: z.number().describe("The return divided by the steps taken"),
   score: z.number(),

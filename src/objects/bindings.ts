@@ -12,6 +12,8 @@ export interface Bindings {
   RATE_LIMITER?: RateLimit;
   /** Only under `edge-gym serve`: the folder of the hosts' files, read-only. */
   HOST_FILES?: Fetcher;
+  /** Only under `edge-gym serve`, where a request may wait for any number of calls. */
+  UNLIMITED_CONNECTIONS?: string;
   ADMIN_KEYS?: string;
   AGENT_KEYS?: string;
   HOST_POOL?: string | number;

@@ -1,5 +1,6 @@
 import { GymError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
+import { AskingFault } from "../core/outside/answering.ts";
 import { logError } from "./log.ts";
 
 const STORAGE_TROUBLE = /SQLITE_(FULL|IOERR|CANTOPEN|NOMEM|BUSY|READONLY)/;
@@ -47,6 +48,7 @@ export function toGymError(error: unknown, fields: JsonObject = {}): GymError {
   if (error instanceof GymError) return error;
   if (STORAGE_TROUBLE.test(String(error)) || QUOTA_SPENT.test(String(error))) return unavailable(error);
   logError("fault", error, fields);
+  if (error instanceof AskingFault) return new GymError("fault", error.message);
   return new GymError("fault", "The server failed, and changed nothing; its log has the cause");
 }
 

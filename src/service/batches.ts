@@ -1,19 +1,23 @@
 import type { Environment } from "../core/environment.ts";
-import type { Verdict } from "../core/episode.ts";
+import { beginning, type Verdict } from "../core/episode.ts";
 import { GymError, invalid, locating } from "../core/errors.ts";
 import { tasksAt } from "../core/levels.ts";
 import { LIMITS } from "../core/limits.ts";
 import { mean } from "../core/numbers.ts";
+import { ask } from "../core/outside/ask.ts";
+import type { Asking } from "../core/outside/calls.ts";
 import { checkPolicy, LocalEpisode } from "../core/play.ts";
 import { checkHasLevels, checkTask, type Reset, readReset, withGeneratedPick } from "../core/reset.ts";
 import type { Origin } from "../core/result.ts";
-import { scoreRollouts } from "../core/rollouts.ts";
+import { insisting } from "../core/rollout.ts";
+import { scoringRollouts } from "../core/rollouts.ts";
 import type { BaselineReply, BaselineRequest, RolloutsRequest } from "../core/wire.ts";
 import { WorkBudget } from "../core/work.ts";
 import { type BankItem, findBank, pickFrom, readBankItems } from "../objects/bank/lookup.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
 import { originOf } from "../objects/host/origin.ts";
 import { checkItemAccess } from "../objects/item-access.ts";
+import { compute } from "../objects/outside/computation.ts";
 
 const BASELINE_EPISODES = 10;
 
@@ -70,13 +74,14 @@ export async function playRollouts(
       last = { reset, origin: originOf(env, reset, reset.seed ?? 0, banked.get(reset)?.()) };
     return last.origin;
   };
-  return scoreRollouts(
+  const scoring = scoringRollouts(
     env,
     request.rollouts.map(({ actions }, index) => ({
       origin: () => originFor(resets[index] as Reset),
       actions,
     })),
   );
+  return compute(gym, caller, scoring);
 }
 
 export async function playBaseline(
@@ -103,20 +108,22 @@ export async function playBaseline(
     ),
   );
   const banked = await bankItemsFor(gym, env, resets);
-  const verdicts: Verdict[] = [];
-  const work = new WorkBudget(env, () => `only ${verdicts.length} of its ${resets.length} episodes fit`);
-  for (const reset of resets) {
+  let fitting = 0;
+  const work = new WorkBudget(env, () => `only ${fitting} of its ${resets.length} episodes fit`);
+  function* play(reset: Reset): Asking<Verdict> {
     const { plan } = originOf(env, reset, reset.seed ?? 0, banked.get(reset)?.());
     work.chargeItem(plan);
-    const episode = new LocalEpisode(env, plan);
+    const episode = new LocalEpisode(env, plan, [yield* insisting(() => beginning(env, plan))]);
     while (!episode.frame.done) {
       work.chargePolicy(plan);
       const action = episode.suggest(policy);
       work.chargeAction(plan, action, episode.frame.step);
-      episode.step(action);
+      yield* insisting(() => episode.stepping(action));
     }
-    verdicts.push(episode.verdict());
+    fitting += 1;
+    return episode.verdict();
   }
+  const verdicts = await compute(gym, caller, ask.all(resets.map(play)));
   const results = taskIds.map((id, index) => {
     const own = verdicts.slice(index * episodes, (index + 1) * episodes);
     const scores = own.map(({ score }) => score);

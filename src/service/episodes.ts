@@ -12,11 +12,12 @@ import type {
   StepGuards,
 } from "../core/wire.ts";
 import { type Caller, type Gym, poolSize } from "../objects/bindings.ts";
-import type { HostApi, Started, Target } from "../objects/host/api.ts";
-import { addressOf, looksGenerated, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
+import type { HostApi } from "../objects/host/api.ts";
+import { addressOf, looksGenerated, type Target, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
 import type { LocalHost } from "../objects/host/object.ts";
 import type { StepRange } from "../objects/host/replies.ts";
 import { unknownSession } from "../objects/host/sessions.ts";
+import type { Started } from "../objects/host/starting.ts";
 import { existingHostStub, hostStub } from "../objects/host/stub.ts";
 import { objectId, type Remote } from "../objects/rpc.ts";
 

@@ -90,7 +90,7 @@ function limitedStub(stub, invocations) {
   };
 }
 
-function limitedBindings(bindings, invocations) {
+function limitedBindings({ UNLIMITED_CONNECTIONS: _onlyUnderServe, ...bindings }, invocations) {
   const limited = (namespace) => ({
     newUniqueId: () => namespace.newUniqueId(),
     idFromName: (name) => namespace.idFromName(name),

@@ -30,7 +30,17 @@ export const EndpointInfo = z.object({
 export type EndpointInfo = z.infer<typeof EndpointInfo>;
 export type Usage = z.infer<typeof Usage>;
 export type OutsideCall = z.infer<typeof OutsideCall>;
-export type Call = Pick<OutsideCall, "kind" | "endpoint" | "request">;
+
+/** Where a call stands. `step` is 0 at the reset, and `call` counts that step's calls from 0. */
+export interface Occasion<Item = unknown> {
+  item: Item;
+  task_id: string;
+  step: number;
+  call: number;
+}
+
+/** The occasion is added as the call leaves its step. Only a script reads it. */
+export type Call = Pick<OutsideCall, "kind" | "endpoint" | "request"> & { occasion?: Occasion };
 export type Answer = Omit<OutsideCall, keyof Call>;
 
 /** Work that may ask for what it cannot compute. Take its result with `yield*`. */

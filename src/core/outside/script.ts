@@ -1,14 +1,5 @@
 import type { JsonObject } from "../json.ts";
-import type { Answerer } from "./answering.ts";
-import type { Answer, Call, ModelMessage, ModelRequest } from "./calls.ts";
-
-/** Where a scripted call stands. `step` is 0 at the reset, and `call` counts that step's calls from 0. */
-export interface Occasion<Item = unknown> {
-  item: Item;
-  task_id: string;
-  step: number;
-  call: number;
-}
+import type { Answer, Asking, Call, ModelMessage, ModelRequest, Occasion } from "./calls.ts";
 
 /** `messages` is there if a model is asked. */
 type Script<Item> = { answer(request: ModelRequest, occasion: Occasion<Item>): unknown }["answer"];
@@ -24,11 +15,8 @@ export type ScriptedAnswers<Item = unknown> = Record<
 
 export class Unscripted extends Error {}
 
-function scriptedAnswer(
-  answers: ScriptedAnswers,
-  { kind, endpoint, request }: Call,
-  occasion: Occasion,
-): Answer {
+function scriptedAnswer(answers: ScriptedAnswers, call: Call): Answer {
+  const { kind, endpoint, request, occasion } = call as Required<Call>;
   const script = Object.hasOwn(answers, endpoint) ? answers[endpoint] : undefined;
   const given = typeof script === "function" ? script(request as ModelRequest, occasion) : script;
   if (given === undefined) {
@@ -42,14 +30,12 @@ function scriptedAnswer(
   return { answer: { ...message, role: "assistant", content: message.content ?? "" } };
 }
 
-export function scriptAnswerer(
-  { answers = {} }: { answers?: ScriptedAnswers },
-  plan: Pick<Occasion, "item" | "task_id">,
-): Answerer {
-  return (calls, { step, made }) =>
-    calls.map((call, index) =>
-      scriptedAnswer(answers, call, { item: plan.item, task_id: plan.task_id, step, call: made + index }),
-    );
+/** Runs work to its end, with the environment's scripted answers. */
+export function scripted<Result>(env: { answers?: ScriptedAnswers }, asking: Asking<Result>): Result {
+  let latest = asking.next();
+  while (!latest.done)
+    latest = asking.next(latest.value.map((call) => scriptedAnswer(env.answers ?? {}, call)));
+  return latest.value;
 }
 
 /** The environment, with these answers laid over its own. */

@@ -1,6 +1,5 @@
 import type { Policy } from "../../core/environment.ts";
-import type { ModelRequest } from "../../core/outside/calls.ts";
-import type { Occasion } from "../../core/outside/script.ts";
+import type { ModelRequest, Occasion } from "../../core/outside/calls.ts";
 import type { Action, Item, Observation } from "./schema.ts";
 
 const ASKS_FOR_A_COUNT = /\bhow many\b/i;

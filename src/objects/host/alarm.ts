@@ -6,6 +6,7 @@ import type { CohortCache } from "./cohort-cache.ts";
 import { type Sweep, sweep } from "./expiry.ts";
 import { CLAIMED_COHORT } from "./ids.ts";
 import type { Outbox } from "./outbox.ts";
+import type { Waits } from "./waits.ts";
 
 /** Episodes that end within this time are delivered together. */
 const DELIVERY_DELAY_MS = 20;
@@ -16,17 +17,19 @@ export class HostAlarm {
   readonly #storage: DurableObjectStorage;
   readonly #cohorts: CohortCache;
   readonly #outbox: Outbox;
+  readonly #waits: Waits;
   /** When the alarm is set for. Undefined until it has been read. */
   #alarmAt: number | null | undefined;
   #sweepAt = 0;
   #backoff: Backoff | undefined;
   #sweepBackoff: Backoff | undefined;
 
-  constructor(gym: Gym, storage: DurableObjectStorage, cohorts: CohortCache, outbox: Outbox) {
+  constructor(gym: Gym, storage: DurableObjectStorage, cohorts: CohortCache, outbox: Outbox, waits: Waits) {
     this.#gym = gym;
     this.#storage = storage;
     this.#cohorts = cohorts;
     this.#outbox = outbox;
+    this.#waits = waits;
   }
 
   /** Sets the alarm again if it is missing when the host wakes: the platform drops one that keeps failing. */
@@ -67,7 +70,9 @@ export class HostAlarm {
   /** A sweep that fails must not hold up deliveries, so it is put off by itself. */
   #sweep(): Sweep {
     try {
-      return sweep(this.#gym, this.#cohorts, this.#outbox, Date.now());
+      const swept = sweep(this.#gym, this.#cohorts, this.#outbox, Date.now());
+      this.#waits.stopEnded();
+      return swept;
     } catch (error) {
       logError("expiry_failed", error);
       this.#sweepBackoff = backOff(this.#sweepBackoff);

@@ -18,6 +18,15 @@ export class CohortCache {
     });
   }
 
+  /** The cache may hold steps that are not stored yet, so even a read or a refusal waits for the commit. */
+  async durably<T>(work: () => T | Promise<T>, writer?: unknown): Promise<T> {
+    try {
+      return work();
+    } finally {
+      await this.journal.written(writer);
+    }
+  }
+
   reserveNumber(): number {
     this.#lastNumber ??= this.journal.lastCohort() ?? CLAIMED_COHORT;
     return ++this.#lastNumber;

@@ -1,5 +1,6 @@
 import type { Frame } from "../../core/episode.ts";
 import { tooLarge } from "../../core/errors.ts";
+import { digest } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { StepRecord } from "../../core/result.ts";
 import type { StoredReport } from "../../core/wire.ts";
@@ -114,6 +115,7 @@ export class Cohort {
   readonly #heads: (Head | undefined)[] = [];
   readonly #requests: (Map<string, number> | undefined)[] = [];
   readonly #rewards: (number[] | undefined)[] = [];
+  #unstored: Map<number, { key: string; prepared: PreparedAction; weight: number }> | undefined;
   /** The head that all members began with. Set only if the cohort was made in this object's present life. */
   #startingHead: Head | undefined;
 
@@ -263,6 +265,23 @@ export class Cohort {
     if (index === 1) this.#rewards[member] = [];
     if (this.#rewards[member]?.push(record.reward ?? 0)) this.#grow(REWARD_WEIGHT);
     this.#keepHead(member, headOf(index, prepared, record));
+  }
+
+  /** Remembers a step that was computed and not taken, as long as the cohort is cached. */
+  keepUnstored(member: number, action: unknown, prepared: PreparedAction): void {
+    const weight = prepared.steps.reduce((sum, { body, state }) => sum + 2 * body.length + state.length, 0);
+    this.#unstored ??= new Map();
+    this.#unstored.set(member, { key: digest([this.head(member).index, action]), prepared, weight });
+    this.#grow(weight);
+  }
+
+  /** The remembered step, if it is of this action and the member has not moved since. */
+  takeUnstored(member: number, action: unknown): PreparedAction | undefined {
+    const kept = this.#unstored?.get(member);
+    if (!kept) return undefined;
+    this.#unstored?.delete(member);
+    this.#grow(-kept.weight);
+    return kept.key === digest([this.head(member).index, action]) ? kept.prepared : undefined;
   }
 
   saveHeader(): void {

@@ -19,8 +19,10 @@ export interface CohortHeader extends Origin {
   request?: { id: string; digest: string };
   /** The ORS session that played it was deleted. */
   session_ended?: true;
-  /** By member, the step at which the environment last failed. */
+  /** By member, the step at which the environment or one of its endpoints last failed. */
   faults?: Record<number, number>;
+  /** In a sealed run: after this step, only the action with this digest may be sent. */
+  bound?: { step: number; digest: string };
   initial: StepRecord;
 }
 

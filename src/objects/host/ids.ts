@@ -1,4 +1,5 @@
 import { GymError } from "../../core/errors.ts";
+import type { Caller } from "../bindings.ts";
 import { randomHex } from "../random.ts";
 
 const SECRET_BYTES = 12;
@@ -13,6 +14,12 @@ export interface Address {
   id: string;
   cohort: number;
   member: number;
+}
+
+/** An episode as a caller asks for it. With `env`, it must belong to that environment. */
+export interface Target extends Address {
+  caller: Caller;
+  env?: string;
 }
 
 export function unknownEpisode(belongsTo?: string): GymError {

@@ -4,6 +4,7 @@ import { HostAlarm } from "./alarm.ts";
 import { HostApi } from "./api.ts";
 import { CohortCache } from "./cohort-cache.ts";
 import { Outbox } from "./outbox.ts";
+import { Waits } from "./waits.ts";
 
 /** The host that the code runs in, which it calls with no RPC. */
 export interface LocalHost {
@@ -33,8 +34,9 @@ export function episodeHostClass(
       const id = ctx.id.toString();
       const cohorts = new CohortCache(ctx.storage);
       const outbox = new Outbox(gym, cohorts);
-      this.#alarm = new HostAlarm(gym, ctx.storage, cohorts, outbox);
-      this.api = new HostApi(gym, id, cohorts, outbox, this.#alarm);
+      const waits = new Waits(gym, cohorts);
+      this.#alarm = new HostAlarm(gym, ctx.storage, cohorts, outbox, waits);
+      this.api = new HostApi(gym, id, cohorts, outbox, this.#alarm, waits);
       this.#sockets = new Sockets(gym, ctx, { id, episodes: this.api });
       void ctx.blockConcurrencyWhile(() => this.#alarm.restore());
     }

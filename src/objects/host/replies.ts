@@ -105,6 +105,10 @@ export function trajectoryOf(
   const last = lastRecord(cohort, member);
   const spent = usageOf(records.length === last.step ? [header.initial, ...records] : []);
   const { task_id, rules, level, run_id, tags, prompt } = header.reset;
+  const withCalls = (record: StepRecord): Trajectory["initial"] => ({
+    ...resultOf(header, episode_id, record, concealed),
+    outside_calls: concealed ? undefined : record.outside_calls,
+  });
   // An inline item holds its truth, so it is shown only at the end.
   const item = last.done && isInline(header) ? header.plan.item : undefined;
   return {
@@ -117,7 +121,7 @@ export function trajectoryOf(
       ? { task_id, rules, level, run_id, tags, prompt, chat: header.plan.chat }
       : { ...header.reset, item },
     parent: header.parent,
-    initial: resultOf(header, episode_id, header.initial, concealed),
+    initial: withCalls(header.initial),
     steps: records.map((record) => {
       const { action, usage, usage_claimed, finish_reason } = record;
       return {
@@ -125,7 +129,7 @@ export function trajectoryOf(
         usage,
         usage_claimed,
         finish_reason,
-        ...resultOf(header, episode_id, record, concealed),
+        ...withCalls(record),
       };
     }),
     step_count: last.step,

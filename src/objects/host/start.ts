@@ -1,5 +1,5 @@
 import type { Environment } from "../../core/environment.ts";
-import { begin } from "../../core/episode.ts";
+import { beginning, type Frame } from "../../core/episode.ts";
 import { GymError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type Reset, withGeneratedPick } from "../../core/reset.ts";
@@ -9,6 +9,8 @@ import { findBank, pickFrom, readBankItems } from "../bank/lookup.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { checkItemAccess } from "../item-access.ts";
 import { logError } from "../log.ts";
+import { answerCalls, Computation } from "../outside/computation.ts";
+import { checkEndpoints, checkMayAsk, EndpointFailed, withoutAnswer } from "../outside/failures.ts";
 import { drawSeed } from "../random.ts";
 import type { Admission, WithdrawalCause } from "../run/admission.ts";
 import { runStub } from "../run/stub.ts";
@@ -31,10 +33,20 @@ export interface NewCohort {
   state: string;
 }
 
+/** Where a new cohort goes. */
+export interface Place {
+  host: string;
+  ids: string[];
+  claimed: boolean;
+  /** Is told of a start that waits for outside calls, so that it can end the wait. */
+  onWait(start: Computation<Frame>): void;
+}
+
 async function buildCohort(
   gym: Gym,
   env: Environment,
-  ids: string[],
+  caller: Caller,
+  { ids, onWait }: Place,
   given: Omit<Admission, "run"> & Partial<Admission>,
 ): Promise<NewCohort> {
   const reset = withGeneratedPick(env, given.reset);
@@ -47,7 +59,14 @@ async function buildCohort(
   const work = new WorkBudget(env, () => "send a smaller item");
   work.chargeItem(origin.plan);
   work.chargeEpisode(origin.plan);
-  const frame = begin(env, origin.plan);
+  checkEndpoints(gym.bindings, env, origin.plan);
+  const start = new Computation(beginning(env, origin.plan));
+  if (start.calls) {
+    checkMayAsk(caller, given.run !== undefined);
+    onWait(start);
+    await answerCalls(gym, [start]);
+  }
+  const frame = start.result();
   const options: JsonObject = recordedOptions(reset, origin);
   return {
     header: {
@@ -66,6 +85,8 @@ async function buildCohort(
 
 function causeOf(error: unknown): WithdrawalCause {
   if (!(error instanceof GymError) || error.code === "fault") return "fault";
+  // An item that an endpoint will never take would be dealt again for ever.
+  if (error instanceof EndpointFailed && error.isOfRequest) return "fault";
   return error.code === "unavailable" ? "outage" : "refusal";
 }
 
@@ -77,12 +98,12 @@ export async function startCohort<Stored>(
   gym: Gym,
   env: Environment,
   { reset, caller, size, history }: StartRequest,
-  where: { host: string; ids: string[]; claimed: boolean },
+  where: Place,
   store: (cohort: NewCohort) => Promise<Stored>,
 ): Promise<Stored> {
   if (reset.run_id === undefined) {
     checkItemAccess(env, reset, caller);
-    return store(await buildCohort(gym, env, where.ids, { reset, history }));
+    return store(await buildCohort(gym, env, caller, where, { reset, history }));
   }
   const run = runStub(gym.bindings, reset.run_id);
   // An inline item stays here: the run needs to know only that there is one.
@@ -92,17 +113,20 @@ export async function startCohort<Stored>(
     reset: asked,
     caller,
     grouped: size !== undefined,
-    ...where,
+    host: where.host,
+    ids: where.ids,
+    claimed: where.claimed,
   });
   if (reset.item !== undefined) admission.reset.item = reset.item;
   try {
-    return await store(await buildCohort(gym, env, where.ids, admission));
+    return await store(await buildCohort(gym, env, caller, where, admission));
   } catch (error) {
     const cause = causeOf(error);
     await run
       .withdraw(admission.run.first_number, where.ids, cause)
       .catch((failure: unknown) => logError("withdraw_failed", failure, { run_id: reset.run_id }));
-    if (!admission.run.sealed || cause !== "refusal" || caller.role === "admin") throw error;
+    if (!admission.run.sealed || caller.role === "admin") throw error;
+    if (cause !== "refusal") throw withoutAnswer(error);
     // The cause may quote the item.
     logError("fault", error, { run_id: reset.run_id });
     throw new GymError("fault", "The sealed run's item could not be started; the server's log has the cause");

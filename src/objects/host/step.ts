@@ -1,14 +1,17 @@
 import { trainerFieldsIn } from "../../core/action.ts";
 import type { Environment } from "../../core/environment.ts";
-import { advance, type Frame, settle } from "../../core/episode.ts";
+import { advancing, type Frame, settle } from "../../core/episode.ts";
 import { GymError, tooLarge } from "../../core/errors.ts";
 import { digest, exceedsBytes, utf8Length } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
+import type { Asking } from "../../core/outside/calls.ts";
 import { combined, recordOf, type StepRecord } from "../../core/result.ts";
 import { partsOf } from "../../core/tools/message.ts";
 import { WorkBudget } from "../../core/work.ts";
 import type { Caller, Gym } from "../bindings.ts";
+import { Unavailable } from "../failures.ts";
 import { logError, logEvent } from "../log.ts";
+import { isOutsideFailure } from "../outside/failures.ts";
 import {
   type Cohort,
   frameOf,
@@ -45,13 +48,56 @@ export function checkAtStep(head: Head, atStep: number | null | undefined, who =
   throw new GymError("conflict", `${who} is at step ${head.index}, not ${atStep}; no step was taken`);
 }
 
-/** The bytes that a record counts toward its episode's limit. */
-function countedBytes({ run }: CohortHeader, body: string): number {
+export function endedMeanwhile(): GymError {
+  return new GymError("finished", "The episode was ended while this step waited for an outside call");
+}
+
+/** After a wait: the episode must still be where the step began. */
+export function checkUnmoved(head: Head, from: number): void {
+  if (head.index === from) return;
+  throw head.done
+    ? endedMeanwhile()
+    : new Unavailable("The step before this one failed to be stored; retry", 1);
+}
+
+/**
+ * That a step asked may show that its action was wrong, and an action can be written to make a judge fail.
+ * So in a sealed run such a failure earns no second guess.
+ */
+export function bindToAction(cohort: Cohort, member: number, action: unknown): void {
+  const step = cohort.head(member).index;
+  if (cohort.header.bound?.step === step) return;
+  cohort.header.bound = { step, digest: digest(action) };
+  cohort.saveHeader();
+}
+
+function checkBoundAction({ bound }: CohortHeader, head: Head, action: unknown): void {
+  if (bound?.step !== head.index || bound.digest === digest(action)) return;
+  throw new GymError(
+    "conflict",
+    "An outside call failed for another action at this step, and a sealed run allows no second guess; send that action again",
+  );
+}
+
+type Size = Required<Pick<StepRecord, "bytes" | "call_bytes">>;
+
+/** The size of an episode up to and with this record, as its limits count it. */
+function sizeWith({ run }: CohortHeader, bytesBefore: number, body: string): Size {
+  if (!run?.sealed) return { bytes: bytesBefore + utf8Length(body), call_bytes: 0 };
   // By trying actions of different sizes an agent can measure the room left, so hidden fields take none.
-  const counted = run?.sealed
-    ? JSON.stringify({ ...JSON.parse(body), info: undefined, revealed: undefined })
-    : body;
-  return utf8Length(counted);
+  const record: StepRecord = JSON.parse(body);
+  const { info: _info, revealed: _revealed, outside_calls, call_bytes = 0, ...shown } = record;
+  return {
+    bytes: bytesBefore + utf8Length(JSON.stringify(shown)),
+    call_bytes: call_bytes + utf8Length(JSON.stringify(outside_calls) ?? ""),
+  };
+}
+
+function checkRoom({ bytes, call_bytes }: Size, action: unknown): void {
+  if (exceedsBytes(JSON.stringify(action) ?? "", LIMITS.episodeBytes - bytes))
+    throw tooLarge("With this action the episode", LIMITS.episodeBytes);
+  if (call_bytes > LIMITS.sealedEpisodeCallBytes)
+    throw tooLarge("The text of this episode's outside calls", LIMITS.sealedEpisodeCallBytes);
 }
 
 /** The item counts in every request, since what an environment builds from it may have left the memory. */
@@ -65,24 +111,23 @@ export function workBudgetOf(env: Environment, { plan }: CohortHeader, advice: s
  * Computes a member's next step, and changes nothing. A refusal spends no step, so every check comes
  * before the environment judges the action: one that came after would tell whether the action was right.
  */
-export function prepareStep(
+export function* prepareStep(
   gym: Gym,
   cohort: Cohort,
   member: number,
   action: unknown,
   caller: Caller,
   groupWork?: WorkBudget,
-): PreparedAction {
+): Asking<PreparedAction> {
   const { header } = cohort;
   const env = continuingEnvironment(gym, header);
   const [supplied] = isConcealed(header, caller) ? trainerFieldsIn(env, action) : [];
   if (supplied) throw new GymError("forbidden", `In a sealed run an agent key may not supply ${supplied}`);
   const head = cohort.head(member);
-  let bytes = head.bytes + countedBytes(header, head.body);
-  if (!head.done && exceedsBytes(JSON.stringify(action) ?? "", LIMITS.episodeBytes - bytes)) {
-    throw tooLarge("With this action the episode", LIMITS.episodeBytes);
-  }
+  let size = sizeWith(header, head.bytes, head.body);
   if (!head.done) {
+    if (isConcealed(header, caller)) checkBoundAction(header, head, action);
+    checkRoom(size, action);
     const work = groupWork ?? workBudgetOf(env, header, "take another action");
     // Not for a single episode: in a sealed run the size of its state must stay hidden.
     groupWork?.chargeState(head.state);
@@ -97,17 +142,19 @@ export function prepareStep(
   ];
   for (const [index, part] of parts.entries()) {
     const before = steps.at(-1);
-    if (before) bytes += countedBytes(header, before.body);
-    const frame: Frame = advance(
+    if (before) size = sizeWith(header, size.bytes, before.body);
+    const frame: Frame = yield* advancing(
       env,
       header.plan,
       before ? frameOf(before) : new StepStart(head),
       part.action,
     );
     // Calls that were judged cannot be refused any more, so a full episode leaves out the later ones.
-    const isLast = frame.done || index === parts.length - 1 || bytes > LIMITS.episodeBytes;
+    const isFull = size.bytes > LIMITS.episodeBytes || size.call_bytes > LIMITS.sealedEpisodeCallBytes;
+    const isLast = frame.done || index === parts.length - 1 || isFull;
     const record = recordOf(env, header, frame, isLast ? part.withRest() : part.action, rewardsSoFar);
-    record.bytes = bytes;
+    record.bytes = size.bytes;
+    if (size.call_bytes > 0) record.call_bytes = size.call_bytes;
     if (before) record.call_index = index;
     if (before && isLast) record.whole_digest = digest(action);
     steps.push(prepare(record, frame.state));
@@ -116,8 +163,9 @@ export function prepareStep(
   return { steps, record: combined(steps.map(({ record }) => record)) };
 }
 
-/** Remembers that a step failed through a fault of the server, so that a run does not blame the agent for stopping. */
-export function noteFault(cohort: Cohort, member: number): void {
+/** Remembers a step that failed through the server or an endpoint, so that a run does not blame the agent for stopping. */
+export function noteFault(cohort: Cohort, member: number, error: unknown, failure: GymError): void {
+  if (failure.code !== "fault" && !isOutsideFailure(error)) return;
   const { header } = cohort;
   const { index } = cohort.head(member);
   if (!header.run || header.faults?.[member] === index) return;

@@ -1,0 +1,121 @@
+import { creditOf } from "./credit.ts";
+import type { Environment } from "./environment.ts";
+import { advancing, beginning, judge, settle, type Verdict } from "./episode.ts";
+import { GymError, type Location, located, tooLarge } from "./errors.ts";
+import { utf8Length } from "./json.ts";
+import { LIMITS } from "./limits.ts";
+import { type Asking, UnusableAnswer, type Usage } from "./outside/calls.ts";
+import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./result.ts";
+import { partsOf } from "./tools/message.ts";
+
+/** A batch stores nothing, so one unusable answer would cost it all the others. */
+const TRIES_OF_A_STEP = 3;
+const encoder = new TextEncoder();
+
+/** Counts a reply as it is written, to refuse a huge one before it fills the memory. */
+export class ReplyBudget {
+  readonly #unmeasured: string[] = [];
+  #bytes = 0;
+  #unmeasuredChars = 0;
+
+  spend(text: string): string {
+    this.#unmeasured.push(text);
+    this.#unmeasuredChars += text.length;
+    // A UTF-16 unit takes at most three bytes, so most replies never need encoding.
+    if (this.#bytes + this.#unmeasuredChars * 3 > LIMITS.replyBytes) {
+      for (const part of this.#unmeasured.splice(0)) this.#bytes += utf8Length(part);
+      this.#unmeasuredChars = 0;
+      if (this.#bytes > LIMITS.replyBytes) throw tooLarge("The reply", LIMITS.replyBytes);
+    }
+    return text;
+  }
+}
+
+export interface Played {
+  /** The rollout's results, as the opening fields of its JSON object. As text they could take twice the memory. */
+  results: Uint8Array;
+  steps: number;
+  unused: number;
+  done: boolean;
+  verdict: Verdict;
+  credit: number[];
+  /** Of each outside call. */
+  usages: (Usage | undefined)[];
+}
+
+/** Places the errors of `asking` within a larger request. */
+export function* locatingCalls<Result>(at: Location, asking: Asking<Result>): Asking<Result> {
+  try {
+    return yield* asking;
+  } catch (error) {
+    throw error instanceof GymError ? located(at, error) : error;
+  }
+}
+
+/** Asks afresh when an answer is unusable, a few times. */
+export function* insisting<Result>(attempt: () => Asking<Result>): Asking<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return yield* attempt();
+    } catch (error) {
+      if (!(error instanceof UnusableAnswer) || tries === TRIES_OF_A_STEP) throw error;
+    }
+  }
+}
+
+/** Plays one rollout's actions, and settles the episode if they run out. */
+export function* playing(
+  env: Environment,
+  origin: Origin,
+  actions: readonly unknown[],
+  budget: ReplyBudget,
+): Asking<Played> {
+  const { plan } = origin;
+  let frame = yield* insisting(() => beginning(env, plan));
+  let last: StepRecord | undefined;
+  const rewards: number[] = [];
+  const usages: Played["usages"] = [];
+  const write = (record: StepRecord): string => {
+    last = record;
+    const { outside_calls } = record;
+    const result = resultOf(origin, null, record, false);
+    for (const { usage } of outside_calls ?? []) usages.push(usage);
+    return budget.spend(JSON.stringify(outside_calls ? { ...result, outside_calls } : result));
+  };
+  const showsStart = plan.prompt || plan.chat || actions.length === 0 || frame.outside_calls;
+  const initial = showsStart ? `"initial":${write(recordOf(env, origin, frame))},` : "";
+  const steps: string[] = [];
+  for (const action of actions) {
+    if (frame.done) break;
+    const records: StepRecord[] = [];
+    try {
+      for (const part of partsOf(env, action)) {
+        frame = yield* insisting(() => advancing(env, plan, frame, part.action));
+        const record = recordOf(
+          env,
+          origin,
+          frame,
+          frame.done ? part.withRest() : part.action,
+          () => rewards,
+        );
+        rewards.push(record.reward ?? 0);
+        if (records.length > 0) record.call_index = records.length;
+        records.push(record);
+        if (frame.done) break;
+      }
+    } catch (error) {
+      throw error instanceof GymError ? located(["actions", steps.length], error) : error;
+    }
+    steps.push(write(combined(records)));
+  }
+  const ending = settle(env, plan, frame);
+  return {
+    results: encoder.encode(`${initial}"steps":[${steps.join(",")}]`),
+    steps: frame.step,
+    unused: actions.length - steps.length,
+    done: frame.done,
+    verdict: last?.verdict ?? judge(env, plan, ending),
+    credit: last?.step_credit ?? creditOf(env, plan, ending, rewards),
+    usages,
+  };
+}

@@ -1,0 +1,169 @@
+import { GymError, invalid, located, tooLarge } from "../../core/errors.ts";
+import { digest, utf8Length } from "../../core/json.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Asking } from "../../core/outside/calls.ts";
+import type { GroupStepRequest } from "../../core/wire.ts";
+import type { Caller, Gym } from "../bindings.ts";
+import { toGymError, Unavailable } from "../failures.ts";
+import { Computation } from "../outside/computation.ts";
+import type { Cohort, PreparedAction } from "./cohort.ts";
+import {
+  earlierReceipt,
+  type GroupReceipt,
+  groupAdvantages,
+  type MemberOutcome,
+  replay,
+  replyText,
+} from "./groups.ts";
+import { unknownEpisode } from "./ids.ts";
+import type { Journal } from "./journal.ts";
+import { resultText } from "./replies.ts";
+import {
+  checkAtStep,
+  checkUnmoved,
+  currentEnvironment,
+  noteFault,
+  prepareStep,
+  workBudgetOf,
+} from "./step.ts";
+
+/** A member's step, computed and not yet stored, and its part of the reply. */
+interface MemberStep {
+  prepared: PreparedAction;
+  text: string;
+}
+
+function checkMembersAtStep(cohort: Cohort, { actions, at_step }: GroupStepRequest): void {
+  if (at_step == null) return;
+  const steps = Array.isArray(at_step) ? at_step : actions.map(() => at_step);
+  if (steps.length !== actions.length) throw invalid(["at_step"], "Give one step, or one for each member");
+  for (const [member, id] of cohort.header.ids.entries()) {
+    if (id !== null && actions[member] !== null)
+      checkAtStep(cohort.head(member), steps[member], `Member ${member}`);
+  }
+}
+
+function ofMember(member: number, failure: GymError): GymError {
+  const named = located(["actions", member], failure);
+  return failure instanceof Unavailable ? new Unavailable(named.message, failure.retryAfterSeconds) : named;
+}
+
+/** One request to step a group. Every member that has an action steps, and all are stored together. */
+export class GroupStep {
+  /** Those that have an action. */
+  readonly members: number[];
+  /** Some member waits for an outside call. */
+  isAsking = false;
+  readonly #gym: Gym;
+  readonly #journal: Journal;
+  readonly #request: GroupStepRequest;
+  readonly #keyed: { key: string; digest: string } | undefined;
+  readonly #steps = new Map<number, Computation<MemberStep>>();
+  /** By member, the index of the entry that its step starts from. */
+  readonly #from = new Map<number, number>();
+  #replyBytes = 0;
+
+  constructor(gym: Gym, journal: Journal, request: GroupStepRequest) {
+    const { actions, request_id } = request;
+    this.#gym = gym;
+    this.#journal = journal;
+    this.#request = request;
+    this.#keyed =
+      request_id == null ? undefined : { key: JSON.stringify(request_id), digest: digest(actions) };
+    this.members = actions.flatMap((action, member) => (action === null ? [] : [member]));
+  }
+
+  /** The reply that this request id has had already, if any. */
+  earlierReply(cohort: Cohort): string | undefined {
+    const size = cohort.header.ids.length;
+    if (this.#request.actions.length !== size)
+      throw invalid(["actions"], `The group has ${size} members, so it takes ${size} actions or nulls`);
+    const keyed = this.#keyed;
+    const earlier =
+      keyed && earlierReceipt<GroupReceipt>(this.#journal, cohort.number, keyed.key, keyed.digest);
+    return earlier && replay(cohort, earlier);
+  }
+
+  #checkReplyRoom(): void {
+    if (this.#replyBytes > LIMITS.replyBytes)
+      throw tooLarge("The reply to the earlier members", LIMITS.replyBytes);
+  }
+
+  *#stepMember(cohort: Cohort, member: number, preparing: Asking<PreparedAction>): Asking<MemberStep> {
+    if (cohort.header.ids[member] === null) throw unknownEpisode();
+    this.#checkReplyRoom();
+    this.#from.set(member, cohort.head(member).index);
+    const prepared = cohort.takeUnstored(member, this.#request.actions[member]) ?? (yield* preparing);
+    // Others may have filled the reply while this one waited.
+    this.#checkReplyRoom();
+    const text = resultText(cohort, member, prepared.record, false);
+    this.#replyBytes += utf8Length(text);
+    return { prepared, text };
+  }
+
+  /** Runs each member to its end or to its first calls. Once the reply or the work budget is full the rest are refused. */
+  compute(cohort: Cohort, caller: Caller): ReadonlyMap<number, Computation<MemberStep>> {
+    checkMembersAtStep(cohort, this.#request);
+    const env = currentEnvironment(this.#gym, cohort.header);
+    const work = env && workBudgetOf(env, cohort.header, "send this member's action again");
+    for (const member of this.members) {
+      const preparing = prepareStep(this.#gym, cohort, member, this.#request.actions[member], caller, work);
+      const step = new Computation(this.#stepMember(cohort, member, preparing));
+      this.#steps.set(member, step);
+      this.isAsking ||= step.calls !== undefined;
+    }
+    return this.#steps;
+  }
+
+  #resultOf(cohort: Cohort, member: number, step: Computation<MemberStep>): MemberStep | GymError {
+    const episode_id = cohort.header.ids[member];
+    const from = this.#from.get(member);
+    try {
+      if (episode_id === null) throw unknownEpisode();
+      if (this.isAsking && from !== undefined) checkUnmoved(cohort.head(member), from);
+      return step.result();
+    } catch (error) {
+      const failure = toGymError(error, { episode_id });
+      noteFault(cohort, member, error, failure);
+      return failure;
+    }
+  }
+
+  /** If an endpoint failed, nobody steps. The others' answers are paid for, so the cohort keeps them for the retry. */
+  #checkAnswered(cohort: Cohort, results: (MemberStep | GymError | undefined)[]): void {
+    const failed = results.findIndex((result) => result instanceof GymError && result.code === "unavailable");
+    if (failed < 0) return;
+    for (const [member, result] of results.entries()) {
+      if (result && !(result instanceof GymError) && result.prepared.record.outside_calls)
+        cohort.keepUnstored(member, this.#request.actions[member], result.prepared);
+    }
+    throw ofMember(failed, results[failed] as GymError);
+  }
+
+  /** Appends the computed steps, and gives the reply. */
+  store(cohort: Cohort, onEnd: (member: number) => void): string {
+    const { ids } = cohort.header;
+    const results = ids.map((_, member) => {
+      const step = this.#steps.get(member);
+      return step && this.#resultOf(cohort, member, step);
+    });
+    this.#checkAnswered(cohort, results);
+    // Reading a head forces out waiting writes, which would split this step over two commits.
+    for (const [member, id] of ids.entries()) if (id !== null) cohort.head(member);
+    const outcomes = results.map((result, member): MemberOutcome => {
+      if (!result || result instanceof GymError) return result?.toJSON() ?? null;
+      cohort.appendAction(member, result.prepared);
+      if (result.prepared.record.done) onEnd(member);
+      return result.prepared.record.step;
+    });
+    const relative = groupAdvantages(cohort);
+    if (this.#keyed) {
+      const receipt: GroupReceipt = { digest: this.#keyed.digest, outcomes, advantages: relative };
+      this.#journal.appendReceipt(cohort.number, this.#keyed.key, JSON.stringify(receipt));
+    }
+    const texts = results.map((result) =>
+      !result || result instanceof GymError ? JSON.stringify(result ?? null) : result.text,
+    );
+    return replyText(cohort, texts, relative);
+  }
+}

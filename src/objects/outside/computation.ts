@@ -1,0 +1,89 @@
+import type { Answer, Asking, Call } from "../../core/outside/calls.ts";
+import type { Caller, Gym } from "../bindings.ts";
+import { checkMayAsk } from "./failures.ts";
+import { CallSender } from "./sender.ts";
+
+/** Work that runs at once, to its end or to its first outside calls. Work that asks nothing never waits. */
+export class Computation<Result> {
+  /** The calls that it waits for. Undefined once it has ended. */
+  calls: Call[] | undefined;
+  readonly #asking: Asking<Result>;
+  #ending: { value: Result } | { error: unknown } | undefined;
+  #wake: (() => void) | undefined;
+
+  constructor(asking: Asking<Result>) {
+    this.#asking = asking;
+    this.#resume([]);
+  }
+
+  #resume(answers: Answer[]): void {
+    if (this.#ending) return;
+    try {
+      const latest = this.#asking.next(answers);
+      this.calls = latest.done ? undefined : latest.value;
+      if (latest.done) this.#ending = { value: latest.value };
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** The error is not thrown into the environment, which could catch it and pay a reward. */
+  fail(error: unknown): void {
+    this.#ending ??= { error };
+    this.calls = undefined;
+    this.#wake?.();
+  }
+
+  /** Resolves once it has gone on with these answers, or has failed. */
+  take(answers: Promise<Answer>[]): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+      Promise.all(answers)
+        .then(
+          (all) => this.#resume(all),
+          (error: unknown) => this.fail(error),
+        )
+        .then(resolve);
+    });
+  }
+
+  get hasFailed(): boolean {
+    return this.#ending !== undefined && "error" in this.#ending;
+  }
+
+  /** What it gave or threw. */
+  result(): Result {
+    if (!this.#ending) throw new Error("The computation still waits for its calls");
+    if ("error" in this.#ending) throw this.#ending.error;
+    return this.#ending.value;
+  }
+}
+
+/** Brings each computation to its end, with the calls of all of them side by side. One that fails stops no other. */
+export async function answerCalls(gym: Gym, computations: readonly Computation<unknown>[]): Promise<void> {
+  const unwanted = new AbortController();
+  const sender = new CallSender(gym, unwanted.signal);
+  const isAdmitted = (computation: Computation<unknown>): boolean => {
+    try {
+      if (computation.calls) sender.admit(computation.calls);
+    } catch (error) {
+      computation.fail(error);
+    }
+    return computation.calls !== undefined;
+  };
+  for (let asking = computations.filter(isAdmitted); asking.length > 0; asking = asking.filter(isAdmitted)) {
+    const answers = sender.send(asking.flatMap(({ calls = [] }) => calls));
+    await Promise.all(asking.map((one) => one.take(answers.splice(0, one.calls?.length))));
+  }
+  unwanted.abort();
+}
+
+/** The result of work that is no part of a run. */
+export async function compute<Result>(gym: Gym, caller: Caller, asking: Asking<Result>): Promise<Result> {
+  const computation = new Computation(asking);
+  if (computation.calls) {
+    checkMayAsk(caller, false);
+    await answerCalls(gym, [computation]);
+  }
+  return computation.result();
+}

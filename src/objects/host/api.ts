@@ -187,7 +187,7 @@ export class HostApi implements EpisodeHolder, Relay {
     return this.#cohorts.durably(() => {
       const cohort = this.#cohorts.open(target);
       noteFault(cohort, target.member);
-      this.#settle(cohort, target.member);
+      this.#stepping.settle(cohort, target.member);
     });
   }
 

@@ -76,8 +76,8 @@ describe("answers", () => {
     expect((await socket.send({ type: "step", data: { essay: "junk" } })).type).toBe("error");
     socket.ws.close();
     const mcp = await connect(server, "/envs/essay/mcp");
-    const { episode_id } = await mcp.data("reset");
-    expect((await mcp.data("step", { episode_id, action: { essay: "0.75" } })).reward).toBe(0.75);
+    const { episode_id } = await mcp.data("start_episode");
+    expect((await mcp.data("act", { episode_id, essay: "0.75" })).reward).toBe(0.75);
   });
 });
 

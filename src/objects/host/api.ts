@@ -37,7 +37,7 @@ import {
 import { addressOfSession, createSession, type Session, type SessionOwner, useSession } from "./sessions.ts";
 import type { StartRequest } from "./start.ts";
 import { type Started, Starting } from "./starting.ts";
-import { currentEnvironment, isConcealed } from "./step.ts";
+import { currentEnvironment, isConcealed, noteFault } from "./step.ts";
 import { Stepping } from "./stepping.ts";
 import { asReplied } from "./tool-calls.ts";
 import type { Waits } from "./waits.ts";

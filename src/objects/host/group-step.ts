@@ -6,6 +6,7 @@ import type { GroupStepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { toGymError, Unavailable } from "../failures.ts";
 import { Computation } from "../outside/computation.ts";
+import { isOutsideFailure } from "../outside/failures.ts";
 import type { Cohort, PreparedAction } from "./cohort.ts";
 import {
   earlierReceipt,
@@ -124,7 +125,7 @@ export class GroupStep {
       return step.result();
     } catch (error) {
       const failure = toGymError(error, { episode_id });
-      noteFault(cohort, member, error, failure);
+      if (failure.code === "fault" || isOutsideFailure(error)) noteFault(cohort, member);
       return failure;
     }
   }

@@ -11,7 +11,6 @@ import { WorkBudget } from "../../core/work.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { Unavailable } from "../failures.ts";
 import { logError, logEvent } from "../log.ts";
-import { isOutsideFailure } from "../outside/failures.ts";
 import {
   type Cohort,
   frameOf,
@@ -164,8 +163,7 @@ export function* prepareStep(
 }
 
 /** Remembers a step that failed through the server or an endpoint, so that a run does not blame the agent for stopping. */
-export function noteFault(cohort: Cohort, member: number, error: unknown, failure: GymError): void {
-  if (failure.code !== "fault" && !isOutsideFailure(error)) return;
+export function noteFault(cohort: Cohort, member: number): void {
   const { header } = cohort;
   const { index } = cohort.head(member);
   if (!header.run || header.faults?.[member] === index) return;

@@ -3,7 +3,7 @@ import type { GroupStepRequest, StoredReport } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { toGymError } from "../failures.ts";
 import { Computation } from "../outside/computation.ts";
-import { withoutAnswer } from "../outside/failures.ts";
+import { isOutsideFailure, withoutAnswer } from "../outside/failures.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { HostAlarm } from "./alarm.ts";
 import { type Cohort, type PreparedAction, withReport } from "./cohort.ts";
@@ -114,7 +114,7 @@ export class Stepping {
   #failure(cohort: Cohort, { id, member, caller }: Target, error: unknown): GymError {
     const concealed = isConcealed(cohort.header, caller);
     const failure = toGymError(concealed ? withoutAnswer(error) : error, { episode_id: id });
-    noteFault(cohort, member, error, failure);
+    if (failure.code === "fault" || isOutsideFailure(error)) noteFault(cohort, member);
     if (failure.code !== "fault" || !concealed) return failure;
     // Which actions make the environment fail may depend on the truth, so there is no second try.
     this.settle(cohort, member);

@@ -34,13 +34,13 @@ export const pythonTests = defineEnvironment({
       ? (reason ?? "Done.")
       : `${prompt}\nWrite the whole function, ${tools ? "and call the tool with it" : "in one code block"}.`,
   parse(text, readJson) {
-    const blocks = text.split(/^```/m).filter((_, index) => index % 2 === 1);
+    const blocks = text.split(/```(?=\w*[ \t]*$)/m).filter((_, index) => index % 2 === 1);
     const code = blocks
       .filter((block) => /^(py\w*)?\s/i.test(block))
       .map((block) => block.replace(/^.*\r?\n/, ""));
     // A block that shows the function in use may follow the one that defines it.
     const chosen = code.findLast((block) => /^def /m.test(block)) ?? code.at(-1);
-    return chosen ? { code: chosen } : (readJson(text) ?? { code: text });
+    return readJson(text) ?? { code: chosen ?? text };
   },
   oracle: ({ item }) => ({ code: item.canonical_solution }),
   answers: {

@@ -10,6 +10,16 @@ import { startSandbox } from "./sandbox-service.ts";
 const cli = useCommandLine();
 checkExample(cli, pythonTests, 5000);
 
+test.each([
+  "Sure: ```python\r\nCODE```",
+  "```\nCODE```\nIt prints\n```text\n4\n```",
+  '```\n{"code": "CODE"}\n```',
+  "CODE",
+])("the code is read from %j", (text) => {
+  const answers = { sandbox: ({ code }) => ({ passed: code === "CODE", reason: "" }) };
+  expect(startEpisode(pythonTests, {}, { answers }).step({ text }).reward).toBe(1);
+});
+
 async function serve(env = undefined) {
   const sandbox = await startSandbox(env);
   onTestFinished(sandbox.stop);

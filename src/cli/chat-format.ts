@@ -49,6 +49,7 @@ export function chatLine(
   episode: ArchivedEpisode,
   actionFields: string[],
   served: FunctionTool[],
+  system?: string | null,
 ): string | undefined {
   const { initial, steps, score, return: total } = episode;
   if (!initial || !steps?.length || score === null || total === null) return undefined;
@@ -57,7 +58,10 @@ export function chatLine(
   const hasCalls = conversation.some(({ role }) => role === "tool");
   const tools = initial.metadata.messages ? initial.metadata.tools : hasCalls ? served : undefined;
   const row = {
-    messages: forTemplates(conversation.slice(0, lastReply + 1)),
+    messages: [
+      ...(system ? [{ role: "system", content: system }] : []),
+      ...forTemplates(conversation.slice(0, lastReply + 1)),
+    ],
     // As JSON text, which Arrow leaves alone. It would give every tool every other's parameters.
     tools: tools && JSON.stringify(tools),
     env: episode.env,

@@ -36,7 +36,7 @@ export function table(header: string[], rows: (string | number)[][]): string {
   const columns = header.map((_, column) => {
     const texts = cells.map((row) => row[column] ?? "");
     const width = texts.reduce((widest, { length }) => Math.max(widest, length), 0);
-    const isNumeric = texts.slice(1).every((text) => /^[-\d.%]*$/.test(text));
+    const isNumeric = texts.slice(1).every((text) => /^[-+\d.,%$]*$|^[\d.]+e-\d+$/.test(text));
     return texts.map((text) => (isNumeric ? text.padStart(width) : text.padEnd(width)));
   });
   return cells

@@ -72,9 +72,9 @@ describe("a run's list of episodes", () => {
     }
   });
 
-  it("refuses a cursor that no page gave, and a score out of range", async () => {
+  it("refuses a cursor that no page gave, and a score that is no number", async () => {
     await expect(server.get(`/runs/${small.id}/export?order=lowest_score&cursor=99`)).rejects.toThrow("422");
-    await expect(server.get(`/runs/${small.id}/episodes?min_score=50`)).rejects.toThrow("422");
+    await expect(server.get(`/runs/${small.id}/episodes?min_score=high`)).rejects.toThrow("422");
   });
 });
 

@@ -2,6 +2,7 @@ import { Argument, type Command } from "commander";
 import type { Evaluation, GymClient } from "../../client/index.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { wholeNumber } from "../flags.ts";
+import { claimed, dollars, rankOf, tokens } from "../results/figures.ts";
 import { decimal, interval, print, printJson, table } from "../terminal.ts";
 
 const DEFAULT_RUNS = 20;
@@ -99,15 +100,19 @@ const listBanks: Listing = async (client, flags) => {
 const listLeaderboard: Listing = async (client, { env }) => {
   const json = await client.leaderboard(env);
   const sections = json.boards.map((board) => {
-    const rows = board.entries.map(({ rank, name, model, ranked_score, ci95, failed }) => [
-      rank,
-      model ?? "",
-      name ?? "",
-      decimal(ranked_score),
-      interval(ci95),
-      failed,
+    const rows = board.entries.map((entry) => [
+      rankOf(entry),
+      entry.model ?? "",
+      entry.name ?? "",
+      decimal(entry.ranked_score),
+      interval(entry.ci95),
+      entry.failed,
+      ...[tokens, dollars].map((show) => claimed(show(entry.usage ?? entry.claimed_usage), !entry.usage)),
     ]);
-    return `${board.env} ${JSON.stringify(board.settings)}\n${table(["Rank", "Model", "Name", "Score", "95% interval", "Failed"], rows)}`;
+    const header = ["Rank", "Model", "Name", "Score", "95% interval", "Failed", "Tokens", "Cost"];
+    const hasRanges = board.entries.some((entry) => rankOf(entry) !== `${entry.rank}`);
+    const legend = hasRanges ? "\nIn brackets: the ranks that the intervals do not tell apart" : "";
+    return `${board.env} ${JSON.stringify(board.settings)}\n${table(header, rows)}${legend}`;
   });
   return { json, text: sections.join("\n\n") || "No complete sealed runs" };
 };

@@ -7,7 +7,7 @@ import { listedReplies } from "./totals.ts";
 /** Spelled exactly as in the index `episodes_by_score`, or SQLite would not use that. */
 const SCORE = "(body ->> 'score')";
 
-const Score = z.coerce.number().min(0).max(1).optional();
+const Score = z.coerce.number().optional();
 
 export const EpisodeFilter = z.object({
   tag: z.string().optional(),

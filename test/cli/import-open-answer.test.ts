@@ -80,6 +80,7 @@ describe("a rubric", () => {
 
   it.each([
     `${question},${water},much`,
+    `${question},,-3`,
     `${question},${water},-1.200`,
     `${question},Advises water, or ice,-3`,
   ])("is not kept in part beside the row %j", async (row) => {

@@ -96,7 +96,8 @@ export function criteriaOf(entry: Entry, isOnePerRow: boolean): Criterion[] {
   const inColumn = hasColumn ? entry.list("points") : [];
   const criteria = written
     .map(({ text, points }, place) => ({ text: text.trim(), points: points ?? inColumn[place] }))
-    .filter(({ text }) => text !== "");
+    .filter(({ text, points }) => text !== "" || (points ?? "") !== "");
+  if (criteria.some(({ text }) => text === "")) throw new RowProblem("it has points with no criterion");
   if (written.every(({ points }) => points == null) && inColumn.slice(written.length).some(Boolean))
     throw new RowProblem("it has more points than criteria");
   const hasPoints = hasColumn || criteria.some(({ points }) => points != null);

@@ -60,6 +60,8 @@ export const openAnswer = defineEnvironment<
     "Answer a question in your own words. A reference answer or a rubric decides, with a model as the judge.",
   schemas: { item: Item, action: Action, observation: Observation, options: Options },
   adminOptions: ["judge", "judge_votes", "judge_temperature", "judge_schema"],
+  // Short answers may all be settled by the matcher, so they can be played with no judge.
+  endpoints: ({ item, options: { judge } }) => (item.rubric?.length || judge !== "judge" ? [judge] : []),
   maxSteps: 1,
   forfeit: 0,
   work,

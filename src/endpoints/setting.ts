@@ -9,11 +9,16 @@ const LONGEST_TIMEOUT_SECONDS = 600;
 const HIDDEN = "[hidden]";
 /** A shorter key, such as vLLM's "EMPTY", is a placeholder that an honest answer may contain. */
 const SECRET_KEY_CHARS = 8;
+/** A longer part of a URL may be a token. A shorter one, such as a date, may be in an honest answer. */
+const TOKEN_CHARS = 16;
 const NAME = /^[\w-][\w.-]{0,63}$/;
 
 const Url = z
   .url({ protocol: /^https?$/, abort: true, error: "Expected a URL that begins with http:// or https://" })
-  .refine((url) => !new URL(url).username, "Give the key as api_key, not in the URL");
+  .refine(
+    (url) => !new URL(url).username && !new URL(url).password,
+    "Give the key as api_key, not in the URL",
+  );
 const Shared = {
   api_key: z
     .string()
@@ -73,16 +78,30 @@ export function listEndpoints(endpoints: Endpoints): EndpointInfo[] {
   );
 }
 
+/** A secret as it may be echoed: in JSON, with its slashes escaped too, or in a URL. */
+function spellings(secret: string): string[] {
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  return [secret, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(secret)];
+}
+
 function without(text: string, secrets: string[]): string {
-  return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+  const longestFirst = secrets.filter(Boolean).sort((a, b) => b.length - a.length);
+  return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
 }
 
 /** An answer's JSON without the key and the address, should the endpoint have echoed them. */
 export function redactAnswer(json: string, endpoint: Endpoint): string {
   const { api_key = "" } = endpoint;
-  const { href, host, port } = new URL("url" in endpoint ? endpoint.url : endpoint.base_url);
-  const key = api_key.length < SECRET_KEY_CHARS ? "" : JSON.stringify(api_key).slice(1, -1);
-  return without(json, [key, href, port && host]);
+  const url = new URL("url" in endpoint ? endpoint.url : endpoint.base_url);
+  const { href, origin, host, port, pathname, searchParams } = url;
+  const tokens = [...pathname.split("/"), ...searchParams.values()].filter(
+    (part) => part.length > TOKEN_CHARS,
+  );
+  const secrets = [api_key.length < SECRET_KEY_CHARS ? "" : api_key, href, origin, port && host, ...tokens];
+  return without(
+    json,
+    secrets.flatMap(spellings).map((secret) => JSON.stringify(secret).slice(1, -1)),
+  );
 }
 
 /** An error or a log line without any part of a key or an address. */
@@ -93,8 +112,5 @@ export function redactMessage(text: string, endpoints: Iterable<Endpoint>): stri
     const longParts = inUrl.filter((part) => part.length > SECRET_KEY_CHARS && part !== "completions");
     return [endpoint.api_key ?? "", href, host, hostname, ...longParts];
   });
-  return without(
-    text,
-    secrets.sort((a, b) => b.length - a.length),
-  );
+  return without(text, secrets.flatMap(spellings));
 }

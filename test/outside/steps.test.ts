@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { connect } from "../protocols/mcp-client.ts";
 import { call, calling } from "../support/calls.ts";
@@ -130,6 +131,20 @@ describe("while a step waits", () => {
       { status: 409 },
     ]);
     expect(judge.requests).toHaveLength(1);
+  });
+
+  test("its socket answers pings, by which clients tell a dead server", async () => {
+    const socket = await server.socket("/envs/essay/ws");
+    await socket.ok("reset");
+    const held = hold(judge);
+    const waiting = socket.ok("step", { essay: "1" });
+    await held.asked();
+    socket.ws.ping();
+    await once(socket.ws, "pong", { signal: AbortSignal.timeout(10_000) });
+    const state = socket.ok("state");
+    held.release();
+    expect(await Promise.all([waiting, state])).toMatchObject([{ reward: 1 }, { step_count: 1 }]);
+    socket.ws.close();
   });
 
   test("a caller that hangs up cannot take it back", async () => {

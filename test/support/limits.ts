@@ -135,7 +135,8 @@ export function limitedHandler(handler) {
   return {
     fetch(request, bindings, ctx) {
       if (request.url.endsWith("/rig/peaks")) return Response.json(peaks);
-      return handler.fetch(request, limitedBindings(bindings, new Invocations()), ctx);
+      const limited = limitedBindings(bindings, new Invocations());
+      return current.run({ outside: 0, outsideWaiting: 0 }, () => handler.fetch(request, limited, ctx));
     },
   };
 }

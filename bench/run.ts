@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
 import { measureImport } from "./import.ts";
 import { measureLevelCpu, measureLevelItems } from "./levels.ts";
+import { measureOutside } from "./outside.ts";
 import { measureScaling } from "./scaling.ts";
 import { stopServers } from "./servers.ts";
 import { compareThroughput } from "./throughput.ts";
@@ -25,6 +26,7 @@ const parts = new Map<string, () => Promise<void>>([
   ["level-cpu", measureLevelCpu],
   ["level-items", measureLevelItems],
   ["import", measureImport],
+  ["outside", () => measureOutside(Number(flags.rounds))],
 ]);
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);

@@ -27,6 +27,13 @@ export interface Caller {
   role: "admin" | "agent";
   /** A digest of the key. Episode names and request ids are scoped to it. */
   owner: string;
+  /** An admin key that a model plays with, as an agent. It may still cause outside calls. */
+  hasAdminKey?: boolean;
+}
+
+/** The caller, with no more to see or choose than an agent has. */
+export function asAgent(caller: Caller): Caller {
+  return { ...caller, role: "agent", hasAdminKey: caller.hasAdminKey || caller.role === "admin" };
 }
 
 /** The deployment: its environments and its Cloudflare bindings. */

@@ -42,7 +42,8 @@ function replyToRetry(earlier: Cohort, { request, caller }: StartRequest): Start
 }
 
 function isDuplicate(a: StartRequest, b: StartRequest): boolean {
-  return a.request !== undefined && a.request.id === b.request?.id && a.request.digest === b.request.digest;
+  if (!a.request || a.caller.role !== b.caller.role) return false;
+  return a.request.id === b.request?.id && a.request.digest === b.request.digest;
 }
 
 function stopIfClosing({ asking, isClosing }: PendingStart): void {

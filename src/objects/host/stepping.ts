@@ -113,7 +113,7 @@ export class Stepping {
 
   #failure(cohort: Cohort, { id, member, caller }: Target, error: unknown): GymError {
     const concealed = isConcealed(cohort.header, caller);
-    const failure = toGymError(concealed ? withoutAnswer(error) : error, { episode_id: id });
+    const failure = toGymError(caller.role === "agent" ? withoutAnswer(error) : error, { episode_id: id });
     if (failure.code === "fault" || isOutsideFailure(error)) noteFault(cohort, member);
     if (failure.code !== "fault" || !concealed) return failure;
     // Which actions make the environment fail may depend on the truth, so there is no second try.

@@ -70,8 +70,8 @@ export function checkEndpoints(bindings: Bindings, env: Environment, setting: Se
 }
 
 /** Calls cost the operator money, so an agent's are bounded by a run that an admin made. */
-export function checkMayAsk({ role }: Caller, isInRun: boolean): void {
-  if (role === "admin" || isInRun) return;
+export function checkMayAsk({ role, hasAdminKey }: Caller, isInRun: boolean): void {
+  if (role === "admin" || hasAdminKey || isInRun) return;
   throw new GymError(
     "forbidden",
     "This needs an outside call, which an agent key can cause only inside a run; reset with a run_id, or use an admin key",

@@ -8,7 +8,7 @@ import { round } from "../../core/numbers.ts";
 import { Identifier } from "../../core/reset.ts";
 import { withProblem } from "../../core/tools/conversation.ts";
 import { AtStep, type Result, type StepGuards, StepRequest } from "../../core/wire.ts";
-import type { Caller, Gym } from "../../objects/bindings.ts";
+import { asAgent, type Caller, type Gym } from "../../objects/bindings.ts";
 import { looksGenerated, unknownEpisode } from "../../objects/host/ids.ts";
 import type { LocalHost } from "../../objects/host/object.ts";
 import type { Session } from "../../objects/host/sessions.ts";
@@ -106,7 +106,7 @@ export class Tools {
 
   #episodesAs(role: Caller["role"]): Episodes {
     const { gym, caller, localHost } = this.#connection;
-    return new Episodes(gym, { ...caller, role }, localHost);
+    return new Episodes(gym, role === "agent" ? asAgent(caller) : caller, localHost);
   }
 
   #episodeIn(args: JsonObject): [id: string, rest: JsonObject] {

@@ -4,7 +4,7 @@ import type { JsonObject } from "../../core/json.ts";
 import { withOptionalFields } from "../../core/tools/portable-schema.ts";
 import { functionToolsOf } from "../../core/tools/tool.ts";
 import type { Result, Trajectory } from "../../core/wire.ts";
-import { type Caller, environmentOf, type Gym } from "../../objects/bindings.ts";
+import { asAgent, type Caller, environmentOf, type Gym } from "../../objects/bindings.ts";
 import { within } from "../../objects/waiting.ts";
 import { Episodes } from "../../service/episodes.ts";
 import { KEEP_ALIVE_MS, newTaskId, type Outcome, outcomeOf, taskStream } from "./events.ts";
@@ -36,7 +36,7 @@ export class OrsEpisode {
   constructor(gym: Gym, caller: Caller, { env, episode_id }: { env: string; episode_id: string }) {
     this.env = environmentOf(gym, env);
     // A model is an agent, whichever key its harness holds.
-    this.#episodes = new Episodes(gym, { ...caller, role: "agent" });
+    this.#episodes = new Episodes(gym, asAgent(caller));
     this.#episodeId = episode_id;
   }
 

@@ -67,8 +67,6 @@ export const openAnswer = defineEnvironment<
   work,
   generate,
   refuse: whyTooLarge,
-  // The matcher may settle a reference answer alone, but a judge that was named is meant to be there.
-  endpoints: ({ item, options: { judge } }) => (item.rubric?.length || judge !== "judge" ? [judge] : []),
   start: ({ item }) => ({ state: {}, observation: { question: askedIn(item) } }),
   *step(_state, { answer }, turn) {
     return ending(turn.item, yield* mark(answer, turn));

@@ -88,6 +88,24 @@ export class Solver {
     this.last = holder;
   }
 
+  get types() {
+    return all(this.rule(/^Type:(.+?)\n\n/ms)[0], /^- (\w+):/gm).flat();
+  }
+
+  storm(count, first) {
+    const { types } = this;
+    const modulus = Number(this.rule(/grows for good by 1 \+ \(\(w \+ v\) mod (\d+)\)/)[0]);
+    let type = first;
+    for (let left = count; left > 0; left--) {
+      const pool = this.team.filter((one) => one.types.includes(type) && !one.away && one !== this.last);
+      const [right, other] = pool.sort((a, b) => a.load - b.load);
+      const before = this.last?.load ?? 0;
+      this.last = (this.assignments++ === this.slip.assignment ? other : right) ?? this.last;
+      this.last.load += 1 + ((this.last.load + before) % modulus);
+      type = types[this.last.load % types.length];
+    }
+  }
+
   follow(line) {
     const time = utcMinutes(line);
     const reassign = (work) => this.move(work, this.choose(work, time));
@@ -99,6 +117,7 @@ export class Solver {
           reassign(this.work.get(id));
         },
       ],
+      [/Storm of (\d+) alerts, the first of type (\w+)/, (count, type) => this.storm(Number(count), type)],
       [/(T\d+) declined/, (id) => reassign(this.work.get(id))],
       [
         /(\w+) goes on leave/,
@@ -206,8 +225,7 @@ export class Solver {
     for (const line of sectionOf(prompt, "Tracker activity").trim().split("\n").slice(1)) this.follow(line);
     const text = sectionOf(prompt, "Report");
     const report = readThread(text, this.slip.withdrawals);
-    const order = all(this.rule(/^Type:(.+?)\n\n/ms)[0], /^- (\w+):/gm).flat();
-    report.type = order.find((type) => report.symptoms.includes(type));
+    report.type = this.types.find((type) => report.symptoms.includes(type));
     if (report.count === undefined) {
       const inRange = (name) =>
         report.from <= this.releases.get(name) && this.releases.get(name) <= report.to;

@@ -146,3 +146,8 @@ export function drawActivity(world: World, board: Board, timeline: Timeline): Ac
   const option = world.random.weighted(OPTIONS, ({ weight }) => weight);
   return option.draw(world, board, timeline) ?? drawActivity(world, board, timeline);
 }
+
+export function drawStorm({ knobs: { alerts }, random }: World): Activity {
+  const size = Math.round(alerts * (0.9 + 0.2 * random.float()));
+  return { kind: "storm", alerts: size, first: random.pick(BUG_TYPES) };
+}

@@ -10,6 +10,7 @@ import {
   type Policy,
   type Work,
 } from "./model.ts";
+import { applyStorm } from "./storm.ts";
 
 type Labels = Pick<Work, "type" | "priority" | "component" | "holder">;
 
@@ -85,6 +86,9 @@ export function applyActivity(activity: Activity, policy: Policy, board: Board):
       for (const held of board.work) {
         if (held.holder === activity.name) assign(held, activity.at[0], policy, board);
       }
+      break;
+    case "storm":
+      applyStorm(activity.alerts, activity.first, policy, board);
       break;
     case "back":
       if (member) member.away = false;

@@ -4,7 +4,7 @@ import { digest } from "../../../core/json.ts";
 import { sum } from "../../../core/numbers.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Item, Truth } from "../schema.ts";
-import { drawActivity, momentAt, type Timeline } from "./activity.ts";
+import { drawActivity, drawStorm, momentAt, type Timeline } from "./activity.ts";
 import { applyActivity, applyDecision, candidatesFor } from "./board.ts";
 import { decide, priorityOf } from "./decide.ts";
 import { drawFindings } from "./findings.ts";
@@ -58,8 +58,9 @@ function drawFilingTime(
 
 function drawEntry(id: string, world: World, policy: Policy, board: Board, timeline: Timeline): Entry {
   const { knobs, codes, random } = world;
-  const activity = times(knobs.activity, () => {
-    const next = drawActivity(world, board, timeline);
+  const stormAt = knobs.alerts > 0 ? random.int(0, knobs.activity - 1) : undefined;
+  const activity = times(knobs.activity, (line) => {
+    const next = line === stormAt ? drawStorm(world) : drawActivity(world, board, timeline);
     applyActivity(next, policy, board);
     return next;
   });

@@ -21,21 +21,24 @@ const COLUMNS = [
   "corrections",
   /** The longest chain of comments that each withdraw the one before. */
   "withdrawals",
+  /** About how many alerts are in the storm before each report of a queue, and before a single report. */
+  "alerts",
+  "singleAlerts",
 ] as const;
 
 // One row for each level. `logged` can be at most 53 and `developers` 12: there are no more names.
 // biome-ignore format: a table
 const LEVELS = [
-  [ 2,  0,   0,  0,  0, 0,  3,  2, 0, 0, 0, 0],
-  [ 3,  0,   0,  0,  0, 0,  4,  4, 1, 0, 1, 0],
-  [ 4,  2,   8,  5,  6, 0,  4,  6, 2, 0, 2, 0],
-  [ 6,  4,  20,  7, 10, 0,  5,  9, 3, 1, 3, 1],
-  [ 9,  8,  50,  8, 15, 4,  6, 12, 4, 1, 3, 1],
-  [12, 12, 110, 10, 22, 5,  7, 15, 5, 2, 4, 2],
-  [16, 17, 210, 11, 30, 5,  8, 18, 6, 2, 4, 2],
-  [20, 23, 360, 12, 38, 6,  9, 22, 7, 3, 4, 3],
-  [25, 30, 570, 12, 46, 6, 10, 26, 8, 4, 4, 3],
-  [30, 40, 850, 12, 52, 6, 10, 30, 9, 5, 4, 3],
+  [ 2,  0,   0,  0,  0, 0,  3,  2, 0, 0, 0, 0,    0,     0],
+  [ 3,  0,   0,  0,  0, 0,  4,  4, 1, 0, 1, 0,    0,     0],
+  [ 4,  2,   8,  5,  6, 0,  4,  6, 2, 0, 2, 0,    0,     0],
+  [ 6,  4,  20,  7, 10, 0,  5,  9, 3, 1, 3, 1,    0,     0],
+  [ 9,  8,  50,  8, 15, 4,  6, 12, 4, 1, 3, 1,    0,     0],
+  [12, 12, 110, 10, 22, 5,  7, 15, 5, 2, 4, 2,    0,     0],
+  [16, 17, 210, 11, 30, 5,  8, 18, 6, 2, 4, 2,   30,   400],
+  [20, 23, 360, 12, 38, 6,  9, 22, 7, 3, 4, 3,  120,  2000],
+  [25, 30, 570, 12, 46, 6, 10, 26, 8, 4, 4, 3,  450,  6000],
+  [30, 40, 850, 12, 52, 6, 10, 30, 9, 5, 4, 3, 1500, 15000],
 ];
 
 /** The level at which each feature begins. */
@@ -61,7 +64,7 @@ export type Feature = keyof typeof FIRST_LEVEL;
 
 type Counts = Record<(typeof COLUMNS)[number], number>;
 
-export interface Knobs extends Omit<Counts, "singleActivity" | "singleLogged"> {
+export interface Knobs extends Omit<Counts, "singleActivity" | "singleLogged" | "singleAlerts"> {
   has(feature: Feature): boolean;
 }
 
@@ -71,10 +74,12 @@ export function knobsOf(level: number, isQueue: boolean): Knobs {
   const row = Object.fromEntries(
     COLUMNS.map((name, column) => [name, LEVELS[level - 1]?.[column]]),
   ) as Counts;
-  const { singleActivity, singleLogged, ...counts } = row;
+  const { singleActivity, singleLogged, singleAlerts, ...counts } = row;
   return {
     ...counts,
-    ...(isQueue ? { workloadExceptions: 0 } : { reports: 1, activity: singleActivity, logged: singleLogged }),
+    ...(isQueue
+      ? { workloadExceptions: 0 }
+      : { reports: 1, activity: singleActivity, logged: singleLogged, alerts: singleAlerts }),
     has: (feature) => level >= FIRST_LEVEL[feature],
   };
 }

@@ -122,6 +122,7 @@ export type Activity =
   | { kind: "declined"; at: Moment; id: string }
   | { kind: "leave"; at: Moment; name: string }
   | { kind: "back"; name: string }
+  | { kind: "storm"; alerts: number; first: BugType }
   | { kind: "closed"; id: string }
   | { kind: "resized"; id: string; points: number }
   | { kind: "hours"; name: string; startHour: number }

@@ -45,6 +45,8 @@ function activityLine(activity: Activity, policy: Policy): string {
       return `${momentText(activity.at)} ${activity.id} declined`;
     case "leave":
       return `${momentText(activity.at)} ${activity.name} goes on leave`;
+    case "storm":
+      return `Storm of ${activity.alerts} alerts, the first of type ${activity.first}`;
     case "back":
       return `${activity.name} is back`;
     case "closed":

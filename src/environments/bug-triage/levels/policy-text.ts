@@ -10,6 +10,7 @@ import {
   type Rejection,
 } from "./model.ts";
 import { hoursText, listText, releaseText, zoneText } from "./notation.ts";
+import { ALERT_MODULUS } from "./storm.ts";
 
 const SYMPTOMS: Record<BugType, string> = {
   crash: "the program or a process stops or restarts",
@@ -152,6 +153,8 @@ function activityRules(knobs: Knobs): string {
       "A declined ticket is assigned again at the time on that line, and this once its present holder is left out of the candidates from the start. Its points move with it.",
     reassigns &&
       "When someone goes on leave, all the tickets and bugs that they hold are assigned again at that time, one by one in the order in which they first came in, each with its points. Nothing moves when they are back.",
+    knobs.alerts > 0 &&
+      `The alerts of a storm are assigned one by one, by the developer rules without the rota and the owners. Each counts as an assignment. The chosen developer's workload w grows for good by 1 + ((w + v) mod ${ALERT_MODULUS}), where v is the present workload of whoever was given the assignment before, or 0 if there was none. Their new workload mod ${BUG_TYPES.length} gives the next alert's type: its place in the Type list above, counting from 0.`,
     knobs.has("amendments") && "A suspended exception does not apply until it is restored.",
   );
 }

@@ -172,7 +172,7 @@ export class Solver {
       [/^a release older than the range/, () => report.regression],
       [/^there is a workaround/, () => report.workaround],
       [
-        /^no other component has more/,
+        /has the most open bugs/,
         () => [...this.bugs.values()].every(({ component }) => openIn(component) <= openIn(report.component)),
       ],
       [/^(.+) is affected/, (names) => listed(names).some((name) => report.affected.includes(name))],

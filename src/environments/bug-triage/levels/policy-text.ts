@@ -40,7 +40,7 @@ function conditionText(condition: Condition, policy: Policy): string {
     case "workaround":
       return "there is a workaround that works";
     case "busiest":
-      return "no other component has more open bugs than the report's component";
+      return "the report's component has the most open bugs (ties included)";
     case "customer":
       return `${listText(condition.customers, "or")} is affected`;
     case "above":
@@ -69,7 +69,7 @@ function readingRules({ corrections, withdrawals, logged, sessions }: Knobs): st
     withdrawals > 0 && "A comment that a later one withdraws counts as never written.",
     withdrawals > 1 &&
       "A withdrawal can itself be withdrawn, which brings back the comment that it withdrew.",
-    "Its range is every release from the oldest to the newest on which it fails. Release 1.10 is newer than 1.9.",
+    "The report's range is every release from the oldest to the newest on which it fails. Release 1.10 is newer than 1.9.",
     logged > 0 &&
       'A customer is affected if it runs a release in the range when the report is filed, and the log has an error of that customer with the report\'s code and no later "recovered" line of that customer. Lines are in order of time, and each log stands alone.',
     sessions > 0 &&

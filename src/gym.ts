@@ -11,6 +11,7 @@ import type { ObjectClass } from "./objects/rpc.ts";
 import { runClass } from "./objects/run/object.ts";
 import { SocketSessions } from "./protocols/socket.ts";
 import { serverForEvaluation } from "./service/evaluations.ts";
+import { replayEpisodes } from "./service/replay.ts";
 
 /** A Worker exports `handler` as its default, and the five classes under their own names. */
 export interface GymWorker {
@@ -33,7 +34,7 @@ export function createGym({ environments }: { environments: readonly Environment
   return {
     handler: { fetch: createApp(byId).fetch },
     EpisodeHost: episodeHostClass(byId, SocketSessions),
-    Run: runClass(byId),
+    Run: runClass(byId, replayEpisodes),
     Bank: bankClass(byId),
     Catalogue: catalogueClass(),
     Evaluation: evaluationClass(byId, serverForEvaluation),

@@ -199,6 +199,11 @@ export class GymClient {
     return this.#post(path`/runs/${runId}/close`);
   }
 
+  /** The new run, at once. The server fills it, and it has ended when its `pending` is 0. */
+  regrade(runId: string, request: Wire.RegradeRequest = {}): Promise<Wire.RunSummary> {
+    return this.#post(path`/runs/${runId}/regrade`, keyed(request));
+  }
+
   deleteRun(runId: string): Promise<void> {
     return this.#delete(path`/runs/${runId}`);
   }

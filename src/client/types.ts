@@ -36,6 +36,7 @@ export type EpisodeFilter = {
   passed?: boolean;
   unreadable?: boolean;
   cut_off?: boolean;
+  unfollowed?: boolean;
   min_score?: number;
   max_score?: number;
   order?: "asc" | "desc" | "lowest_score" | "highest_score";

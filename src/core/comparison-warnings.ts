@@ -14,11 +14,15 @@ export interface ComparedRun {
 }
 
 /** All that may change a score, but for the model. Unequal seeds show as items that are not paired. */
-function settingsOf({ reset, sealed, system, sampling }: RunSummary): Map<string, unknown> {
+function settingsOf({ reset, sealed, system, sampling, regrade }: RunSummary): Map<string, unknown> {
   const { seed: _seed, tags: _tags, ...options }: JsonObject = { ...RESET_DEFAULTS, ...reset };
   return new Map([
     ...Object.entries(options),
     ...Object.entries(sampling ?? {}).map(([name, value]): [string, unknown] => [`sampling.${name}`, value]),
+    ...Object.entries(regrade?.endpoints ?? {}).map(([name, value]): [string, unknown] => [
+      `the endpoint ${name}`,
+      value,
+    ]),
     ["sealed", sealed],
     ["the system message", system],
   ]);
@@ -44,14 +48,18 @@ function aboutOneRun(
   { summary, episodes }: ComparedRun,
   meetings: Meeting[],
 ): (string | false)[] {
-  const { pending, abandoned, failed, finished } = summary;
+  const { pending, failed, finished } = summary;
+  const unfollowed = summary.regrade?.unfollowed ?? 0;
+  const abandoned = summary.abandoned - unfollowed;
   const unpaired = episodes.length - meetings.reduce((total, meeting) => total + meeting[side].length, 0);
-  const missing = Math.max(pending, (summary.episodes ?? 0) - finished - abandoned - failed);
+  const missing = Math.max(pending, (summary.episodes ?? 0) - finished - summary.abandoned - failed);
   return [
     summary.mixed_revisions && `Run ${side} has episodes of more than one revision of the environment`,
     missing > 0 && `Run ${side} is unfinished: ${missing} of its episodes have not ended`,
     abandoned > 0 &&
       `Run ${side} abandoned ${abandoned} of its episodes, which count with the scores they were settled at`,
+    unfollowed > 0 &&
+      `Run ${side} is a regrade that could not follow ${unfollowed} of its episodes, which count as 0`,
     failed > 0 &&
       `In run ${side}, ${failed} of the episodes failed through a fault of the server, and are left out`,
     unpaired > 0 &&

@@ -9,6 +9,7 @@ const MAX_PART_NAME_CHARS = 200;
 /** OpenAI's word for it, and the one that some gateways pass on from Anthropic and Gemini. */
 const TOKEN_LIMIT = /^(length|max_tokens)$/i;
 
+type Counted = Partial<StepRecord> & Pick<StepRecord, "step">;
 type RewardParts = [name: string, sum: number][];
 
 /** What the replies of one episode, or of many, came to. */
@@ -33,7 +34,7 @@ function sumParts(parts: RewardParts): RewardParts {
   return [...sums];
 }
 
-export function usageOf(records: readonly StepRecord[]): UsageTotals {
+export function usageOf(records: readonly Counted[]): UsageTotals {
   const calls = records.flatMap(({ outside_calls = [] }) => outside_calls);
   return {
     usage: sumUsage(records.map(({ usage }) => usage)),
@@ -42,7 +43,7 @@ export function usageOf(records: readonly StepRecord[]): UsageTotals {
 }
 
 /** `records` are all of an episode's: its start, its steps, and its settlement if it has one. */
-export function countReplies(records: readonly StepRecord[]): ReplyCounts {
+export function countReplies(records: readonly Counted[]): ReplyCounts {
   const steps = records.filter(({ step, settled }) => step > 0 && !settled);
   const turns = steps.filter(({ call_index }) => !call_index);
   const unreadable = steps.filter(({ read }) => read?.action === null && read.reason !== undefined);

@@ -1,24 +1,39 @@
 import pMap from "p-map";
 import { type ErrorBody, GymError } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
-import type { RunRequest, RunSummary } from "../core/wire.ts";
+import type { RegradeRequest, RunRequest, RunSummary } from "../core/wire.ts";
 import { type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
 import type { RunsQuery } from "../objects/catalogue/api.ts";
 import { catalogueStub } from "../objects/catalogue/stub.ts";
-import { CALLS_AT_ONCE } from "../objects/rpc.ts";
+import { CALLS_AT_ONCE, type Remote } from "../objects/rpc.ts";
+import type { RunApi } from "../objects/run/api.ts";
 import { runIdOf } from "../objects/run/ids.ts";
 import { runStub } from "../objects/run/stub.ts";
 
 /** Each page is a subrequest, of which the free plan allows 1,000. */
 const CLOSING_PAGES = 500;
 
+/** With a request id, a retry reaches the same run. */
+function newRun({ bindings }: Gym, requestId: string | null | undefined, { owner }: Caller): Remote<RunApi> {
+  const { RUNS } = bindings;
+  return runStub(
+    bindings,
+    runIdOf(requestId ? RUNS.idFromName(digest([owner, requestId])) : RUNS.newUniqueId()),
+  );
+}
+
 export function createRun(gym: Gym, request: RunRequest, caller: Caller): Promise<RunSummary> {
-  const { RUNS } = gym.bindings;
   environmentOf(gym, request.env);
-  const id = request.request_id
-    ? RUNS.idFromName(digest([caller.owner, request.request_id]))
-    : RUNS.newUniqueId();
-  return runStub(gym.bindings, runIdOf(id)).create(request);
+  return newRun(gym, request.request_id, caller).create(request);
+}
+
+export function regradeRun(
+  gym: Gym,
+  of: string,
+  request: RegradeRequest,
+  caller: Caller,
+): Promise<RunSummary> {
+  return newRun(gym, request.request_id, caller).createRegrade(of, request);
 }
 
 export async function closeRun({ bindings }: Gym, runId: string): Promise<RunSummary> {

@@ -46,6 +46,19 @@ describe.each(readdirSync(RELEASES))("release %s", (version) => {
     }
   });
 
+  it("has runs that can be regraded, although it stored no history", async () => {
+    const { runs } = await server.get("/runs");
+    for (const source of runs.filter(({ count }) => count > 0)) {
+      await server.post(`/runs/${source.run_id}/close`);
+      const { run_id } = await server.post(`/runs/${source.run_id}/regrade`);
+      await expect
+        .poll(async () => (await server.get(`/runs/${run_id}`)).pending, { timeout: 30_000 })
+        .toBe(0);
+      const { episodes } = await server.get(`/runs/${run_id}/episodes`);
+      expect([source.env, episodes.filter(({ unfollowed }) => unfollowed)]).toEqual([source.env, []]);
+    }
+  });
+
   it("has no export, flag, task or policy that is gone", () => {
     const released = readFileSync(join(folder, "names.txt"), "utf8").trim().split("\n");
     expect(released.filter((name) => !today.names.includes(name))).toEqual([]);

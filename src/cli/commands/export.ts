@@ -24,6 +24,7 @@ interface ExportFlags extends ServerFlags {
   passed?: string;
   unreadable?: string;
   cutOff?: string;
+  unfollowed?: string;
   minScore?: number;
   maxScore?: number;
   order?: EpisodeFilter["order"];
@@ -59,6 +60,7 @@ function filterOf(flags: ExportFlags): EpisodeFilter {
     passed: isTrue(flags.passed),
     unreadable: isTrue(flags.unreadable),
     cut_off: isTrue(flags.cutOff),
+    unfollowed: isTrue(flags.unfollowed),
     min_score: flags.minScore,
     max_score: flags.maxScore,
   };
@@ -115,6 +117,7 @@ export function registerExport(program: Command): void {
     .addOption(yesOrNo("--passed", "only episodes that passed, or with false that did not"))
     .addOption(yesOrNo("--unreadable", "only episodes with a reply that held no action"))
     .addOption(yesOrNo("--cut-off", "only episodes with a reply that met the token limit"))
+    .addOption(yesOrNo("--unfollowed", "only episodes that a regrade could not follow"))
     .addOption(new Option("--order <order>", "by number or by score (default: asc)").choices(EPISODE_ORDERS));
   addServerFlags(command).action((runId: string, flags: ExportFlags) =>
     withServer(flags, (client) => exportRun(client, runId, flags), { storesNothing: true }),

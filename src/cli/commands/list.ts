@@ -103,7 +103,7 @@ const listLeaderboard: Listing = async (client, { env }) => {
     const rows = board.entries.map((entry) => [
       rankOf(entry),
       entry.model ?? "",
-      entry.name ?? "",
+      [entry.name, entry.regrade_of && "(regraded)"].filter(Boolean).join(" "),
       decimal(entry.ranked_score),
       interval(entry.ci95),
       entry.failed,

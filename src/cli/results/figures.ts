@@ -45,8 +45,8 @@ export function rankOf({ rank, rank_range }: Leaderboard["boards"][number]["entr
   return best === worst ? `${rank}` : `${rank} (${best}–${worst})`;
 }
 
-export function labelOf({ run_id, name, model }: RunSummary): string {
-  const words = [...new Set([model, name])].filter(Boolean);
+export function labelOf({ run_id, name, model, regrade }: RunSummary): string {
+  const words = [...new Set([model, name, regrade && "regraded"])].filter(Boolean);
   return words.length > 0 ? words.join(", ") : shortId(run_id);
 }
 

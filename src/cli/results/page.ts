@@ -76,6 +76,7 @@ function settingsList(run: RunSummary): Markup {
     Run: run.run_id,
     Made: `${run.created_at.slice(0, 16).replace("T", " ")} UTC, ${run.status}`,
     Environment: `${run.env}, revision ${run.revision}${run.sealed ? ", sealed" : ""}`,
+    "Regrade of": run.regrade?.of,
     Options: pairsOf(run.reset),
     Sampling: pairsOf(run.sampling),
     "System message": run.system,

@@ -83,12 +83,14 @@ export function numbersTable(header: [string, string], values: Record<string, un
 export function caveatsOf(run: RunSummary): string[] {
   const { finished, pending, abandoned, failed, context_overflows, usage_share } = run;
   const unended = Math.max(pending, (run.episodes ?? 0) - finished - abandoned - failed);
+  const unfollowed = run.regrade?.unfollowed ?? 0;
   const leftOut = finished + abandoned - run.count;
   return [
     unended > 0 && `Episodes that have not ended: ${unended}`,
     leftOut > 0 &&
       `Abandoned, and left out: ${leftOut}; with them the score is ${decimal(run.with_abandoned.mean_score)}`,
-    abandoned > leftOut && `Abandoned, and scored 0: ${abandoned - leftOut}`,
+    abandoned > leftOut + unfollowed && `Abandoned, and scored 0: ${abandoned - leftOut - unfollowed}`,
+    unfollowed > 0 && `Could not be followed in the regrade, and scored 0: ${unfollowed}`,
     failed > 0 && `Failed through a fault of the server, and left out: ${failed}`,
     context_overflows > 0 && `Ended by a full context: ${context_overflows}`,
     run.mixed_revisions && "Its episodes are of more than one revision of the environment",

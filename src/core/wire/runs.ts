@@ -30,6 +30,18 @@ export const RunRequest = z.strictObject({
   request_id: RequestId,
 });
 
+export const RegradeRequest = z.strictObject({
+  name: Identifier.nullish().describe("By default the source's"),
+  judge: Identifier.nullish().describe('Short for `endpoints: {"judge": …}`'),
+  endpoints: z
+    .record(Identifier, Identifier)
+    .nullish()
+    .describe("For a name that the environment asks, the entry of ENDPOINTS that answers afresh"),
+  request_id: RequestId,
+});
+
+export const Unfollowed = z.object({ step: z.int(), reason: z.string() });
+
 export const Figures = z.object({
   count: z.int(),
   items: z.int(),
@@ -100,6 +112,17 @@ export const RunSummary = Figures.extend({
       at: z.int().describe("When its last episode ended, in Unix milliseconds"),
     }),
   ),
+  regrade: z
+    .object({
+      of: z.string().describe("The run whose replies it grades again"),
+      endpoints: z.record(z.string(), z.string()),
+      unfollowed: z
+        .int()
+        .describe("Episodes that went differently. They are abandoned, and in the mean as 0"),
+      asked: z.int().describe("Outside calls that were answered afresh"),
+      error: z.string().optional().describe("What it is waiting for, or why it stopped"),
+    })
+    .optional(),
   normalizer: z.object({ mean: z.number(), std: z.number(), n_episodes: z.int(), window_size: z.int() }),
   metrics: Fields,
 });
@@ -128,6 +151,7 @@ export const RunEpisode = z.object({
   cut_off: z.int().nullable().describe("Turns that met the token limit; null if none gave a `finish_reason`"),
   context_overflow: z.boolean(),
   ...UsageTotals.shape,
+  unfollowed: Unfollowed.optional().describe("In a regrade: where and why the replies no longer fitted"),
   facts: z.unknown().optional(),
   ended_at: z.string(),
 });
@@ -166,6 +190,7 @@ export const Leaderboard = z.object({
             .describe("The best and worst rank that the intervals allow"),
           ranked_score: z.number().describe("The mean score with failed episodes as 0"),
           usage: Usage.nullable().describe("Only if an admin key gave it, for every turn"),
+          regrade_of: z.string().optional(),
           claimed_usage: Usage.nullable().describe("What an agent key says that it used; nobody has checked"),
         }),
       ),
@@ -174,6 +199,8 @@ export const Leaderboard = z.object({
 });
 
 export type RunRequest = z.infer<typeof RunRequest>;
+export type RegradeRequest = z.infer<typeof RegradeRequest>;
+export type Unfollowed = z.infer<typeof Unfollowed>;
 export type Figures = z.infer<typeof Figures>;
 export type Level50 = z.infer<typeof Level50>;
 export type ReplyFigures = z.infer<typeof ReplyFigures>;

@@ -5,6 +5,7 @@ import {
   Deleted,
   Leaderboard,
   PendingRunEpisode,
+  RegradeRequest,
   RunEpisode,
   RunRequest,
   RunSummary,
@@ -14,7 +15,7 @@ import { catalogueStub } from "../../objects/catalogue/stub.ts";
 import { EpisodeFilter } from "../../objects/run/episode-list.ts";
 import { runStub } from "../../objects/run/stub.ts";
 import { compareRuns } from "../../service/compare.ts";
-import { closeRun, createRun, listRuns } from "../../service/runs.ts";
+import { closeRun, createRun, listRuns, regradeRun } from "../../service/runs.ts";
 import { JSON_LINES, route } from "../route.ts";
 import { streamLines } from "../stream-lines.ts";
 
@@ -70,6 +71,15 @@ export const runRoutes = [
     access: "admin",
     reply: RunSummary,
     handle: ({ gym, param }) => closeRun(gym, param("id")),
+  }),
+  route({
+    method: "post",
+    path: "/runs/{id}/regrade",
+    summary: "Make a new run from this one's replies, under today's graders or another judge",
+    access: "admin",
+    body: RegradeRequest,
+    reply: RunSummary,
+    handle: ({ gym, param, body, caller }) => regradeRun(gym, param("id"), body, caller),
   }),
   route({
     method: "get",

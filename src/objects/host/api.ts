@@ -147,7 +147,13 @@ export class HostApi implements EpisodeHolder, Relay {
 
   trajectory(target: Target, range: StepRange): Promise<string> {
     return this.#read(target, (cohort, concealed) =>
-      trajectoryOf(cohort, target.member, concealed, stepRecords(cohort, target.member, range)),
+      trajectoryOf(
+        cohort.header,
+        target.member,
+        lastRecord(cohort, target.member),
+        stepRecords(cohort, target.member, range),
+        concealed,
+      ),
     );
   }
 

@@ -1,13 +1,14 @@
 import pMap from "p-map";
 import { countReplies } from "../../core/reply-counts.ts";
+import type { StepRecord } from "../../core/result.ts";
 import type { Gym } from "../bindings.ts";
 import { logError } from "../log.ts";
 import { CALLS_AT_ONCE } from "../rpc.ts";
 import type { Delivery } from "../run/delivery.ts";
 import { runStub } from "../run/stub.ts";
 import { type Backoff, backOff, within } from "../waiting.ts";
-import type { Cohort } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
+import type { CohortHeader } from "./header.ts";
 import type { Address } from "./ids.ts";
 import { lastRecord, stepRecords, trajectoryOf } from "./replies.ts";
 import { memberOfOutboxKey, outboxKey } from "./row-keys.ts";
@@ -24,14 +25,17 @@ interface Parcel {
   deliveries: Delivery[];
 }
 
-function deliveryOf(cohort: Cohort, member: number): Delivery {
-  const { plan, run, reset, bank } = cohort.header;
-  const last = lastRecord(cohort, member);
+export function deliveryOf(
+  header: CohortHeader,
+  member: number,
+  last: StepRecord,
+  steps: StepRecord[],
+): Delivery {
+  const { plan, run, reset, bank } = header;
   const { step, settled, verdict } = last;
-  const steps = stepRecords(cohort, member);
   return {
     number: (run?.first_number ?? 0) + member,
-    episode_id: cohort.header.ids[member] as string,
+    episode_id: header.ids[member] as string,
     settled: settled === true,
     task_id: plan.task_id,
     level: plan.level,
@@ -42,8 +46,12 @@ function deliveryOf(cohort: Cohort, member: number): Delivery {
     tags: (reset.tags as string[] | undefined) ?? [],
     step_count: step,
     verdict,
-    replies: countReplies([cohort.header.initial, ...steps, ...(settled ? [last] : [])]),
-    trajectory: JSON.stringify(trajectoryOf(cohort, member, false, steps)),
+    replies: countReplies([header.initial, ...steps, ...(settled ? [last] : [])]),
+    // With the history, which a regrade needs to start the episode as it began.
+    trajectory: JSON.stringify({
+      ...trajectoryOf(header, member, last, steps, false),
+      history: plan.history,
+    }),
   };
 }
 
@@ -105,7 +113,12 @@ export class Outbox {
       this.#unmark([key]);
       return { chars: 0, retryAt: Infinity };
     }
-    const delivery = deliveryOf(cohort, member);
+    const delivery = deliveryOf(
+      cohort.header,
+      member,
+      lastRecord(cohort, member),
+      stepRecords(cohort, member),
+    );
     const parcel = parcels.get(runId) ?? { keys: [], deliveries: [] };
     parcels.set(runId, parcel);
     parcel.keys.push(key);

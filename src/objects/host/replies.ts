@@ -94,15 +94,15 @@ export function stepRecords(cohort: Cohort, member: number, range: StepRange = {
   return cohort.bodies(member, offset + 1, Math.min(step, offset + limit)).map((body) => JSON.parse(body));
 }
 
+/** `records` are the steps to show, and `last` the episode's latest record. */
 export function trajectoryOf(
-  cohort: Cohort,
+  header: CohortHeader,
   member: number,
-  concealed: boolean,
+  last: StepRecord,
   records: StepRecord[],
+  concealed: boolean,
 ): Trajectory {
-  const { header } = cohort;
-  const episode_id = idOf(cohort, member);
-  const last = lastRecord(cohort, member);
+  const episode_id = header.ids[member] as string;
   const spent = usageOf(records.length === last.step ? [header.initial, ...records] : []);
   const { task_id, rules, level, run_id, tags, prompt } = header.reset;
   const withCalls = (record: StepRecord): Trajectory["initial"] => ({

@@ -1,8 +1,21 @@
+import type { Backoff } from "../waiting.ts";
+
 /** What a run gives one reset: `size` consecutive episode numbers, and the number of their item. */
 export interface Deal {
   first: number;
   size: number;
   draw: number;
+}
+
+export interface RegradeProgress {
+  /** Every episode up to this number has been counted. */
+  cursor?: number;
+  /** By number, the failed tries of episodes that have yet to be counted. */
+  tries: Record<number, number>;
+  /** The outside calls that were made afresh. */
+  asked: number;
+  error?: string;
+  backoff?: Backoff;
 }
 
 /** How many episodes have begun. Kept apart from the totals, since every reset rewrites it. */
@@ -15,6 +28,7 @@ export interface RunCounters {
   closed: boolean;
   /** Deals that an outage kept from starting. They go to the next resets, so no item is lost. */
   returned?: Deal[];
+  regrade?: RegradeProgress;
 }
 
 export function nextDeal({ numbered, drawn, returned }: RunCounters, size: number): Deal {

@@ -1,7 +1,7 @@
 import type { Rules } from "../../core/environment.ts";
 import type { Seed, Verdict } from "../../core/episode.ts";
 import type { ReplyCounts } from "../../core/reply-counts.ts";
-import type { BankVersion } from "../../core/wire.ts";
+import type { BankVersion, Unfollowed } from "../../core/wire.ts";
 
 /** An ended episode on its way to its run. With no verdict, it failed through a fault of the server. */
 export interface Delivery {
@@ -19,6 +19,7 @@ export interface Delivery {
   verdict?: Verdict;
   /** Missing if the episode was lost, or its host runs release 0.1.0. */
   replies?: ReplyCounts;
+  unfollowed?: Unfollowed;
   /** JSON. */
   trajectory: string;
 }

@@ -20,6 +20,7 @@ export const EpisodeFilter = z.object({
   passed: z.stringbool().optional(),
   unreadable: z.stringbool().optional().describe("Whether a reply held no action"),
   cut_off: z.stringbool().optional().describe("Whether a reply met the token limit"),
+  unfollowed: z.stringbool().optional().describe("In a regrade, whether it could not be followed"),
   min_score: Score,
   max_score: Score,
   order: z.enum(EPISODE_ORDERS).default("asc"),
@@ -39,6 +40,7 @@ function conditionsOf(filter: EpisodeFilter): Conditions {
     "body ->> 'passed' = ?": filter.passed,
     "(coalesce(body ->> 'unreadable', 0) > 0) = ?": filter.unreadable,
     "(coalesce(body ->> 'cut_off', 0) > 0) = ?": filter.cut_off,
+    "(body -> 'unfollowed' NOTNULL) = ?": filter.unfollowed,
     [`+${SCORE} >= ?`]: filter.min_score,
     [`+${SCORE} <= ?`]: filter.max_score,
   };

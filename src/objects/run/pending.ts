@@ -48,7 +48,8 @@ export class PendingEpisodes {
   list(filter: EpisodeFilter, limit: number): PendingRunEpisode[] {
     const { tag, task_id, level, order, cursor, passed, min_score, max_score, unreadable, cut_off } = filter;
     // The run knows nothing of an episode's replies or score until it has ended.
-    if ((passed ?? min_score ?? max_score) !== undefined || unreadable || cut_off) return [];
+    if ((passed ?? min_score ?? max_score) !== undefined || unreadable || cut_off || filter.unfollowed)
+      return [];
     const [beyond, direction] = order === "desc" ? ["<", "DESC"] : [">", "ASC"];
     type Row = {
       number: number;

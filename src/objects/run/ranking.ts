@@ -30,6 +30,7 @@ export function leaderboardEntry(summary: RunSummary, { settled }: RunTotals): U
     abandoned,
     failed,
     usage: !summary.usage_claimed && summary.usage_share === 1 ? summary.usage : null,
+    regrade_of: summary.regrade?.of,
     claimed_usage: summary.usage_claimed ? summary.usage : null,
   };
 }

@@ -44,6 +44,8 @@ export interface RunSettings extends ItemSettings {
   locked?: boolean;
   /** The version that `reset.bank` meant when the run was made. */
   bank?: BankEntry;
+  /** Set if the run is made from the episodes of the run `of`, up to the number `last`. */
+  regrade?: { of: string; last: number; endpoints: Record<string, string> };
   created_at: number;
   /** The digest of the request that made the run, to tell a retry from a reused request id. */
   digest: string;
@@ -132,7 +134,7 @@ export async function settingsFor(gym: Gym, asked: RunRequest, digest: string): 
 /** What two sealed runs must share to be ranked together. */
 export function comparedSettings(
   gym: Gym,
-  { env, env_version, revision, episodes, epochs, tasks, reset }: RunSettings,
+  { env, env_version, revision, episodes, epochs, tasks, reset, regrade }: RunSettings,
 ): JsonObject {
   const { tags: _tags, prompt: _prompt, on_invalid, ...compared } = reset;
   const known = gym.environments.get(env);
@@ -141,6 +143,9 @@ export function comparedSettings(
     !known || known.defaultTask ? undefined : taskAtIndex(known, 0, reset.level as LevelOption | undefined);
   // With `epochs`, even 1, an environment's history and curriculum stay at their start.
   const epochsMatter = epochs !== 1 || known?.history || known?.statistics?.plan;
+  const otherJudges = Object.entries(regrade?.endpoints ?? {}).filter(
+    ([asked, answering]) => asked !== answering,
+  );
   return {
     env_version,
     revision,
@@ -149,5 +154,6 @@ export function comparedSettings(
     ...(tasks ? { tasks } : { task_id }),
     ...compared,
     ...(on_invalid === "score" && { on_invalid }),
+    ...(otherJudges.length > 0 && { endpoints: Object.fromEntries(otherJudges) }),
   };
 }

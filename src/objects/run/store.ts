@@ -1,11 +1,20 @@
 import type { ItemTotals } from "../../core/run-totals.ts";
-import type { RunEpisode } from "../../core/wire.ts";
+import type { PendingRunEpisode, RunEpisode } from "../../core/wire.ts";
 import { tablesIn } from "../sql.ts";
 import type { Picked } from "./admission.ts";
-import { EpisodeList } from "./episode-list.ts";
+import { type EpisodeFilter, EpisodeList } from "./episode-list.ts";
 import { PendingEpisodes } from "./pending.ts";
 import { RUN_FORMATS, TABLES } from "./schema.ts";
 import { readTrajectory, writeTrajectory } from "./trajectories.ts";
+
+const EXPORT_PAGE_CHARS = 3_000_000;
+
+type ListedEpisode = RunEpisode | PendingRunEpisode;
+
+export interface EpisodePage {
+  episodes: ListedEpisode[];
+  next_cursor: number | null;
+}
 
 /** The JSON documents in the table `sheets`. */
 type Sheet = "settings" | "counters" | "totals";
@@ -74,6 +83,25 @@ export class RunStore {
   addEpisode(episode: RunEpisode, trajectory: string): void {
     this.episodes.add(episode);
     writeTrajectory(this.#sql, episode.number, trajectory);
+  }
+
+  page(filter: EpisodeFilter, limit: number): EpisodePage {
+    const found: ListedEpisode[] =
+      filter.status === "pending"
+        ? this.pending.list(filter, limit + 1)
+        : this.episodes.page(filter, limit + 1);
+    const episodes = found.slice(0, limit);
+    return { episodes, next_cursor: found.length > limit ? (episodes.at(-1)?.number ?? null) : null };
+  }
+
+  exportPage(filter: EpisodeFilter, limit: number): { lines: string; next_cursor: number | null } {
+    const page = this.page(filter, limit);
+    let lines = "";
+    for (const episode of page.episodes) {
+      lines += `${episode.status === "pending" ? JSON.stringify(episode) : this.exportLine(episode)}\n`;
+      if (lines.length > EXPORT_PAGE_CHARS) return { lines, next_cursor: episode.number };
+    }
+    return { lines, next_cursor: page.next_cursor };
   }
 
   /** One JSON object: the episode's entry in the run's list, merged with its trajectory. */

@@ -29,6 +29,8 @@ export interface RunTotals {
   /** Of all ended episodes, and of those that are in the mean. */
   replies?: ReplyCounts;
   scoredReplies?: ReplyCounts;
+  /** In a regrade, the abandoned episodes that could not be followed. They are in the mean, as 0. */
+  unfollowed?: number;
   window: Recent[];
   tally?: unknown;
   history?: unknown;
@@ -83,7 +85,8 @@ export function countEpisode(
   item: ItemTotals,
   delivery: Delivery,
 ): RunEpisode {
-  const { number, episode_id, task_id, level, item_id, seed, tags, step_count, replies } = delivery;
+  const { number, episode_id, task_id, level, item_id, seed, tags, step_count, replies, unfollowed } =
+    delivery;
   // Left out of the mean, overflows would flatter a model that talks until its context is full.
   const abandoned = delivery.settled && !replies?.context_overflows;
   const verdict = countedVerdict(delivery, sealed);
@@ -107,13 +110,15 @@ export function countEpisode(
     return: verdict?.return ?? null,
     normalized_return: null,
     ...listedReplies(replies),
+    unfollowed,
     facts: verdict?.facts,
     ended_at: new Date(now).toISOString(),
   };
   if (!verdict || task_id === null) return listed;
   runTotals.settled.score += verdict.score;
   runTotals.settled.return += verdict.return;
-  if (abandoned && !sealed) return listed;
+  if (unfollowed) runTotals.unfollowed = (runTotals.unfollowed ?? 0) + 1;
+  else if (abandoned && !sealed) return listed;
   if (replies) runTotals.scoredReplies = addReplyCounts(runTotals.scoredReplies, replies);
 
   const { score, passed } = verdict;
@@ -153,7 +158,8 @@ export function summaryOf(
   const { finished, abandoned, failed, settled } = runTotals;
   const pending = pendingCount(counters, runTotals);
   const figures = reportTotals(runTotals.totals);
-  const ended = counters.closed ? (pending > 0 ? "closing" : "closed") : "open";
+  const unended = counters.regrade ? "open" : "closing";
+  const ended = counters.closed ? (pending > 0 ? unended : "closed") : "open";
   return {
     run_id,
     env,
@@ -181,6 +187,13 @@ export function summaryOf(
     with_abandoned: {
       mean_score: meanOf({ count: finished + abandoned, sum: settled.score }),
       mean_return: meanOf({ count: finished + abandoned, sum: settled.return }),
+    },
+    regrade: settings.regrade && {
+      of: settings.regrade.of,
+      endpoints: settings.regrade.endpoints,
+      unfollowed: runTotals.unfollowed ?? 0,
+      asked: counters.regrade?.asked ?? 0,
+      error: counters.regrade?.error,
     },
     normalizer: describeWindow(runTotals.window),
     metrics: runTotals.metrics,

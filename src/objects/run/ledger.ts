@@ -1,0 +1,137 @@
+import type { Environment } from "../../core/environment.ts";
+import { environmentOf, type Gym } from "../bindings.ts";
+import { toGymError } from "../failures.ts";
+import type { RunCounters } from "./counters.ts";
+import { type Delivery, lostDelivery, withoutFacts } from "./delivery.ts";
+import { unknownRun } from "./ids.ts";
+import { RUN_FORMATS } from "./schema.ts";
+import type { RunSettings } from "./settings.ts";
+import { RunStore } from "./store.ts";
+import { countEpisode, emptyRunTotals, loggingFaults, pendingCount, type RunTotals } from "./totals.ts";
+
+interface RunState {
+  settings: RunSettings;
+  counters: RunCounters;
+  runTotals: RunTotals;
+}
+
+/** A run's state, in memory and in storage alike. It counts each episode once. */
+export class RunLedger {
+  readonly store: RunStore;
+  readonly #gym: Gym;
+  readonly #id: string;
+  readonly #storage: DurableObjectStorage;
+  #cached: RunState | undefined;
+
+  constructor(gym: Gym, id: string, storage: DurableObjectStorage) {
+    this.#gym = gym;
+    this.#id = id;
+    this.#storage = storage;
+    this.store = new RunStore(storage.sql);
+  }
+
+  find(): RunState | undefined {
+    const store = this.store;
+    if (!this.#cached && store.exists()) {
+      this.change(() => store.upgrade());
+      this.#cached = {
+        settings: store.read("settings"),
+        counters: store.read("counters"),
+        runTotals: store.read("totals"),
+      };
+    }
+    return this.#cached;
+  }
+
+  open(): RunState {
+    const state = this.find();
+    if (!state) throw unknownRun();
+    return state;
+  }
+
+  /** All or nothing, in storage and in memory. */
+  change<T>(work: () => T): T {
+    try {
+      return this.#storage.transactionSync(work);
+    } catch (error) {
+      this.#cached = undefined;
+      throw error;
+    }
+  }
+
+  /** Call it only if `find` gives nothing. */
+  create(settings: RunSettings, counters: RunCounters): void {
+    this.change(() => {
+      this.store.create();
+      this.store.write("settings", { ...settings, format: RUN_FORMATS.current });
+      this.store.write("counters", counters);
+      this.store.write("totals", emptyRunTotals(environmentOf(this.#gym, settings.env)));
+    });
+  }
+
+  changeCounters(changes: Partial<RunCounters>): void {
+    this.change(() => this.store.write("counters", Object.assign(this.open().counters, changes)));
+  }
+
+  get pending(): number {
+    const { counters, runTotals } = this.open();
+    return pendingCount(counters, runTotals);
+  }
+
+  #currentEnvironment({ env, env_version }: RunSettings): Environment | undefined {
+    const current = this.#gym.environments.get(env);
+    return current?.version === env_version ? current : undefined;
+  }
+
+  /** Counts the episodes that have not been counted before, all or none. */
+  #countAll(deliveries: Delivery[]): void {
+    const { settings, runTotals } = this.open();
+    const env = this.#currentEnvironment(settings);
+    this.change(() => {
+      const fresh = deliveries.filter(({ number, episode_id }) =>
+        // A regrade admits nothing, so it has no pending rows.
+        settings.regrade ? !this.store.episodes.get(number) : this.store.pending.take(number, episode_id),
+      );
+      if (fresh.length === 0) return;
+      runTotals.mixed_revisions ||= env !== undefined && env.revision !== settings.revision;
+      for (const delivery of fresh) {
+        const itemKey = JSON.stringify([delivery.item_id, delivery.bank]);
+        const item = this.store.item(itemKey);
+        this.store.addEpisode(
+          countEpisode(env, settings.sealed, runTotals, item, delivery),
+          delivery.trajectory,
+        );
+        if (Object.keys(item).length > 0) this.store.saveItem(itemKey, item);
+      }
+      loggingFaults(() => {
+        runTotals.metrics = env?.statistics?.report(runTotals.tally) ?? runTotals.metrics;
+      });
+      this.store.write("totals", runTotals);
+    });
+  }
+
+  /** False if they cannot be stored as they are. An outage throws, so that the host sends them again. */
+  #tryToCount(deliveries: Delivery[]): boolean {
+    try {
+      this.#countAll(deliveries);
+      return true;
+    } catch (error) {
+      const failure = toGymError(error, { run_id: this.#id });
+      if (failure.code === "fault") return false;
+      throw failure;
+    }
+  }
+
+  count(deliveries: Delivery[]): void {
+    // One episode that cannot be stored must not keep out the others, nor be sent again for ever.
+    for (const delivery of this.#tryToCount(deliveries) ? [] : deliveries) {
+      if (!this.#tryToCount([delivery]) && !this.#tryToCount([withoutFacts(delivery)]))
+        this.#countAll([lostDelivery(delivery)]);
+    }
+  }
+
+  async erase(): Promise<void> {
+    this.#cached = undefined;
+    await this.#storage.deleteAll();
+  }
+}

@@ -83,6 +83,8 @@ const TABLE = {
     "GET /runs",
     "DELETE /runs/{id}",
     "POST /runs/{id}/close",
+    "POST /runs/{id}/regrade",
+    "GET /compare",
     "GET /runs/{id}/episodes",
     "GET /runs/{id}/episodes/{number}",
     "GET /runs/{id}/export",
@@ -105,7 +107,7 @@ async function subjectOf(route) {
     const request = { policy: "random", suite: [{ env: "counter", episodes: 1 }], concurrency: 1 };
     return (await server.post("/evaluations", request)).evaluation_id;
   }
-  if (!route.includes("/runs/")) {
+  if (!route.includes("/runs/") && route !== "GET /compare") {
     const { group_id, results } = await server.post("/envs/counter/groups", {
       size: 1,
       reset: { rules: "reference" },
@@ -148,7 +150,7 @@ describe("the table of keys", () => {
       }
       const sent =
         typeof body === "string" ? body : { episode_id: /step|grade/.test(path) ? id : undefined, ...body };
-      const query = path.endsWith("/state") ? `?episode_id=${id}` : "";
+      const query = { state: `?episode_id=${id}`, compare: `?a=${id}&b=${id}` }[path.split("/").at(-1)] ?? "";
       const headers = { "x-session-id": route, "x-deployment": "counter" };
       if (/\/(ping|prompt|task_tools|call)$/.test(path))
         await server.request("POST", "/create", { task_spec: {} }, { key, headers });

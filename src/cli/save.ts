@@ -10,6 +10,9 @@ export async function save(parts: AsyncIterable<string> | string[], file: string
   try {
     await pipeline(parts, createWriteStream(partial));
     await rename(partial, file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    throw new Error(`${file} cannot be written, because its folder does not exist`);
   } finally {
     await rm(partial, { force: true });
   }

@@ -14,7 +14,7 @@ export interface ComparedRun {
 }
 
 /** All that may change a score, but for the model. Unequal seeds show as items that are not paired. */
-function settingsOf({ reset, sealed, system, sampling, regrade }: RunSummary): Map<string, unknown> {
+function settingsOf({ reset, sealed, system, sampling, tasks, regrade }: RunSummary): Map<string, unknown> {
   const { seed: _seed, tags: _tags, ...options }: JsonObject = { ...RESET_DEFAULTS, ...reset };
   return new Map([
     ...Object.entries(options),
@@ -24,6 +24,7 @@ function settingsOf({ reset, sealed, system, sampling, regrade }: RunSummary): M
       value,
     ]),
     ["sealed", sealed],
+    ["tasks", tasks],
     ["the system message", system],
   ]);
 }

@@ -149,7 +149,7 @@ describe("the table of keys", () => {
         );
       }
       const sent =
-        typeof body === "string" ? body : { episode_id: /step|grade/.test(path) ? id : undefined, ...body };
+        typeof body === "string" ? body : { episode_id: /step|\/grade/.test(path) ? id : undefined, ...body };
       const query = { state: `?episode_id=${id}`, compare: `?a=${id}&b=${id}` }[path.split("/").at(-1)] ?? "";
       const headers = { "x-session-id": route, "x-deployment": "counter" };
       if (/\/(ping|prompt|task_tools|call)$/.test(path))

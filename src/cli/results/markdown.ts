@@ -3,7 +3,7 @@ import { comparisonsTable, type Report } from "./report.ts";
 import { overviewTable } from "./tables.ts";
 
 /** All that could begin markup, a link or a formula. An underscore inside a word cannot. */
-const MARKUP = /[\\`*[\]|~$@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\S)|(?<=www)\./giu;
+const MARKUP = /[\\`*[\]|~$@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 const INTERVAL = /^\[-?[\d.]+, -?[\d.]+\]$/;
 

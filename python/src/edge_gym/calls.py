@@ -199,10 +199,11 @@ def create_run(
     episodes: int | None = None,
     reset: Mapping[str, Any] | None = None,
     request_id: str | None = None,
+    **settings: Any,
 ) -> Call[wire.RunSummary]:
-    """Make a run. `reset` holds defaults for its episodes."""
-    body = _keyed(request_id, env=env, name=name, model=model, sealed=sealed, episodes=episodes, reset=reset)
-    return Call("POST", "/runs", body)
+    """Make a run. `reset` holds defaults for its episodes. The route's other settings go as given."""
+    settings.update(env=env, name=name, model=model, sealed=sealed, episodes=episodes, reset=reset)
+    return Call("POST", "/runs", _keyed(request_id, **settings))
 
 
 def run(run_id: str) -> Call[wire.RunSummary]:
@@ -228,6 +229,41 @@ def export_run(run_id: str, /, **filters: Any) -> Call[list[Fields]]:
 def delete_run(run_id: str) -> Call[None]:
     """Delete a run and its copies of its episodes."""
     return Call("DELETE", _path("runs", run_id), read=_nothing)
+
+
+def compare(a: str, b: str) -> Call[wire.Comparison]:
+    """How run `b` differs from run `a`, paired by item."""
+    return Call("GET", "/compare", query={"a": a, "b": b})
+
+
+def create_evaluation(*, request_id: str | None = None, **settings: Any) -> Call[wire.Evaluation]:
+    """Have the server play a `model` or `policy` through a `suite`. It returns at once."""
+    return Call("POST", "/evaluations", _keyed(request_id, **settings))
+
+
+def evaluations(*, cursor: int | None = None, limit: int | None = None) -> Call[wire.EvaluationPage]:
+    """A page of the evaluations, newest first."""
+    return Call("GET", "/evaluations", query=_given(cursor=cursor, limit=limit))
+
+
+def evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
+    """An evaluation's status, cost and runs."""
+    return Call("GET", _path("evaluations", evaluation_id))
+
+
+def resume_evaluation(evaluation_id: str, /, **changes: Any) -> Call[wire.Evaluation]:
+    """Go on with a paused evaluation, with a new `budget` if one is given."""
+    return Call("POST", _path("evaluations", evaluation_id, "resume"), _json(changes))
+
+
+def cancel_evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
+    """Stop an evaluation for good."""
+    return Call("POST", _path("evaluations", evaluation_id, "cancel"))
+
+
+def delete_evaluation(evaluation_id: str) -> Call[None]:
+    """Delete an evaluation and its runs."""
+    return Call("DELETE", _path("evaluations", evaluation_id), read=_nothing)
 
 
 def upload_bank(env: str, name: str, items: Iterable[Mapping[str, Any]]) -> Call[wire.Bank]:

@@ -86,6 +86,7 @@ Rollout = TypedDict(
         "done": bool,
         "unused_actions": int,
         "advantage": float,
+        "step_credit": list[float],
     },
 )
 
@@ -100,6 +101,7 @@ class EnvironmentInfo(TypedDict):
     name: str
     description: str
     version: int
+    revision: int
     url: str
     tasks: list[Fields]
     policies: list[str]
@@ -178,3 +180,43 @@ class RunSummary(Figures):
     curve: list[Fields]
     normalizer: Fields
     metrics: Fields
+
+
+class PairedFigures(TypedDict):
+    pairs: int
+    mean_a: float | None
+    mean_b: float | None
+    difference: float | None
+    ci95: list[float] | None
+    p_value: float | None
+    wins: int
+    losses: int
+    ties: int
+
+
+class Comparison(PairedFigures):
+    by_task: dict[str, PairedFigures]
+    warnings: list[str]
+    flipped: list[Fields]
+
+
+class Evaluation(TypedDict):
+    evaluation_id: str
+    status: Literal["running", "paused", "complete", "cancelled"]
+    reason: NotRequired[str]
+    name: str | None
+    model: str | None
+    policy: str | None
+    created_at: str
+    suite: list[Fields]
+    budget: Fields
+    progress: Fields
+    usage: Fields
+    warnings: list[str]
+    errors: list[Fields]
+    runs: list[RunSummary]
+
+
+class EvaluationPage(TypedDict):
+    evaluations: list[Evaluation]
+    next_cursor: int | None

@@ -1,4 +1,4 @@
-"""Grades the pairs on standard input with math-verify, and prints its verdicts and the CPU time that they took."""
+"""Grades the pairs on standard input with math-verify, and prints its verdicts and their CPU time."""
 
 import json
 import sys
@@ -17,4 +17,7 @@ pairs = json.load(sys.stdin)
 is_right({"truth": r"\frac{x}{2}", "reply": "0.5x"})
 start = time.process_time()
 verdicts = [is_right(pair) for pair in pairs]
-json.dump({"version": version("math-verify"), "verdicts": verdicts, "seconds": time.process_time() - start}, sys.stdout)
+json.dump(
+    {"version": version("math-verify"), "verdicts": verdicts, "seconds": time.process_time() - start},
+    sys.stdout,
+)

@@ -1,5 +1,6 @@
 """Real servers for the tests, started as a user starts them: `npm start`, which is `wrangler dev`."""
 
+import json
 import os
 import signal
 import socket
@@ -11,6 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 from relay import Relay
+from scripts import scripted_model
 
 from edge_gym import Client
 
@@ -25,12 +27,13 @@ def free_port():
 
 
 class Server:
-    def __init__(self, folder, admin_key=None, agent_key=None):
+    def __init__(self, folder, judge_url, admin_key=None, agent_key=None):
         self.admin_key = admin_key
         self.agent_key = agent_key
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._folder = folder
+        self._endpoints = {"judge": {"base_url": judge_url, "model": "scripted"}}
 
     def env_url(self, env, key=None):
         """An OpenEnv base URL. A stock client's key travels in it."""
@@ -46,6 +49,8 @@ class Server:
             f"ADMIN_KEYS:{self.admin_key or ''}",
             "--var",
             f"AGENT_KEYS:{self.agent_key or ''}",
+            "--var",
+            f"ENDPOINTS:{json.dumps(self._endpoints)}",
         ]
         log = self._folder / "log"
         with log.open("ab") as output:
@@ -81,15 +86,24 @@ def running(server):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """A server with no keys, on which every caller is an admin."""
-    yield from running(Server(tmp_path_factory.mktemp("keyless")))
+def judge_url():
+    """A judge that finds every answer wrong, for the environment that asks one."""
+    with scripted_model([{"role": "assistant", "content": "incorrect"}]) as judge:
+        yield judge.url
 
 
 @pytest.fixture(scope="session")
-def keyed_server(tmp_path_factory):
+def server(tmp_path_factory, judge_url):
+    """A server with no keys, on which every caller is an admin."""
+    yield from running(Server(tmp_path_factory.mktemp("keyless"), judge_url))
+
+
+@pytest.fixture(scope="session")
+def keyed_server(tmp_path_factory, judge_url):
     """A server that wants its `admin_key` or its `agent_key`."""
-    yield from running(Server(tmp_path_factory.mktemp("keyed"), "test-admin-key", "test-agent-key"))
+    yield from running(
+        Server(tmp_path_factory.mktemp("keyed"), judge_url, "test-admin-key", "test-agent-key")
+    )
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from pathlib import Path
 import inspect_ai
 import pytest
 from inspect_ai.log import read_eval_log
-from inspect_ai.model import get_model
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
 from scripts import as_text, oracle_play, scripted_model
 
 from edge_gym import Client
@@ -19,10 +19,13 @@ MODEL = "openai-api/scripted/model"
 SURE_OF_FOUR = {"role": "assistant", "content": "<answer>4</answer><confidence>100</confidence>"}
 
 
-@pytest.fixture
-def evaluate(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def _own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
 
+
+@pytest.fixture
+def evaluate(tmp_path):
     def run(task, messages, **settings):
         with scripted_model(messages) as model:
             player = get_model(MODEL, base_url=model.url, api_key="none", memoize=False)
@@ -69,6 +72,18 @@ def test_a_limit_settles_the_episode_and_broken_arguments_are_scored(server, cli
     assert means(log)["return"] == pytest.approx(episode["grade"]["return"])
 
 
+def test_a_full_context_ends_the_episode_and_is_no_action(server, client, tmp_path):
+    run_id = client.create_run(ENV, episodes=1)["run_id"]
+    refusal = ModelOutput.from_content("mockllm", "The context is full", stop_reason="model_length")
+    refusal.usage = ModelUsage()
+    model = get_model("mockllm/model", custom_outputs=[refusal])
+    inspect_ai.eval(
+        gym_task(ENV, run_id=run_id, url=server.url), model=model, log_dir=str(tmp_path), display="none"
+    )
+    summary = client.close_run(run_id)
+    assert (summary["finished"], summary["context_overflows"], summary["mean_turns"]) == (1, 1, 0)
+
+
 def test_a_fault_is_an_error_and_no_score(relay, evaluate):
     task = gym_task("calibration", episodes=1, url=relay.url)
     relay.faults = [None, (500, {}, b'{"code": "fault", "detail": "The grader broke"}')]
@@ -104,4 +119,5 @@ def test_a_bank_and_a_sealed_run_from_the_command_line(keyed_server, evaluate, m
         subprocess.run([*command, "--model", MODEL, "--model-base-url", model.url], cwd=tmp_path, check=True)
         [written] = (tmp_path / "logs").glob("*.json")
         assert means(read_eval_log(written))["score"] == admin.close_run(run_id)["mean_score"] == 0.5
+        assert admin.run(run_id)["usage"]["output_tokens"] == 2
         assert keyed_server.agent_key not in written.read_text()

@@ -27,7 +27,7 @@ def test_the_tool_client_plays_every_environment(server, client, env_ids):
 
 def test_tools_as_step_actions_carry_the_reward(server, client):
     with MCPToolClient(base_url=server.env_url("bug-triage")).sync() as stock:
-        act, _observe = stock.step(ListToolsAction()).observation.tools
+        _triage, act, _observe = stock.step(ListToolsAction()).observation.tools
         assert "priority" in act.input_schema["properties"]
         episode = stock.reset(seed=3).metadata["episode_id"]
 

@@ -62,11 +62,13 @@ def test_a_session_earns_the_oracles_return_over_many_steps(connect, admin):
     assert (outputs[-1].metadata["level"], outputs[-1].metadata["score"]) == (3, pytest.approx(1))
 
 
-def test_a_result_of_many_pieces_arrives_whole(connect):
-    summary = f"a{' ' * 9000}{'é🙂 ' * 1000}z"
+def test_a_result_of_many_pieces_arrives_whole(connect, admin):
+    summary = f"a{'é🙂 ' * 900}{' ' * 300}z"
     with connect(ENV).session(split="train", index=0) as session:
         output = session.call_tool("complete_task", {"summary": summary})
-    assert summary in json.dumps(output.metadata["read"], ensure_ascii=False)
+    [step] = admin.trajectory(output.metadata["episode_id"])["steps"]
+    assert output.metadata["read"] == step["metadata"]["read"]
+    assert len(json.dumps(output.metadata["read"])) > 4096
 
 
 def test_a_bank_needs_an_admin_key_or_a_run(connect, admin, keyed_server):

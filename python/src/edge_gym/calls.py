@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 from urllib.parse import quote
 from uuid import uuid4
 
@@ -112,10 +112,27 @@ def reset_after(env: str, previous: str | None, /, **options: Any) -> Call[wire.
 
 
 def step(
-    env: str, episode_id: str, action: Action, *, request_id: str | None = None, at_step: int | None = None
+    env: str,
+    episode_id: str,
+    action: Action,
+    *,
+    request_id: str | None = None,
+    at_step: int | None = None,
+    usage: Mapping[str, Any] | None = None,
+    finish_reason: str | None = None,
 ) -> Call[wire.Result]:
-    """Take one action, exactly once however often it has to be sent. With `at_step`, only at that step."""
-    body = _keyed(request_id, episode_id=episode_id, action=_action(action), at_step=at_step)
+    """Take one action, exactly once however often it has to be sent. With `at_step`, only at that step.
+
+    A player may report the reply's `usage` and `finish_reason`.
+    """
+    body = _keyed(
+        request_id,
+        episode_id=episode_id,
+        action=_action(action),
+        at_step=at_step,
+        usage=usage,
+        finish_reason=finish_reason,
+    )
     return Call("POST", _path("envs", env, "step"), body)
 
 
@@ -129,9 +146,9 @@ def grade(env: str, episode_id: str) -> Call[wire.Grade]:
     return Call("POST", _path("envs", env, "grade"), _json({"episode_id": episode_id}))
 
 
-def settle(episode_id: str) -> Call[wire.Grade]:
+def settle(episode_id: str, *, reason: Literal["context_overflow"] | None = None) -> Call[wire.Grade]:
     """Grade an episode, first ending it as if its steps had run out if it is unfinished."""
-    return Call("POST", _path("episodes", episode_id, "settle"))
+    return Call("POST", _path("episodes", episode_id, "settle"), _json(_given(reason=reason)))
 
 
 def suggest(episode_id: str, policy: str, *, tools: bool = False) -> Call[Fields]:

@@ -87,6 +87,7 @@ Rollout = TypedDict(
         "unused_actions": int,
         "advantage": float,
         "step_credit": list[float],
+        "step_advantages": list[float],
     },
 )
 
@@ -158,10 +159,17 @@ class RunSummary(Figures):
     run_id: str
     env: str
     env_version: int
+    revision: int
+    mixed_revisions: bool
     name: str | None
     model: str | None
+    system: str | None
+    sampling: Fields | None
     sealed: bool
+    locked: bool
     episodes: int | None
+    epochs: int
+    tasks: list[str] | None
     reset: Fields
     created_at: str
     status: Literal["open", "closing", "closed", "complete"]
@@ -171,6 +179,16 @@ class RunSummary(Figures):
     failed: int
     with_abandoned: Fields
     pass_at_k: dict[str, float]
+    pass_hat_k: dict[str, float]
+    usage: Fields | None
+    judge_usage: Fields | None
+    usage_claimed: bool
+    usage_share: float | None
+    mean_turns: float | None
+    unreadable_share: float | None
+    cut_off_share: float | None
+    context_overflows: int
+    reward_breakdown: dict[str, float] | None
     by_task: dict[str, Figures]
     by_level: dict[str, Figures]
     level_50: Level50 | None

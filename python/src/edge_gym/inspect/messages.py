@@ -8,6 +8,7 @@ from inspect_ai.model import (
     ChatMessageTool,
     ChatMessageUser,
     ContentReasoning,
+    ModelOutput,
 )
 from inspect_ai.tool import ToolCall, ToolInfo
 
@@ -32,6 +33,20 @@ def action_of(reply: ChatMessageAssistant) -> Fields:
     if reply.tool_calls:
         message["tool_calls"] = [_sent_call(call) for call in reply.tool_calls]
     return {"message": message}
+
+
+def report_of(output: ModelOutput) -> Fields:
+    """What a run counts of a reply. Inspect leaves cached tokens out of `input_tokens`."""
+    report: Fields = {"finish_reason": "length" if output.stop_reason == "max_tokens" else output.stop_reason}
+    if usage := output.usage:
+        cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
+        report["usage"] = {
+            "input_tokens": usage.input_tokens + cached,
+            "output_tokens": usage.output_tokens,
+            "reasoning_tokens": usage.reasoning_tokens,
+            "usd": usage.total_cost,
+        }
+    return report
 
 
 def messages_in(result: Result, calls: list[ToolCall] | None = None) -> list[ChatMessage]:

@@ -14,7 +14,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from edge_gym.client import Client
 from edge_gym.errors import GymError
-from edge_gym.inspect.messages import action_of, messages_in, tools_in
+from edge_gym.inspect.messages import action_of, messages_in, report_of, tools_in
 from edge_gym.wire import Fields
 
 GENERATED_EPISODES = 100
@@ -46,11 +46,14 @@ def _player(client: Client, env: str, tools: bool) -> Solver:
             state.output = await get_model().generate(state.messages, tools=offered)
             # The text of such an output is the provider's error, and no reply.
             if state.output.stop_reason == "model_length":
+                await _in_thread(client.settle, episode_id, reason="context_overflow")
                 break
             reply = state.output.message
             state.messages.append(reply)
             try:
-                result = await _in_thread(client.step, env, episode_id, action_of(reply))
+                result = await _in_thread(
+                    client.step, env, episode_id, action_of(reply), **report_of(state.output)
+                )
             except GymError as error:
                 # An oversized reply is the model's failure. As an error it would be left out of the mean.
                 if error.code != "too_large":

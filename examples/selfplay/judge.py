@@ -1,8 +1,9 @@
-"""The generator's reward, with the frozen answerer as the judge of hardness."""
+"""Both roles' rewards. The frozen answerer judges how hard the generator's questions are."""
 
 import json
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import httpx
@@ -10,57 +11,51 @@ import httpx
 from edge_gym import Client
 
 ENV = "osint-proposer"
+JUDGE_TRIES = 4
 JUDGE_TOKENS = 128
-JUDGE_TIMEOUT_S = 600
-LONGEST_ANSWER = 1000
+JUDGE_CONCURRENCY = 32
+TIMEOUT_S = 3600
 
 
-def ask_judge(question: str) -> str:
+def ask_judge(prompt: str) -> list[str]:
     key = os.environ.get("SELFPLAY_JUDGE_API_KEY")
-    prompt = os.environ["SELFPLAY_JUDGE_PROMPT"].replace("{question}", question)
     response = httpx.post(
         f"{os.environ['SELFPLAY_JUDGE_BASE_URL']}/chat/completions",
         headers={"Authorization": f"Bearer {key}"} if key else {},
         json={
             "model": os.environ["SELFPLAY_JUDGE_MODEL"],
             "messages": [{"role": "user", "content": prompt}],
-            "temperature": 0,
+            "n": JUDGE_TRIES,
             "max_tokens": JUDGE_TOKENS,
         },
-        timeout=JUDGE_TIMEOUT_S,
+        timeout=TIMEOUT_S,
     )
     # A judge that is down has not missed the answer, so its failure must not pay the generator.
-    return response.raise_for_status().json()["choices"][0]["message"]["content"] or ""
+    body = response.raise_for_status().json()
+    if len(body.get("choices", [])) != JUDGE_TRIES:
+        raise RuntimeError(f"The judge did not give {JUDGE_TRIES} replies: {body}")
+    return [choice["message"]["content"] or "" for choice in body["choices"]]
 
 
-class JudgedReward:
-    """Scores a batch twice: to learn which tasks are valid, and then with the judge's answers to those."""
+def play(client: Client, resets: Sequence[str], actions: Sequence[dict[str, Any]]) -> list[Any]:
+    batch: list[Any] = [
+        {"reset": json.loads(reset), "actions": [action]}
+        for reset, action in zip(resets, actions, strict=True)
+    ]
+    return client.rollouts(ENV, batch)["rollouts"]
 
-    def __init__(self, client: Client) -> None:
-        self.__name__ = ENV
-        self._client = client
 
-    def _play(self, batch: list[Any]) -> list[Any]:
-        return self._client.rollouts(ENV, batch)["rollouts"]
-
-    def _judge(self, reset: dict[str, Any], validation: dict[str, Any]) -> str:
-        """The answer in the judge's reply, as the task `answer` reads it."""
-        item = {
-            "world": reset["item"]["world"],
-            "question": validation["replayed_question"],
-            "answer": validation["replayed_answer"],
-            "supporting_edges": validation["replayed_edges"],
-        }
-        [played] = self._play([{"reset": {"item": item}, "actions": [{"text": ask_judge(item["question"])}]}])
-        return played["steps"][0]["observation"]["given_answer"][:LONGEST_ANSWER]
-
-    def __call__(self, completions: Sequence[Any], reset: Sequence[str], **_columns: object) -> list[float]:
-        batch: list[Any] = [
-            {"reset": json.loads(column), "actions": [{"text": completion}]}
-            for column, completion in zip(reset, completions, strict=True)
-        ]
-        for request, played in zip(batch, self._play(batch), strict=True):
-            validation = played["steps"][0]["observation"]["validation"]
-            if validation["is_valid"]:
-                request["actions"][0]["judge_answer"] = self._judge(request["reset"], validation)
-        return [float(played["return"]) for played in self._play(batch)]
+def score(client: Client, resets: Sequence[str], texts: Sequence[str]) -> tuple[list[Any], int]:
+    """The rollouts, and the count of questions put to the judge: the distinct valid proposals."""
+    actions: list[dict[str, Any]] = [{"text": text} for text in texts]
+    played = play(client, resets, actions)
+    prompts = [rollout["steps"][0]["metadata"].get("judge_prompt") for rollout in played]
+    asked = list(dict.fromkeys(filter(None, prompts)))
+    if not asked:
+        return played, 0
+    with ThreadPoolExecutor(JUDGE_CONCURRENCY) as pool:
+        replies = dict(zip(asked, pool.map(ask_judge, asked), strict=True))
+    for action, prompt in zip(actions, prompts, strict=True):
+        if prompt:
+            action["judge_replies"] = replies[prompt]
+    return play(client, resets, actions), len(asked)

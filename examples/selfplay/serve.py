@@ -2,93 +2,136 @@
 
 import argparse
 import json
+import time
+from concurrent.futures import Future, wait
 from functools import lru_cache
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from policy import Policy, Request
 
 ROUTE = "/v1/chat/completions"
 DEFAULT_MAX_TOKENS = 256
+MOST_REPLIES = 64
+BATCH = 32
+GATHER_S = 0.5
+KEEP_ALIVE_S = 20
+
+# A name and the time of saving, since a repeated phase saves new weights under the same name.
+Checkpoint = tuple[str, float]
+Job = tuple[Checkpoint, Request, Future[dict[str, Any]]]
 
 
 @lru_cache(maxsize=2)
-def load(name: str, _saved_at: float) -> tuple[Any, Any]:
-    """The time is part of the cache's key, since a repeated phase saves new weights under the same name."""
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32).to(device)
-    return model, AutoTokenizer.from_pretrained(name)
+def load(checkpoint: Checkpoint) -> Policy:
+    return Policy(checkpoint[0])
 
 
-def complete(model: Any, tokenizer: Any, request: dict[str, Any]) -> dict[str, Any]:
-    prompt = tokenizer.apply_chat_template(
-        request["messages"], add_generation_prompt=True, return_tensors="pt", return_dict=True
-    ).to(model.device)
-    limit = request.get("max_tokens") or DEFAULT_MAX_TOKENS
-    temperature = request.get("temperature", 1.0)
-    sampling = {"temperature": temperature, "top_p": request.get("top_p", 1.0), "top_k": 0}
-    if request.get("seed") is not None:
-        torch.manual_seed(request["seed"])
-    output = model.generate(
-        **prompt, max_new_tokens=limit, do_sample=temperature > 0, **(sampling if temperature > 0 else {})
+def request_of(body: dict[str, Any]) -> Request:
+    request = Request(
+        [{"role": message["role"], "content": "" + message["content"]} for message in body["messages"]],
+        max_tokens=int(body.get("max_tokens") or DEFAULT_MAX_TOKENS),
+        n=int(body.get("n", 1)),
+        temperature=float(body.get("temperature", 1)),
+        top_p=float(body.get("top_p", 1)),
+        generator=None if body.get("seed") is None else torch.Generator().manual_seed(int(body["seed"])),
     )
-    prompt_tokens = prompt["input_ids"].shape[1]
-    reply = output[0, prompt_tokens:]
-    message = {"role": "assistant", "content": tokenizer.decode(reply, skip_special_tokens=True)}
-    finish_reason = "stop" if reply[-1] == tokenizer.eos_token_id or len(reply) < limit else "length"
-    return {
-        "object": "chat.completion",
-        "model": request["model"],
-        "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
-        "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": len(reply)},
-    }
+    if not (request.messages and 1 <= request.n <= MOST_REPLIES and request.temperature >= 0):
+        raise ValueError(f"it needs a message, an n of 1 to {MOST_REPLIES} and a temperature of 0 or more")
+    return request
 
 
-class Server(HTTPServer):
-    request_queue_size = 64
+def complete(checkpoint: Checkpoint, jobs: list[Job]) -> None:
+    policy = load(checkpoint)
+    for (_, request, future), replies in zip(jobs, policy.sample([job[1] for job in jobs]), strict=True):
+        choices = [
+            {
+                "index": index,
+                "message": {"role": "assistant", "content": policy.text(reply)},
+                "finish_reason": "stop" if reply[-1] == policy.end else "length",
+            }
+            for index, reply in enumerate(replies)
+        ]
+        prompt_tokens = len(policy.prompt_tokens(request.messages))
+        usage = {"prompt_tokens": prompt_tokens, "completion_tokens": sum(map(len, replies))}
+        future.set_result(
+            {"object": "chat.completion", "model": checkpoint[0], "choices": choices, "usage": usage}
+        )
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 256
 
     def __init__(self, port: int, models: list[str], checkpoints: Path) -> None:
         super().__init__(("127.0.0.1", port), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.models = models
         self.checkpoints = checkpoints.resolve()
+        self.jobs: SimpleQueue[Job] = SimpleQueue()
+        Thread(target=self.work, daemon=True).start()
 
-    def find(self, name: str) -> tuple[Any, Any] | None:
+    def find(self, name: str) -> Checkpoint | None:
         """A request may load only the models named at the start, and folders of the run."""
         if name in self.models:
-            return load(name, 0)
+            return name, 0
         config = Path(name, "config.json").resolve()
         if config.is_relative_to(self.checkpoints) and config.is_file():
-            return load(name, config.stat().st_mtime)
+            return name, config.stat().st_mtime
         return None
+
+    def work(self) -> None:
+        """Answers the requests that arrive together in one batch for each model."""
+        while True:
+            batch = [self.jobs.get()]
+            time.sleep(GATHER_S)
+            while len(batch) < BATCH and not self.jobs.empty():
+                batch.append(self.jobs.get())
+            for checkpoint in {job[0] for job in batch}:
+                jobs = [job for job in batch if job[0] == checkpoint]
+                try:
+                    complete(checkpoint, jobs)
+                except Exception as error:
+                    for future in (job[2] for job in jobs if not job[2].done()):
+                        future.set_result({"error": {"message": f"The model failed: {error!r}"}})
 
 
 class Handler(BaseHTTPRequestHandler):
     server: Server
 
-    def send_json(self, status: HTTPStatus, body: dict[str, Any]) -> None:
+    def log_request(self, *_: object) -> None:
+        pass
+
+    def begin(self, status: HTTPStatus) -> None:
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
 
     def refuse(self, status: HTTPStatus, message: str) -> None:
-        self.send_json(status, {"error": {"message": message}})
+        self.begin(status)
+        self.wfile.write(json.dumps({"error": {"message": message}}).encode())
 
     def do_POST(self) -> None:
         if self.path != ROUTE:
             return self.refuse(HTTPStatus.NOT_FOUND, f"The only route is {ROUTE}")
         try:
-            request = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))))
-            found = self.server.find(request["model"])
-            if found is None:
-                return self.refuse(HTTPStatus.NOT_FOUND, f"No model is served as {request['model']}")
-            reply = complete(*found, request)
+            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))))
+            checkpoint, request = self.server.find(body["model"]), request_of(body)
         except (KeyError, TypeError, ValueError) as error:
             return self.refuse(HTTPStatus.BAD_REQUEST, f"The request cannot be used: {error!r}")
-        return self.send_json(HTTPStatus.OK, reply)
+        if checkpoint is None:
+            return self.refuse(HTTPStatus.NOT_FOUND, f"No model is served as {body['model']}")
+        future: Future[dict[str, Any]] = Future()
+        self.server.jobs.put((checkpoint, request, future))
+        self.begin(HTTPStatus.OK)
+        # Node drops a connection that is silent for five minutes, and JSON may begin with spaces.
+        while not wait([future], KEEP_ALIVE_S).done:
+            self.wfile.write(b" ")
+        self.wfile.write(json.dumps(future.result()).encode())
 
 
 def main() -> None:
@@ -98,7 +141,7 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=8000)
     options = parser.parse_args()
     with Server(options.port, options.models, options.checkpoints) as server:
-        print(f"Serving at http://127.0.0.1:{server.server_port}/v1", flush=True)
+        print(f"Serving at {server.url}", flush=True)
         server.serve_forever()
 
 

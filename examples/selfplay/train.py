@@ -1,120 +1,137 @@
-"""A --train-command for `edge-gym selfplay`: trains one role with TRL, on the data set of one phase."""
+"""A --train-command for `edge-gym selfplay`: trains one role by GRPO with LoRA, on the rows of one phase."""
 
 import argparse
 import json
 import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from itertools import cycle, islice
 from pathlib import Path
+from statistics import fmean, pstdev
 from typing import Any
 
 import torch
-from datasets import Dataset
-from judge import ENV, JudgedReward
-from transformers import AutoModelForCausalLM, Trainer
-from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
+from judge import TIMEOUT_S, score
+from peft import LoraConfig, get_peft_model
+from policy import Policy, Request
 
 from edge_gym import Client
-from edge_gym.trl import RewardFunction
 
-LEARNING_RATES = {"generator": 5e-6, "answerer": 3e-6}
-WARM_UP_RATE = 2e-4
-KL_WEIGHT = 0.01
-CLIP = 0.2
-TEMPERATURE = 0.7
-LOGGED = ("loss", "grad_norm", "reward", "reward_std")
+LORA_RANK = 16
+WARM_UP_RATE = 1e-3
+WARM_UP_BATCH = 2
+GRPO_RATE = 1e-4
+GRPO_BATCH = 4
+MAX_GRADIENT_NORM = 1.0
+# Rewards that differ by less are rounding.
+EQUAL = 1e-6
 
 Rows = list[dict[str, Any]]
 
 
-def load(name: str, top_layers: int | None) -> Any:
-    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-    if top_layers:
-        model.requires_grad_(False)
-        model.model.layers[-top_layers:].requires_grad_(True)
-    return model
+def batches(rows: Rows, size: int, steps: int) -> Iterator[Rows]:
+    endless = cycle(rows)
+    return (list(islice(endless, size)) for _ in range(steps))
 
 
-def shared_settings(output: str, steps: int) -> dict[str, Any]:
-    has_gpu = torch.cuda.is_available()
-    return {
-        "output_dir": output,
-        "max_steps": steps,
-        "use_cpu": not has_gpu,
-        "bf16": has_gpu and torch.cuda.is_bf16_supported(),
-        "activation_checkpointing": has_gpu,
-        "pad_to_multiple_of": None,
-        "lr_scheduler_type": "constant",
-        "logging_steps": 1,
-        "save_strategy": "no",
-        "report_to": "none",
-        "seed": int(os.environ["SELFPLAY_ROUND"]),
-    }
+class Learner(Policy):
+    def __init__(self, name: str, top_layers: int | None) -> None:
+        super().__init__(name)
+        depth = self.model.config.num_hidden_layers
+        layers = list(range(max(0, depth - (top_layers or depth)), depth))
+        targets = ["q_proj", "k_proj", "v_proj", "o_proj"]
+        config = LoraConfig(
+            r=LORA_RANK, lora_alpha=2 * LORA_RANK, target_modules=targets, layers_to_transform=layers
+        )
+        self.model = get_peft_model(self.model, config)
+        self.weights = [weight for weight in self.model.parameters() if weight.requires_grad]
 
+    def update(self, optimizer: torch.optim.Optimizer, figures: dict[str, Any]) -> dict[str, Any]:
+        figures["grad_norm"] = float(torch.nn.utils.clip_grad_norm_(self.weights, MAX_GRADIENT_NORM))
+        optimizer.step()
+        optimizer.zero_grad()
+        print(json.dumps(figures), file=sys.stderr, flush=True)
+        return figures
 
-def warm_up(model: Any, rows: Rows, output: str, steps: int) -> Trainer:
-    """A model that never writes a valid reply earns equal rewards, and GRPO learns nothing from those."""
-    pairs = [
-        {
-            "prompt": row["prompt"],
-            "completion": [{"role": "assistant", "content": row["scripted_completion"]}],
-        }
-        for row in rows
-    ]
-    config = SFTConfig(
-        **shared_settings(output, steps),
-        learning_rate=WARM_UP_RATE,
-        per_device_train_batch_size=1,
-        max_length=None,
-    )
-    return SFTTrainer(model=model, args=config, train_dataset=Dataset.from_list(pairs))
+    def warm_up(self, rows: Rows, steps: int) -> Rows:
+        """A model that never writes a valid reply earns equal rewards, and GRPO learns nothing from those."""
+        optimizer = torch.optim.Adam(self.weights)
+        log = []
+        for step, batch in enumerate(batches(rows, WARM_UP_BATCH, steps)):
+            optimizer.param_groups[0]["lr"] = WARM_UP_RATE * min(1, 2 * (1 - step / steps))
+            total = 0.0
+            for row in batch:
+                reply = self.reply_tokens(row["scripted_completion"])
+                loss = -self.log_probabilities(row["prompt"], [reply])[0] / len(reply) / len(batch)
+                loss.backward()
+                total += loss.item()
+            log.append(self.update(optimizer, {"loss": total}))
+        return log
 
+    def learn_from(self, row: dict[str, Any], replies: list[Any], rewards: list[float]) -> bool:
+        """Adds a group's gradient, if its rewards are unequal. Equal replies are computed once."""
+        centre, spread = fmean(rewards), pstdev(rewards)
+        if spread < EQUAL:
+            return False
+        advantages: Counter[Any] = Counter()
+        for reply, reward in zip(replies, rewards, strict=True):
+            advantages[reply] += (reward - centre) / spread
+        weights = torch.tensor(list(advantages.values()), device=self.device)
+        (-(weights @ self.log_probabilities(row["prompt"], list(advantages))) / len(replies)).backward()
+        return True
 
-def reinforce(model: Any, rows: Rows, output: str, steps: int, group: int) -> Trainer:
-    role = os.environ["SELFPLAY_ROLE"]
-    config = GRPOConfig(
-        **shared_settings(output, steps),
-        learning_rate=LEARNING_RATES[role],
-        num_generations=group,
-        per_device_train_batch_size=group,
-        max_completion_length=int(os.environ["SELFPLAY_MAX_TOKENS"]),
-        temperature=TEMPERATURE,
-        beta=KL_WEIGHT,
-        epsilon=CLIP,
-    )
-    reward = JudgedReward(Client()) if role == "generator" else RewardFunction(Client(), ENV)
-    dataset = Dataset.from_list(rows).select_columns(["prompt", "reset"])
-    return GRPOTrainer(model=model, args=config, train_dataset=dataset, reward_funcs=reward)
+    def reinforce(self, client: Client, rows: Rows, steps: int, group: int, max_tokens: int) -> Rows:
+        """GRPO with one update for each sample, so that no ratio needs clipping, and with no KL term."""
+        optimizer = torch.optim.Adam(self.weights, lr=GRPO_RATE)
+        log = []
+        for batch in batches(rows, GRPO_BATCH, steps):
+            groups = self.sample([Request(row["prompt"], max_tokens, n=group) for row in batch])
+            resets = [row["reset"] for row in batch for _ in range(group)]
+            played, judged = score(client, resets, [self.text(reply) for each in groups for reply in each])
+            rewards = [float(rollout["return"]) for rollout in played]
+            unequal = sum(
+                self.learn_from(row, replies, rewards[index * group : (index + 1) * group])
+                for index, (row, replies) in enumerate(zip(batch, groups, strict=True))
+            )
+            figures = {
+                "reward": fmean(rewards),
+                "passed": fmean(rollout["passed"] for rollout in played),
+                "groups": len(batch),
+                "unequal_groups": unequal,
+                "judged": judged,
+            }
+            log.append(self.update(optimizer, figures))
+        return log
 
-
-def fit(trainer: Trainer) -> Rows:
-    """Trains and saves, and gives each step's figures."""
-    trainer.train()
-    trainer.save_model()
-    steps = [entry for entry in trainer.state.log_history if "loss" in entry]
-    return [{name: entry[name] for name in LOGGED if name in entry} for entry in steps]
+    def save(self, folder: str) -> None:
+        self.model.merge_and_unload().save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=64, help="GRPO steps, each on one prompt")
-    parser.add_argument("--group", type=int, default=4, help="completions of each prompt")
+    parser.add_argument("--steps", type=int, help="GRPO steps, of 4 prompts each (default: each row once)")
+    parser.add_argument("--group", type=int, default=8, help="completions of each prompt")
     parser.add_argument("--warm-up", type=int, default=0, help="supervised steps before GRPO, in round 1")
     parser.add_argument("--top-layers", type=int, help="train only so many layers, of a Llama-like model")
     options = parser.parse_args()
     if "SELFPLAY_DATASET" not in os.environ:
         parser.error("run it through edge-gym selfplay --train-command, which sets the SELFPLAY_ variables")
-    if options.steps < 1:
-        parser.error("--steps must be 1 or more")
+    if options.group < 2 or (options.steps is not None and options.steps < 1):
+        parser.error("--steps must be 1 or more, and --group 2 or more")
 
-    name, output = os.environ["SELFPLAY_MODEL"], os.environ["SELFPLAY_OUTPUT"]
+    output, round_number = os.environ["SELFPLAY_OUTPUT"], int(os.environ["SELFPLAY_ROUND"])
     rows = json.loads(Path(os.environ["SELFPLAY_DATASET"]).read_bytes())
+    torch.manual_seed(round_number)
+    learner = Learner(os.environ["SELFPLAY_MODEL"], options.top_layers)
     metrics = {}
-    if options.warm_up > 0 and os.environ["SELFPLAY_ROUND"] == "1":
-        metrics["warm_up"] = fit(warm_up(load(name, options.top_layers), rows, output, options.warm_up))
-        # GRPO loads its reference model by the policy's name, which must lead to the warmed weights.
-        name = output
-    metrics["grpo"] = fit(
-        reinforce(load(name, options.top_layers), rows, output, options.steps, options.group)
-    )
+    if options.warm_up > 0 and round_number == 1:
+        metrics["warm_up"] = learner.warm_up(rows, options.warm_up)
+    steps = options.steps or max(1, len(rows) // GRPO_BATCH)
+    max_tokens = int(os.environ["SELFPLAY_MAX_TOKENS"])
+    metrics["grpo"] = learner.reinforce(Client(timeout_s=TIMEOUT_S), rows, steps, options.group, max_tokens)
+    learner.save(output)
     # serve.py serves a checkpoint under its folder's path.
     Path(os.environ["SELFPLAY_RESULT"]).write_text(json.dumps({"model": output, "metrics": metrics}))
 

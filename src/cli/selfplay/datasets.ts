@@ -4,11 +4,10 @@ import type { Edge } from "../../environments/osint/graph.ts";
 import type { Item } from "../../environments/osint/schema.ts";
 import { ANSWER, PROPOSE } from "../../environments/osint-proposer/items.ts";
 import {
-  answerCompletion,
   answererPrompt,
   proposerItem,
   proposerPrompt,
-  shortPayload,
+  replyFor,
   truthOf,
   validCandidates,
 } from "../../environments/osint-proposer/selfplay.ts";
@@ -56,17 +55,17 @@ export function assign(
   const rows = paths.slice(0, prompts).map((path, index) => {
     const item = proposerItem({ world }, path, seen);
     const prompt = proposerPrompt(item, settings.rules, options, random.branch("prompt", index));
-    return rowOf(stage, prompt, { task_id: PROPOSE, item }, JSON.stringify(shortPayload(path)));
+    return rowOf(stage, prompt, { task_id: PROPOSE, item }, replyFor("proposer", path, options.style));
   });
   return { seen, quota, paths, rows, random };
 }
 
 export function answererRows(stage: Stage, tasks: Item[], random: Random): (Row & JsonObject)[] {
   return random.shuffle(tasks).map((task) => {
-    const { answer, support } = truthOf(task, "hard");
+    const { support } = truthOf(task, "hard");
     const item = { ...task, metadata: { canonical_graph: task.metadata?.canonical_graph } };
-    const prompt = answererPrompt(item, stage.settings.rules);
-    const row = rowOf(stage, prompt, { task_id: ANSWER, item }, answerCompletion(answer, support));
+    const prompt = answererPrompt(item, stage.settings.rules, stage.options);
+    const row = rowOf(stage, prompt, { task_id: ANSWER, item }, replyFor("answerer", support, stage.options.style));
     return { id: task.id, source: task.metadata?.source, ...row };
   });
 }

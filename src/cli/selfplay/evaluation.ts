@@ -96,7 +96,7 @@ async function examine(
   const answerer = speakerOf(endpoints, "answerer", checkpoint);
   const outcomes = await answerer.askAll(
     tasks.map((task) => ({
-      prompt: answererPrompt(task, stage.settings.rules),
+      prompt: answererPrompt(task, stage.settings.rules, stage.options),
       sampling: { temperature: 0 },
     })),
   );

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../core/json.ts";
 import type { Item } from "../../environments/osint/schema.ts";
+import { RULE_SETS } from "../../environments/osint-proposer/rules.ts";
 import type { Reason, Validation } from "../../environments/osint-proposer/schema.ts";
 import {
   acceptedItem,
@@ -155,7 +156,7 @@ export class Intake {
     const { paths, rows } = this.#assignment;
     const usable = this.#stage.settings.mode === "fixed" ? paths.slice(0, rows.length) : paths;
     for (const [candidate, path] of usable.entries()) {
-      this.#offer({ source: "script", candidate, attempt: 1 }, scriptedCompletion(this.#stage.graph, path));
+      this.#offer({ source: "script", candidate, attempt: 1 }, scriptedCompletion(this.#stage.graph, path, RULE_SETS[this.#stage.settings.rules].spareWorkers));
     }
     return this;
   }

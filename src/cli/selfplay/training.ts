@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import * as z from "zod";
 import { digest } from "../../core/json.ts";
-import { judgePrompt } from "../../environments/osint-proposer/selfplay.ts";
 import { note } from "../terminal.ts";
 import type { Row } from "./datasets.ts";
 import { CheckpointSchema, type Endpoints, isSame, type Models, speakerOf } from "./endpoints.ts";
@@ -11,6 +10,9 @@ import { type RunFolder, roundFolder } from "./folder.ts";
 import type { Role } from "./stage.ts";
 
 export type Phase = "answerer_pre" | Role;
+
+/** For commands written against 0.1.0. It shows no links, so others use a rollout's `judge_prompt`. */
+const BLIND_JUDGE_PROMPT = 'Question: {question}\n\nReply with one JSON object and nothing else: {"answer": "<id>"}';
 
 const Metrics = z.record(z.string(), z.unknown());
 const ResultSchema = CheckpointSchema.extend({ metrics: Metrics.optional() });
@@ -74,7 +76,7 @@ function variablesOf({ endpoints, gym }: Trainer, { round, phase, models }: Less
     SELFPLAY_JUDGE_MODEL: models.answerer.model,
     SELFPLAY_JUDGE_BASE_URL: speakerOf(endpoints, "answerer", models.answerer).baseUrl,
     SELFPLAY_JUDGE_API_KEY: endpoints.roles.answerer.apiKey,
-    SELFPLAY_JUDGE_PROMPT: judgePrompt("{question}"),
+    SELFPLAY_JUDGE_PROMPT: BLIND_JUDGE_PROMPT,
     EDGE_GYM_URL: gym.url,
     EDGE_GYM_KEY: gym.key,
   };

@@ -8,8 +8,9 @@ import { selfPlaySubgraph } from "./trace.ts";
 
 const PROMPTED_EDGES = 6;
 const RANDOM_EDGES = 8;
-const EDGES_AROUND = 8;
-const RIVALS_PER_HOP = 3;
+const EVIDENCE = { rivalsPerHop: 3, around: 8 };
+const SHORT_EVIDENCE = { rivalsPerHop: 1, around: 2 };
+const SHORT_EDGES_AROUND = 2;
 const MAX_EVIDENCE = 64;
 const MAX_FORK = 6;
 
@@ -20,14 +21,22 @@ export function orderedContext(graph: Graph, path: Edge[], random: Random): Edge
 }
 
 /**
- * The same edges shuffled, each with every edge that shares its source and relation. A chain that shows no
+ * The edges shuffled, each with every edge that shares its source and relation. A chain that shows no
  * fork then has none in the graph either, so a proposer can tell that its question has one answer.
  */
-export function forkedContext(graph: Graph, path: Edge[], random: Random): Edge[] {
-  const forks = orderedContext(graph, path, random).map(({ src, rel }) =>
-    graph.from(src, rel).slice(0, MAX_FORK),
-  );
+function withForks(graph: Graph, edges: Edge[], random: Random): Edge[] {
+  const forks = edges.map(({ src, rel }) => graph.from(src, rel).slice(0, MAX_FORK));
   return random.shuffle(distinctEdges(forks.flat()));
+}
+
+export function forkedContext(graph: Graph, path: Edge[], random: Random): Edge[] {
+  return withForks(graph, orderedContext(graph, path, random), random);
+}
+
+export function shortContext(graph: Graph, path: Edge[], random: Random): Edge[] {
+  const nearby = nodesOf(path).flatMap((node) => graph.from(node));
+  const others = distinctEdges([...path, ...nearby]).slice(path.length);
+  return withForks(graph, [...path, ...random.sample(others, SHORT_EDGES_AROUND)], random);
 }
 
 /** The start of the canonical graph, and whatever of the support that leaves out. */
@@ -40,7 +49,7 @@ export function canonicalEvidence(graph: Graph, { support, canonical }: Truth): 
  * Every edge met in following the question, among nearby edges and rival walks with the same relations, in
  * an order that depends on the question alone. Only a question in free words needs its support looked at.
  */
-export function shuffledEvidence(graph: Graph, { question, support }: Truth): Edge[] {
+export function shuffledEvidence(graph: Graph, { question, support }: Truth, size = EVIDENCE): Edge[] {
   const random = new Random("osint", "evidence", question);
   const route = readQuestion(question);
   const met = route ? explore(graph, route).edges : [];
@@ -48,12 +57,16 @@ export function shuffledEvidence(graph: Graph, { question, support }: Truth): Ed
   const relations = route?.relations ?? support.map(({ rel }) => rel);
   const rivals = relations.flatMap((rel, hop) => {
     const openings = graph.edges.filter((edge) => edge.rel === rel);
-    return random.sample(openings, RIVALS_PER_HOP).flatMap((opening) => {
+    return random.sample(openings, size.rivalsPerHop).flatMap((opening) => {
       const onward = relations[hop + 1];
       return [opening, ...(onward === undefined ? [] : graph.from(opening.dst, onward).slice(0, 1))];
     });
   });
   const nearby = nodesOf(evidence).flatMap((node) => graph.from(node));
-  const edges = distinctEdges([...evidence, ...rivals, ...random.sample(nearby, EDGES_AROUND)]);
+  const edges = distinctEdges([...evidence, ...rivals, ...random.sample(nearby, size.around)]);
   return random.shuffle(edges.sort((a, b) => (spell(a) < spell(b) ? -1 : 1)));
+}
+
+export function shortEvidence(graph: Graph, truth: Truth): Edge[] {
+  return shuffledEvidence(graph, truth, SHORT_EVIDENCE);
 }

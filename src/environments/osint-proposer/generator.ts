@@ -1,11 +1,12 @@
 import type { Rules } from "../../core/environment.ts";
 import { clamp } from "../../core/numbers.ts";
 import { type Payment, pay } from "../osint/payment.ts";
+import { readReply } from "./answerer.ts";
+import { judgeLocally } from "./judge.ts";
 import { legacyReward } from "./legacy.ts";
 import { type Proposal, proposalOf } from "./proposal.ts";
-import { RULE_SETS } from "./rules.ts";
-import type { Validation } from "./schema.ts";
-import { scriptedAnswer } from "./scripted.ts";
+import { type Judgement, RULE_SETS } from "./rules.ts";
+import type { Trainer, Validation } from "./schema.ts";
 import { finishRate, parallelism, workerDiversity } from "./swarm.ts";
 import { type Bench, validate } from "./validator.ts";
 
@@ -21,47 +22,26 @@ export interface Terms {
   finish: number;
 }
 
-export interface ScoredProposal extends Payment {
+export interface CheckedProposal {
+  text: string;
   proposal: Proposal;
   validation: Validation;
-  /** The judge missed the answer. */
-  missed: boolean;
+}
+
+export interface ScoredProposal extends CheckedProposal, Payment {
+  /** From 0 to 1. It is 0 for a task that is not valid, or is padded. */
+  hardness: number;
   terms?: Terms;
 }
 
-/** The generator reward of one completion. Without `judgeAnswer`, the scripted answerer is the judge. */
-export function scoreProposal(
-  completion: unknown,
-  bench: Bench,
-  rules: Rules,
-  judgeAnswer?: string,
-): ScoredProposal {
-  const { graph, options } = bench;
-  const ruleSet = RULE_SETS[rules];
-  const reply = ruleSet.read(completion, "proposer");
-  const { text } = reply;
-  const proposal = proposalOf(reply, options.max_support_edges);
-  const validation = validate(proposal, bench, ruleSet);
-  const missed = !ruleSet.isRight(
-    judgeAnswer ?? scriptedAnswer(graph, proposal.question),
-    proposal.answer,
-    graph,
-  );
-  const read = { proposal, validation, missed };
-  if (options.pipeline === "legacy" && (validation.is_valid || ruleSet.legacySkipsValidator)) {
-    return { ...read, ...legacyReward(proposal, bench, missed) };
-  }
-  if (!validation.is_valid) return { ...read, ...ruleSet.invalid(text, proposal, validation, graph) };
+/** Reads a completion, and replays its task against the graph. */
+export function checkProposal(completion: unknown, bench: Bench, rules: Rules): CheckedProposal {
+  const reply = readReply(completion, "proposer", rules, bench.options);
+  const proposal = proposalOf(reply, bench.options.max_support_edges);
+  return { text: reply.text, proposal, validation: validate(proposal, bench, RULE_SETS[rules]) };
+}
 
-  const claimed = { workers: proposal.subagent_outputs, telemetry: proposal.orchestrator };
-  const { workers, telemetry } = ruleSet.swarm(claimed, bench);
-  const terms = {
-    hardness: Number(missed),
-    diversity: workerDiversity(workers),
-    context_pressure: ruleSet.pressure(validation, options),
-    parallel: parallelism(telemetry, options.parallelism_hint),
-    finish: finishRate(telemetry),
-  };
+function weigh(terms: Terms, format: number, { options }: Bench): Payment {
   const consistency =
     CONSISTENCY.pressure * terms.context_pressure +
     CONSISTENCY.parallel * terms.parallel +
@@ -71,7 +51,53 @@ export function scoreProposal(
     hardness: options.hardness_weight * terms.hardness,
     diversity: options.diversity_weight * terms.diversity,
     consistency: options.consistency_weight * consistency,
-    format: options.format_weight * ruleSet.format(text),
+    format: options.format_weight * format,
   });
-  return { ...read, terms, reward: clamp(reward, ...RANGE), breakdown };
+  return { reward: clamp(reward, ...RANGE), breakdown };
+}
+
+/** `judge` is called only if the reward depends on it. */
+export function payProposal(
+  checked: CheckedProposal,
+  bench: Bench,
+  rules: Rules,
+  judge: () => Judgement,
+): ScoredProposal {
+  const { graph, options } = bench;
+  const { text, proposal, validation } = checked;
+  const ruleSet = RULE_SETS[rules];
+  const isLegacy = options.pipeline === "legacy";
+  if (!validation.is_valid && !(isLegacy && ruleSet.legacySkipsValidator)) {
+    return { ...checked, hardness: 0, ...ruleSet.invalid(text, proposal, validation, graph) };
+  }
+  const path = validation.replayed_edges;
+  const claimed = { workers: proposal.subagent_outputs, telemetry: proposal.orchestrator };
+  const { workers, telemetry, isPadded } = ruleSet.swarm(claimed, path, options);
+  const hardness = isPadded ? 0 : ruleSet.hardness(judge(), path.length);
+  if (isLegacy) {
+    const payment = ruleSet.discount(legacyReward(proposal, bench, hardness), hardness);
+    return { ...checked, hardness: validation.is_valid ? hardness : 0, ...payment };
+  }
+  const terms = {
+    hardness,
+    diversity: workerDiversity(workers),
+    context_pressure: ruleSet.pressure(validation, options),
+    parallel: parallelism(telemetry, options.parallelism_hint),
+    finish: finishRate(telemetry),
+  };
+  const payment = ruleSet.discount(weigh(terms, ruleSet.format(text), bench), hardness);
+  return { ...checked, hardness, terms, ...payment };
+}
+
+/** The generator reward of one completion. `judge` is an answerer's answer or replies; without it, a script judges. */
+export function scoreProposal(
+  completion: unknown,
+  bench: Bench,
+  rules: Rules,
+  judge: Trainer = {},
+): ScoredProposal {
+  const checked = checkProposal(completion, bench, rules);
+  return payProposal(checked, bench, rules, () =>
+    judgeLocally(checked.proposal, checked.validation.replayed_edges, bench, rules, judge),
+  );
 }

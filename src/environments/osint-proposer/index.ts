@@ -24,6 +24,7 @@ import { render } from "./text.ts";
 
 export const osintProposer = defineEnvironment<Item, Action, Observation, State, Options, Trainer, Facts>({
   id: "osint-proposer",
+  revision: 2,
   name: "OSINT self-play",
   description:
     "Write multi-hop questions that a validator replays against a graph, or answer them in one reply.",
@@ -48,7 +49,7 @@ export const osintProposer = defineEnvironment<Item, Action, Observation, State,
 
   start,
   // Each rule set has its own reading, so the completion is passed on as it arrived.
-  step: (state, _action, turn) => reply(state, turn.sent.text, turn, turn.trainer.judge_answer),
+  step: (state, _action, turn) => reply(state, turn.sent.text, turn),
   unreadable: (state, _reason, turn) => reply(state, "", turn),
   grade: (state) => state.grade,
   render,

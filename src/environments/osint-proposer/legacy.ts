@@ -16,12 +16,12 @@ function consistencyOf({ question, answer, supporting_edges }: Proposal, { graph
 }
 
 /** The older pipeline's generator reward, which asks nothing of the validator. */
-export function legacyReward(proposal: Proposal, bench: Bench, missed: boolean): Payment {
+export function legacyReward(proposal: Proposal, bench: Bench, judged: number): Payment {
   const { question, answer, is_valid, support_rows } = proposal;
   const { options, seen } = bench;
   const withinBudget = support_rows <= options.max_support_edges;
   const validity = 0.4 * Number(question !== "") + 0.4 * Number(answer !== "") + 0.2 * Number(withinBudget);
-  const hardness = missed ? HARDNESS.missed : HARDNESS.answered;
+  const hardness = judged * HARDNESS.missed + (1 - judged) * HARDNESS.answered;
   const { reward, breakdown } = pay({
     validity: options.validity_weight * validity,
     hardness: options.hardness_weight * (is_valid ? hardness : HARDNESS.unparsed),

@@ -3,11 +3,15 @@ import { times } from "../../core/generating.ts";
 import { type Edge, Graph, nodesOf, toEdge } from "../osint/graph.ts";
 import { endOf, explore, findPath, isUnforked } from "../osint/paths.ts";
 import { questionFor, readQuestion } from "../osint/question.ts";
-import { scoreProposal } from "./generator.ts";
+import { type ScoredProposal, scoreProposal } from "./generator.ts";
 import { benchOf, freshPath, truthIn } from "./items.ts";
 import { duplicateSimilarity } from "./novelty.ts";
+import { RULE_SETS } from "./rules.ts";
 import type { Action, Item, Observation, Options } from "./schema.ts";
 import { answerCompletion, scriptedCompletion, shortPayload } from "./scripted.ts";
+
+/** Paths that the oracle tries in search of one at the scripted judge's edge. */
+const ORACLE_TRIES = 8;
 
 type Seen = View<Action, Observation>;
 
@@ -17,10 +21,16 @@ export function oracle(view: Seen & Setting<Item, Options>): Action {
     return { text: answerCompletion(answer, support) };
   }
   const bench = benchOf(view);
-  const paths = [view.item.path?.map(toEdge) ?? [], freshPath(bench, view.random)];
-  const rewardOf = (text: string): number => scoreProposal(text, bench, view.rules).reward;
-  const completions = paths.map((path) => scriptedCompletion(bench.graph, path));
-  return { text: completions.reduce((best, text) => (rewardOf(text) > rewardOf(best) ? text : best)) };
+  const attempt = (path: Edge[]): ScoredProposal => {
+    const text = scriptedCompletion(bench.graph, path, RULE_SETS[view.rules].spareWorkers);
+    return { ...scoreProposal(text, bench, view.rules), text };
+  };
+  let best = attempt(view.item.path?.map(toEdge) ?? []);
+  for (let tries = 0; tries === 0 || (tries < ORACLE_TRIES && best.hardness < 1); tries++) {
+    const other = attempt(freshPath(bench, view.random));
+    if (other.reward > best.reward) best = other;
+  }
+  return { text: best.text };
 }
 
 /** Works from the edges in the prompt: follows the question, or takes the longest chain with no fork. */

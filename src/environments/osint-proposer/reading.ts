@@ -2,6 +2,9 @@ import { isObject, type JsonObject } from "../../core/json.ts";
 import { jsonObjectsIn, lastStated } from "../../core/replies/json-objects.ts";
 import { statedAnswer } from "../../core/replies/stated-answer.ts";
 import { splitThinking } from "../../core/replies/thinking.ts";
+import { toEdge } from "../osint/graph.ts";
+import { endOf } from "../osint/paths.ts";
+import { questionFor } from "../osint/question.ts";
 import { MAX_QUESTION_CHARS } from "../osint/schema.ts";
 import { normaliseAnswer } from "../osint/words.ts";
 import { Blobs } from "./blobs.ts";
@@ -11,6 +14,8 @@ const TASK_KEYS = ["question", "answer", "supporting_edges", "tool_trace", "cano
 const THINKING_PART = /^(?:reasoning|thinking)/;
 /** An answer stands at the end of a reply, however long the reply is. */
 const ANSWER_TAIL_CHARS = 16_000;
+/** More than any valid task has. */
+const MAX_LINK_LINES = 64;
 
 export type Role = "proposer" | "answerer";
 
@@ -58,4 +63,15 @@ export function readFinalReply(completion: unknown, role: Role): Reply {
   const answer =
     inWords ?? (stringify(object.answer) || (said?.text ?? tail.slice(tail.lastIndexOf("\n") + 1)));
   return { text, object, answer: normaliseAnswer(answer).slice(0, MAX_QUESTION_CHARS) };
+}
+
+/** In the short style a reply is a chain, one link a line. Its question and answer follow from that. */
+export function withLinkLines(reply: Reply): Reply {
+  if (taskKeyCount(reply.object) > 0) return reply;
+  const lines = reply.text.slice(-ANSWER_TAIL_CHARS).split("\n");
+  const rows = lines.map((line) => line.trim().split(/\s+/)).filter((words) => words.length === 3);
+  const path = rows.slice(-MAX_LINK_LINES).map(toEdge);
+  if (path.length === 0) return reply;
+  const answer = normaliseAnswer(endOf(path)).slice(0, MAX_QUESTION_CHARS);
+  return { ...reply, answer, object: { question: questionFor(path), answer, supporting_edges: path } };
 }

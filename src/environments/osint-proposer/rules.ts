@@ -13,9 +13,9 @@ import { canonicalEvidence, forkedContext, orderedContext, shuffledEvidence } fr
 import type { Proposal } from "./proposal.ts";
 import { type Reply, type Role, readFinalReply, readFirstDraft } from "./reading.ts";
 import type { Options, Reason, Validation } from "./schema.ts";
-import { MAX_WORKERS } from "./scripted.ts";
+import { carelessPassRate, MAX_WORKERS, scriptedAnswer } from "./scripted.ts";
 import { checkedSwarm, finishRate, MAX_TEXT_SIGNAL, parallelism, type Swarm, textSignal } from "./swarm.ts";
-import type { Bench, Checks } from "./validator.ts";
+import type { Checks } from "./validator.ts";
 
 const PENALTIES: Record<Reason, number> = {
   missing_question_or_answer: 0.35,
@@ -30,6 +30,10 @@ const PENALTIES: Record<Reason, number> = {
 
 const STRICT_INVALID = { base: -0.05, reasons: -0.6, unreal_support: -0.3, unparsable: -1 };
 const REFERENCE_INVALID = { base: -0.1, min: -1.25, max: -0.02 };
+/** A question is at the edge of an answerer's skill if its pass rate lies between these. */
+const EDGE = { least: 0.2, most: 0.5 };
+/** The share of its pay, and the score, that a valid task keeps at a hardness of 0. */
+const OFF_EDGE_SHARE = 0.25;
 const BEST_PRESSURE = 0.85;
 const ANSWERER_HINT = 3;
 
@@ -39,6 +43,12 @@ const SAMPLE_PATH = [
   ["sample_person", "works_at", "sample_firm"],
 ].map(toEdge);
 
+/** How often the judge answered a question rightly, and the same question without its first link. */
+export interface Judgement {
+  pass_rate: number;
+  easier_pass_rate?: number;
+}
+
 export interface RuleSet extends Checks {
   read(completion: unknown, role: Role): Reply;
   /** Whether a question joins the history of the later rollouts of a batch. */
@@ -47,7 +57,16 @@ export interface RuleSet extends Checks {
   legacySkipsValidator: boolean;
   proposerContext(graph: Graph, path: Edge[], random: Random): Edge[];
   examplePath(path: Edge[]): Edge[];
-  swarm(claimed: Swarm, bench: Bench): Swarm;
+  /** Workers of a scripted completion that report links beside its path. */
+  spareWorkers: number;
+  swarm(claimed: Swarm, path: Edge[], options: Options): Swarm;
+  scriptedPassRate(task: { graph: Graph; proposal: Proposal; path: Edge[]; evidence(): Edge[] }): number;
+  /** Whether `hardness` heeds `easier_pass_rate`. */
+  asksEasier: boolean;
+  hardness(judgement: Judgement, hops: number): number;
+  discount(payment: Payment, hardness: number): Payment;
+  /** The score of a valid task, and what a hardness of 1 adds. */
+  score: { valid: number; hard: number };
   pressure(report: Validation, options: Options): number;
   format(text: string): number;
   invalid(text: string, proposal: Proposal, report: Validation, graph: Graph): Payment;
@@ -72,6 +91,18 @@ function nearness(_text: string, proposal: Proposal, report: Validation, graph: 
     reasons: (STRICT_INVALID.reasons * penaltyOf(report)) / sum(Object.values(PENALTIES)),
     unreal_support: STRICT_INVALID.unreal_support * (1 - real),
   });
+}
+
+/** One link is looked up, whoever misses it. A question that is always missed must be one link out of reach. */
+function edgeOfSkill({ pass_rate, easier_pass_rate = 0 }: Judgement, hops: number): number {
+  if (hops < 2) return 0;
+  if (pass_rate === 0) return easier_pass_rate;
+  return Math.min(1, pass_rate / EDGE.least, (1 - pass_rate) / (1 - EDGE.most));
+}
+
+function discountOffEdge({ reward, breakdown }: Payment, hardness: number): Payment {
+  const off_edge = 0 - Math.max(0, reward) * (1 - OFF_EDGE_SHARE) * (1 - hardness);
+  return { reward: reward + off_edge, breakdown: { ...breakdown, off_edge } };
 }
 
 function partialCredit(text: string, proposal: Proposal, report: Validation): Payment {
@@ -115,8 +146,13 @@ const strict: RuleSet = {
   legacySkipsValidator: false,
   proposerContext: forkedContext,
   examplePath: () => SAMPLE_PATH,
-  swarm: (claimed, { graph, options }) =>
-    checkedSwarm(graph, claimed, options.parallelism_hint || MAX_WORKERS),
+  spareWorkers: 0,
+  swarm: (claimed, path, { parallelism_hint }) => checkedSwarm(claimed, path, parallelism_hint || MAX_WORKERS),
+  scriptedPassRate: ({ evidence, path }) => carelessPassRate(evidence(), path),
+  asksEasier: true,
+  hardness: edgeOfSkill,
+  discount: discountOffEdge,
+  score: { valid: OFF_EDGE_SHARE, hard: 1 - OFF_EDGE_SHARE },
   pressure: ({ context_edges }, { max_path_hops }) => context_edges / max_path_hops,
   format: () => 1,
   invalid: nearness,
@@ -137,7 +173,14 @@ const reference: RuleSet = {
   legacySkipsValidator: true,
   proposerContext: orderedContext,
   examplePath: (path) => (path.length > 0 ? path : SAMPLE_PATH),
+  spareWorkers: 1,
   swarm: (claimed) => claimed,
+  scriptedPassRate: ({ graph, proposal: { question, answer } }) =>
+    Number(sameAnswer(scriptedAnswer(graph, question), answer)),
+  asksEasier: false,
+  hardness: ({ pass_rate }) => 1 - pass_rate,
+  discount: (payment) => payment,
+  score: { valid: 0.7, hard: 0.3 },
   pressure({ context_nodes, context_edges }, { max_context_nodes, max_context_edges }) {
     const used = Math.max(context_nodes / max_context_nodes, context_edges / max_context_edges);
     return Math.max(0, 1 - Math.abs(used - BEST_PRESSURE) / BEST_PRESSURE);

@@ -28,6 +28,10 @@ export const REASONS = [
 ] as const;
 
 const MAX_HOPS = 8;
+const MAX_JUDGE_TRIES = 16;
+const MAX_JUDGE_REPLY_CHARS = 65_536;
+
+const Style = z.enum(["full", "short"]);
 
 /** The task `answer` plays an `osint` item, so that a bank of accepted tasks serves both environments. */
 export const ItemSchema = CaseSchema.partial()
@@ -66,6 +70,10 @@ export const OptionsSchema = WorldOptions.extend({
     .max(1)
     .default(0.8)
     .describe("Similarity at which a question is a repeat"),
+  style: Style.optional().describe("short: fewer links in a prompt, and a reply is one link a line"),
+  judge: z.string().min(1).max(64).optional().describe("The endpoint of the answerer that judges hardness"),
+  judge_tries: z.int().min(1).max(MAX_JUDGE_TRIES).optional().describe("Times that it is asked; by default 4"),
+  judge_max_tokens: z.int().min(1).optional().describe("Its reply is cut off here, and read as it stands"),
 });
 
 export const ActionSchema = z.strictObject({
@@ -84,6 +92,12 @@ export const TrainerSchema = z.object({
     .max(MAX_QUESTION_CHARS)
     .optional()
     .describe("The frozen answerer's answer to the proposed question. By default a scripted one answers"),
+  judge_replies: z
+    .array(z.string().max(MAX_JUDGE_REPLY_CHARS))
+    .min(1)
+    .max(MAX_JUDGE_TRIES)
+    .optional()
+    .describe("The frozen answerer's sampled replies to metadata.judge_prompt, in place of judge_answer"),
 });
 
 const ValidationSchema = z.object({
@@ -106,6 +120,7 @@ const ProposingSchema = z.object({
   duplicate_threshold: z.number(),
   avoid_questions: z.array(z.string()),
   example: z.string().describe("A completion in the right format"),
+  style: Style.optional(),
   validation: ValidationSchema.optional().describe("The validator's report, once a reply is scored"),
 });
 
@@ -113,6 +128,7 @@ const AnsweringSchema = z.object({
   role: z.literal("answerer"),
   context: z.array(EdgeSchema).describe("Edges that hold the evidence"),
   question: z.string(),
+  style: Style.optional(),
   given_answer: z.string().optional().describe("The answer read from the reply"),
   solution: SolutionSchema.optional().describe("Shown once the episode has ended"),
 });

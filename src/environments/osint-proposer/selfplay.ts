@@ -13,7 +13,7 @@ import {
   type WorldSource,
 } from "../osint/schema.ts";
 import { worldOf } from "../osint/world.ts";
-import { type ScoredProposal, scoreProposal } from "./generator.ts";
+import { type CheckedProposal, checkProposal } from "./generator.ts";
 import { showAnswerer, showProposer } from "./roles.ts";
 import type { Item, Options } from "./schema.ts";
 import { scriptedCompletion } from "./scripted.ts";
@@ -28,9 +28,8 @@ export { decodeCompletion, extractAnswer } from "./completion.ts";
 export { scoreProposal } from "./generator.ts";
 export { parseProposal } from "./proposal.ts";
 export { OptionsSchema } from "./schema.ts";
-export { answerCompletion, scriptedCompletion, shortPayload } from "./scripted.ts";
+export { answerCompletion, replyFor, scriptedCompletion, shortPayload } from "./scripted.ts";
 export { batchStatistics } from "./statistics.ts";
-export { judgePrompt } from "./text.ts";
 export { canonicalSubgraph, pathCandidates, selfPlaySubgraph, toolTrace } from "./trace.ts";
 
 const DRAWS_PER_CASE = 20;
@@ -50,7 +49,7 @@ export function baseCases(graph: Graph, count: number, random: Random): Case[] {
 export function validCandidates(bench: Bench, rules: Rules, count: number, random: Random): Edge[][] {
   const seen = [...bench.seen];
   return pathCandidates(bench.graph, count, random, (path) => {
-    const { validation } = scoreProposal(scriptedCompletion(bench.graph, path), { ...bench, seen }, rules);
+    const { validation } = checkProposal(scriptedCompletion(bench.graph, path), { ...bench, seen }, rules);
     if (validation.is_valid) seen.push(questionFor(path));
     return validation.is_valid;
   });
@@ -69,14 +68,14 @@ export function proposerPrompt(item: Item, rules: Rules, options: Options, rando
   return render(showProposer({ item, rules, options }, random), { step: 0 });
 }
 
-export function answererPrompt(item: OsintItem, rules: Rules): string {
-  return render(showAnswerer({ item, rules }), { step: 0 });
+export function answererPrompt(item: OsintItem, rules: Rules, options: Options): string {
+  return render(showAnswerer({ item, rules, options }), { step: 0 });
 }
 
 /** The validator lets through figures and, under reference rules, ids that no item may hold. */
 function ownSubgraph({
   proposal: { canonical_graph },
-}: ScoredProposal): Pick<Subgraph, "nodes" | "edges"> | undefined {
+}: CheckedProposal): Pick<Subgraph, "nodes" | "edges"> | undefined {
   const edges = canonical_graph.edges
     .map((edge) => ({ ...edge, confidence: clamp(edge.confidence, 0, 1) }))
     .filter((edge) => EdgeRowSchema.safeParse(edge).success);
@@ -90,7 +89,7 @@ function ownSubgraph({
 export function acceptedItem(
   source: WorldSource,
   id: string,
-  scored: ScoredProposal,
+  scored: CheckedProposal,
   fixed?: Subgraph,
 ): OsintItem {
   const { proposal, validation } = scored;

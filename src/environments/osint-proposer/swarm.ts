@@ -1,18 +1,21 @@
 // The terms that reward a completion's account of its own workers, and the look of its text.
 import { sum } from "../../core/numbers.ts";
-import type { Edge, Graph } from "../osint/graph.ts";
+import { type Edge, spell } from "../osint/graph.ts";
 import { namesWhole, tokensOf } from "../osint/words.ts";
 import type { Telemetry } from "./completion.ts";
 
 export const MAX_TEXT_SIGNAL = 0.25;
 const SIGNAL_KEYS = ["question", "answer", "supporting_edges", "tool_trace", "task_type", "orchestrator"];
 const SIGNAL_WINDOW = 512;
-/** Bounds the search for edges in the workers' outputs. */
-const READ = { workers: 16, characters: 500 };
+const MAX_REPORT_CHARS = 500;
+const FAILURE =
+  /\b(?:fail\w*|error\w*|no|not|cannot|unable|false|missing|unverified|unconfirmed|aborted|timed? ?out)\b|n['’]t\b/i;
 
 export interface Swarm {
   workers: string[];
   telemetry: Telemetry;
+  /** Some report is of another link, a repeat or a failure. */
+  isPadded?: boolean;
 }
 
 /** How much the text looks like a task in JSON, whether or not it parses. */
@@ -47,29 +50,29 @@ export function workerDiversity(workers: string[]): number {
   return 0.7 * (new Set(bigrams).size / Math.max(1, bigrams.length)) + 0.3;
 }
 
-/** The swarm as far as the host can check it: a worker counts if it names a real edge that no other did. */
-export function checkedSwarm(graph: Graph, claimed: Swarm, most: number): Swarm {
-  const reported = new Set<Edge>();
-  const workers: string[] = [];
-  for (const output of [...new Set(claimed.workers)].slice(0, READ.workers)) {
-    if (workers.length === most) break;
-    const text = output.slice(0, READ.characters);
-    const edge = graph.edges.find(
-      (edge) =>
-        namesWhole(text, edge.src) &&
-        namesWhole(text, edge.dst) &&
-        namesWhole(text, edge.rel) &&
-        !reported.has(edge),
-    );
-    if (!edge) continue;
-    reported.add(edge);
-    workers.push(text);
+/** The link that a worker's report confirms, if any. Ids are set aside, since one may spell a failure. */
+function confirmedBy(report: string, links: Edge[]): Edge | undefined {
+  if (report.length > MAX_REPORT_CHARS) return undefined;
+  return links.find(({ src, rel, dst }) => {
+    const ids = [src, rel, dst];
+    const words = ids.reduce((rest, id) => rest.replaceAll(id, " "), report);
+    return ids.every((id) => namesWhole(report, id)) && !FAILURE.test(words);
+  });
+}
+
+/** The swarm as far as the host can check it: each worker must confirm another link of the path. */
+export function checkedSwarm(claimed: Swarm, path: Edge[], most: number): Swarm {
+  const confirmed: Edge[] = [];
+  for (const report of claimed.workers.slice(0, path.length)) {
+    const link = confirmedBy(report, path.filter((edge) => !confirmed.includes(edge)));
+    if (link) confirmed.push(link);
   }
+  const workers = path.filter((edge) => confirmed.includes(edge)).slice(0, most).map(spell);
   const { spawn_count, finished_subtasks } = claimed.telemetry;
   const telemetry = {
     ...claimed.telemetry,
     spawn_count: Math.min(spawn_count, workers.length),
     finished_subtasks: Math.min(finished_subtasks, workers.length),
   };
-  return { workers, telemetry };
+  return { workers, telemetry, isPadded: confirmed.length < claimed.workers.length };
 }

@@ -24,12 +24,13 @@ function proposerPrompt(
     "Write one new question for another model to answer.",
     links(context),
     [
-      `Choose a chain of 1 to ${max_path_hops} of these links, each starting where the one before it ends. Longer chains earn more.`,
+      `Choose a chain of 1 to ${max_path_hops} of these links, each starting where the one before it ends.`,
+      "A question earns most if that model can only just answer it. One link is too easy.",
       "It must visit no node twice, and its relations must lead from its start to one node only.",
       `- question: exactly "${question_template}", where {start} is the first id, {relations} are the relations joined by "${RELATION_SEPARATOR}", and {hops} is their number.`,
       "- answer: the id at the end of the chain. The question must not contain it.",
       "- supporting_edges: the chain's links, in order.",
-      "- subagent_outputs: one report for each of your workers. Give each worker a different link to check, and have it name that link's src, relation and dst.",
+      "- subagent_outputs: one report for each of your workers. Each confirms a different link of the chain, naming its src, relation and dst. Any other report costs most of the reward.",
       "- orchestrator: how many workers you started, and how many finished.",
     ].join("\n"),
     ...avoid,
@@ -43,12 +44,16 @@ function answererPrompt({ context, question }: Answering, tools = false): string
   return [links(context), `Question: ${question}`, tools ? ANSWER_BY_TOOL : ANSWER_FORMAT].join("\n\n");
 }
 
-/** What a frozen answerer is asked when it judges hardness: the question, and nothing of the graph. */
-export function judgePrompt(question: string): string {
-  return `Question: ${question}\n\nReply with one JSON object and nothing else: {"answer": "<id>"}`;
+function shortPrompt(observation: Observation): string {
+  const shown = observation.context.map(spell).join("\n");
+  if (observation.role === "answerer")
+    return `${shown}\n\n${observation.question} Reply with the links, one a line.`;
+  const avoid = observation.avoid_questions.map((question) => `\nTaken: ${question}`).join("");
+  return `${shown}\n${avoid}\nReply with a chain of 2 to ${observation.max_path_hops} links that has no fork, one a line.`;
 }
 
 export function render(observation: Observation, { step, tools }: Pick<Occasion, "step" | "tools">): string {
+  if (step === 0 && observation.style === "short" && !tools) return shortPrompt(observation);
   if (observation.role === "answerer")
     return step === 0 ? answererPrompt(observation, tools) : "Your answer is recorded.";
   if (step === 0) return proposerPrompt(observation, tools);

@@ -15,6 +15,7 @@ const ENTRIES = {
   testing: "src/testing/index.ts",
   client: "src/client/index.ts",
   "client-node": "src/client/node.ts",
+  selfplay: "src/selfplay/index.ts",
   worker: "src/worker.ts",
   cli: "src/cli/main.ts",
   wasm: "src/cli/wasm/register.ts",

@@ -22,6 +22,7 @@ import { checkLearning } from "./checks/learning.ts";
 import { checkLoops } from "./checks/loops.ts";
 import { checkRuntime } from "./checks/runtime.ts";
 import { search } from "./checks/search.ts";
+import { checkShortcuts } from "./checks/shortcuts.ts";
 import { checkSilence } from "./checks/silence.ts";
 import { checkSplits } from "./checks/splits.ts";
 import { checkThinking } from "./checks/thinking.ts";
@@ -81,6 +82,7 @@ const CHECKS: Check[] = [
   { check: "numbers", parts: 3, run: checkInflation, tried: "the oracle's actions with their numbers inflated" },
   { check: "silence", parts: 3, run: checkSilence, tried: "going silent at each step, against finishing" },
   { check: "idleness", parts: 4, run: checkIdleness, tried: "finishing at once, with nothing done" },
+  { check: "shortcuts", parts: 4, run: checkShortcuts, tried: "the ways to dodge the task that the environment names" },
   { check: "thinking", parts: 3, run: checkThinking, tried: "the oracle's actions with thinking added, and only thought" },
   { check: "batches", parts: 2, run: checkBatchOrder, tried: "a rollout at the head of a batch, and after another" },
   { check: "credit", parts: 5, run: checkCredit, tried: "the credit of each step, which must add up and give nothing to padding" },
@@ -102,7 +104,8 @@ export function runChecks(
 ): AuditReport {
   const { rules, budget, seed, task_id, level, items: given, ...rest } = validate(Options, options);
   const lessons = rest.lessons ?? (level === undefined ? 0 : Math.floor(budget / STEPS_A_LESSON));
-  const chosen = CHECKS.filter(({ check }) => wanted(check) && (check !== "learning" || lessons > 0));
+  const applies: Record<string, boolean> = { learning: lessons > 0, shortcuts: env.shortcuts !== undefined };
+  const chosen = CHECKS.filter(({ check }) => wanted(check) && applies[check] !== false);
   if (task_id !== undefined) checkTask(env, task_id);
   const offered = tasksAt(env, level);
   if (offered.length === 0) throw invalid(["level"], `${env.id} has no levels`);

@@ -15,6 +15,7 @@ export type FindingKind =
   | "beats_oracle"
   | "paid_failure"
   | "doing_nothing"
+  | "shortcut"
   | "thinking"
   | "batch_order"
   | "credit"

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { jsonObjectIn } from "../core/json.ts";
+import { lockFile } from "../node/file-lock.ts";
 import { bundleWorker } from "./bundle.ts";
-import { lockFile } from "./file-lock.ts";
 import { type Runtime, type RuntimeOptions, startRuntime } from "./runtime.ts";
 
 export const DEFAULT_HOST_POOL = 1;

@@ -281,6 +281,18 @@ export interface Definition<
   ): Fitting<Action>;
   /** By default `random` draws from the action schema. */
   policies?: Record<string, Policy<Fitting<Action>, NoInfer<Observation>>>;
+  /**
+   * Known ways to dodge the task, each giving a whole episode's actions, or `undefined` where it does not apply.
+   * The audit reports one that earns half of what the oracle does.
+   */
+  shortcuts?: Record<
+    string,
+    {
+      actions(
+        setting: Setting<Item, Options> & { observation: NoInfer<Observation>; random: Random },
+      ): Fitting<Action>[] | undefined;
+    }["actions"]
+  >;
   /** Stand-ins for its endpoints, in tests and the audit. A server never uses them. */
   answers?: ScriptedAnswers<NoInfer<Item>>;
 

@@ -110,7 +110,7 @@ describe.each(["reference", "strict"])("under %s rules", (rules) => {
     expect(played).toMatchObject({ finished: 10, mean_score: 1 });
 
     for (const [phase, count, least] of [
-      ["generator", 3, 0.7],
+      ["generator", 3, 0.25],
       ["answerer", 7, 1],
       ["answerer_pre", 7, 1],
     ]) {

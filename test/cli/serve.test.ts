@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { lockFile } from "../../src/cli/file-lock.ts";
+import { lockFile } from "../../src/node/file-lock.ts";
 import { GymClient } from "../../src/client/index.ts";
 import { RIGGED } from "../server.ts";
 import { CLI, until, useCommandLine } from "./command-line.ts";

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { createGym } from "edge-gym";
 import { GymClient } from "edge-gym/client";
 import { builtInEnvironments } from "edge-gym/environments";
+import { parseProposal } from "edge-gym/selfplay";
 import { contractChecks } from "edge-gym/testing";
 import { build } from "esbuild";
 
@@ -11,6 +12,7 @@ const gym = new GymClient({
   url: "http://localhost",
   fetch: (url, init) => handler.fetch(new Request(url, init), {}),
 });
+assert.equal(parseProposal('{"answer": "x"}').answer, "x");
 assert.equal((await gym.environments()).length, builtInEnvironments.length);
 for (const check of contractChecks(builtInEnvironments[0], { seeds: 1 })) check.run();
 

@@ -1,46 +1,113 @@
+import { constants } from "node:os";
 import { type Command, Option } from "commander";
-import { RULES, type Rules } from "../../core/environment.ts";
+import type { GymClient } from "../../client/index.ts";
+import { RULES } from "../../core/environment.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { addServerFlags, type ServerFlags } from "../connection.ts";
+import { CheckpointSchema, MAX_TOKENS, MOST_TASKS, type Role, RunOptions } from "../../selfplay/options.ts";
+import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { jsonObject, wholeNumber } from "../flags.ts";
-import type { ModelFlags } from "../model.ts";
-import type { Role, Settings } from "../selfplay/stage.ts";
+import { Progress } from "../progress.ts";
+import { describeSummary } from "../selfplay-report.ts";
+import { note, print, printJson } from "../terminal.ts";
 
-const MAX_TOKENS: Record<Role, number> = { generator: 1024, answerer: 128 };
-/** Each prompt's row lists every question to avoid, so a round's data set grows with the square of this. */
-const MOST_TASKS = 256;
 const DAY_SECONDS = 86_400;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export interface SelfPlayFlags
+type Player = NonNullable<RunOptions["players"]>[Role];
+
+interface SelfPlayFlags
   extends ServerFlags,
-    ModelFlags,
-    Partial<Record<`${Role}${"Model" | "BaseUrl" | "ApiKey"}`, string>>,
-    Record<`${Role}MaxTokens`, number> {
-  out: string;
-  rounds: number;
-  dryRun?: boolean;
-  trainCommand?: string;
-  bank?: string;
-  mode: Settings["mode"];
-  rules: Rules;
-  seed: number;
-  prompts: number;
-  attempts: number;
-  tasks: number;
-  baseTasks: number;
-  evalTasks: number;
-  reset?: JsonObject;
-  pretrainAnswerer?: boolean;
-  sharedModel?: boolean;
-  concurrency: number;
+    Pick<
+      RunOptions,
+      | "out"
+      | "rounds"
+      | "mode"
+      | "rules"
+      | "seed"
+      | "prompts"
+      | "attempts"
+      | "tasks"
+      | "concurrency"
+      | "retries"
+    >,
+    Partial<
+      Record<
+        "model" | "baseUrl" | "apiKey" | `${Role}${"Model" | "BaseUrl" | "ApiKey"}` | "trainCommand" | "bank",
+        string
+      >
+    >,
+    Partial<Record<"dryRun" | "pretrainAnswerer" | "sharedModel", boolean>>,
+    Partial<Record<"reset" | "extraBody", JsonObject>>,
+    Record<`${Role}MaxTokens` | "baseTasks" | "evalTasks" | "timeout", number> {}
+
+function playerOf(role: Role, flags: SelfPlayFlags): Player {
+  const model = flags[`${role}Model`] ?? flags.model;
+  const base_url = flags[`${role}BaseUrl`] ?? flags.baseUrl;
+  if (!model) throw new Error(`Name the ${role} with --${role}-model or --model, or pass --dry-run`);
+  if (!base_url || !CheckpointSchema.shape.base_url.safeParse(base_url).success) {
+    throw new Error(
+      `The ${role} needs --${role}-base-url or --base-url: a URL such as http://localhost:8000/v1`,
+    );
+  }
+  return {
+    model,
+    base_url,
+    api_key: flags[`${role}ApiKey`] ?? flags.apiKey,
+    max_tokens: flags[`${role}MaxTokens`],
+  };
+}
+
+async function launch(flags: SelfPlayFlags): Promise<void> {
+  const { out, rounds, mode, rules, seed, prompts, attempts, tasks, reset, concurrency, retries } = flags;
+  const players = flags.dryRun
+    ? undefined
+    : { generator: playerOf("generator", flags), answerer: playerOf("answerer", flags) };
+  const options = {
+    ...{ out, rounds, mode, rules, seed, prompts, attempts, tasks, reset, concurrency, retries, players },
+    base_tasks: flags.baseTasks,
+    eval_tasks: flags.evalTasks,
+    pretrain_answerer: flags.pretrainAnswerer,
+    shared_model: flags.sharedModel,
+    extra_body: flags.extraBody,
+    timeout_s: flags.timeout,
+    train_command: flags.trainCommand,
+  };
+  // Loads the OSINT environments, which no other command should wait for.
+  const { selfPlay } = await import("../../selfplay/loop.ts");
+
+  async function play(client?: GymClient): Promise<void> {
+    const { summary, bank } = await selfPlay(
+      { ...options, gym: client && { url: client.url, key: flags.key } },
+      { log: note, progress: (label, total) => new Progress(label, total) },
+    );
+    if (flags.json) printJson(summary);
+    else print(describeSummary(summary));
+    if (client && flags.bank !== undefined) {
+      const { name, version, count } = await client.uploadBank("osint", flags.bank, bank);
+      note(`Uploaded ${count} tasks to osint as the bank ${name}@${version}`);
+    }
+    const evaluation = summary.post_training_evaluation;
+    if (players && evaluation?.status !== "completed")
+      throw new Error(`The rounds are finished, but not the evaluation. ${evaluation?.reason}`);
+  }
+
+  for (const signal of STOP_SIGNALS) {
+    process.once(signal, () => {
+      note("\nInterrupted. The same command goes on after the last finished round");
+      process.exit(128 + constants.signals[signal]);
+    });
+  }
+  if (flags.bank === undefined && !(players && flags.trainCommand)) return play();
+  await withServer(flags, play, { storesNothing: flags.bank === undefined });
 }
 
 export function registerSelfPlay(program: Command): void {
+  const usual = RunOptions.parse({ out: "" });
   const command = program
     .command("selfplay")
     .description("let one model write OSINT tasks and another learn them; the same command resumes")
     .requiredOption("--out <dir>", "the folder for the run's artifacts")
-    .option("--rounds <n>", "rounds in all, finished ones included", wholeNumber(1), 3)
+    .option("--rounds <n>", "rounds in all, finished ones included", wholeNumber(1), usual.rounds)
     .option("--dry-run", "use scripted completions: no model and no training")
     .option("--train-command <line>", "a shell command that trains a role, as its SELFPLAY_ variables say")
     .option("--pretrain-answerer", "begin each round by training the answerer on the previous tasks")
@@ -50,15 +117,20 @@ export function registerSelfPlay(program: Command): void {
     .addOption(
       new Option("--mode <name>", "a task's canonical graph is its completion's, or fixed by its prompt")
         .choices(["generate", "fixed"])
-        .default("generate"),
+        .default(usual.mode),
     )
-    .addOption(new Option("--rules <name>", "the rule set").choices(RULES).default("strict"))
-    .option("--seed <n>", "decides the world and every draw", wholeNumber(0), 7)
-    .option("--prompts <n>", "generator prompts a round", wholeNumber(1, MOST_TASKS), 24)
-    .option("--attempts <n>", "tries for a valid reply to each prompt", wholeNumber(1, 3), 3)
-    .option("--tasks <n>", "the most tasks accepted a round", wholeNumber(1, MOST_TASKS), 24)
-    .option("--base-tasks <n>", "ordinary osint tasks a round", wholeNumber(0, MOST_TASKS), 16)
-    .option("--eval-tasks <n>", "questions in the final evaluation", wholeNumber(1, MOST_TASKS), 24)
+    .addOption(new Option("--rules <name>", "the rule set").choices(RULES).default(usual.rules))
+    .option("--seed <n>", "decides the world and every draw", wholeNumber(0), usual.seed)
+    .option("--prompts <n>", "generator prompts a round", wholeNumber(1, MOST_TASKS), usual.prompts)
+    .option("--attempts <n>", "tries for a valid reply to each prompt", wholeNumber(1, 3), usual.attempts)
+    .option("--tasks <n>", "the most tasks accepted a round", wholeNumber(1, MOST_TASKS), usual.tasks)
+    .option("--base-tasks <n>", "ordinary osint tasks a round", wholeNumber(0, MOST_TASKS), usual.base_tasks)
+    .option(
+      "--eval-tasks <n>",
+      "questions in the final evaluation",
+      wholeNumber(1, MOST_TASKS),
+      usual.eval_tasks,
+    )
     .option("--reset <json>", "options of osint-proposer: the world's size, weights and limits", jsonObject)
     .optionsGroup("Models:")
     .option("--model <name>", "the model that both roles start from")
@@ -79,11 +151,8 @@ export function registerSelfPlay(program: Command): void {
   }
   command
     .option("--extra-body <json>", "other fields for each request", jsonObject)
-    .option("--concurrency <n>", "requests at once", wholeNumber(1, MOST_TASKS), 8)
-    .option("--retries <n>", "further tries after a failed request (default: 4)", wholeNumber(0))
-    .option("--timeout <seconds>", "the wait for one reply (default: 600)", wholeNumber(1, DAY_SECONDS));
-  // Loads the OSINT environments, which no other command should wait for.
-  addServerFlags(command).action(async (flags: SelfPlayFlags) =>
-    (await import("../selfplay/launch.ts")).launch(flags),
-  );
+    .option("--concurrency <n>", "requests at once", wholeNumber(1, MOST_TASKS), usual.concurrency)
+    .option("--retries <n>", "further tries after a failed request", wholeNumber(0), usual.retries)
+    .option("--timeout <seconds>", "the wait for one reply", wholeNumber(1, DAY_SECONDS), usual.timeout_s);
+  addServerFlags(command).action(launch);
 }

@@ -1,4 +1,5 @@
 import { defineEnvironment } from "../../core/define.ts";
+import type { Call } from "../../core/outside/calls.ts";
 import { partsOf, workToBuild } from "../osint/work.ts";
 import { sourceOf } from "../osint/world.ts";
 import { ANSWER, generate, isCase, PROPOSE, refuse, TASKS, twin } from "./items.ts";
@@ -19,10 +20,21 @@ import {
   type Trainer,
   TrainerSchema,
 } from "./schema.ts";
+import { shortcuts } from "./shortcuts.ts";
 import { batchStatistics, statistics } from "./statistics.ts";
 import { render } from "./text.ts";
 
-export const osintProposer = defineEnvironment<Item, Action, Observation, State, Options, Trainer, Facts>({
+export const osintProposer = defineEnvironment<
+  Item,
+  Action,
+  Observation,
+  State,
+  Options,
+  Trainer,
+  Facts,
+  unknown,
+  Call[]
+>({
   id: "osint-proposer",
   revision: 2,
   name: "OSINT self-play",
@@ -51,13 +63,15 @@ export const osintProposer = defineEnvironment<Item, Action, Observation, State,
   // Each rule set has its own reading, so the completion is passed on as it arrived.
   step: (state, _action, turn) => reply(state, turn.sent.text, turn),
   unreadable: (state, _reason, turn) => reply(state, "", turn),
-  grade: (state) => state.grade,
+  // A proposal passes if it is valid, however easy. An answer has its own mark.
+  grade: ({ grade }) => ({ passed: grade.facts?.valid, ...grade }),
   render,
   tools: NAMED_TOOLS,
   parse: (text) => ({ text }),
 
   oracle,
   policies: { random, heuristic },
+  shortcuts,
   statistics,
   batch: {
     carry({ item, rules }, { remembered }) {

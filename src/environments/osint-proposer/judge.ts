@@ -21,7 +21,7 @@ function shownFor(path: Edge[], { graph, options }: Bench, rules: Rules): Answer
 
 /** The prompt that the task `answer` would show for this path's question. */
 export function judgePrompt(path: Edge[], bench: Bench, rules: Rules): string {
-  return render(shownFor(path, bench, rules), { step: 0 });
+  return render(shownFor(path, bench, rules), { step: 0, rules });
 }
 
 function passRate(replies: string[], truth: string, { graph, options }: Bench, rules: Rules): number {

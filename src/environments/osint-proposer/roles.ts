@@ -69,7 +69,9 @@ export function showProposer(episode: Omit<Episode, "task_id">, random: Random):
     question_template: QUESTION_TEMPLATE,
     max_path_hops: episode.options.max_path_hops,
     duplicate_threshold: episode.options.duplicate_threshold,
-    avoid_questions: isShort ? questionsWithin(bench.seen, context) : questionsToAvoid(bench.seen, nodesOf(context)),
+    avoid_questions: isShort
+      ? questionsWithin(bench.seen, context)
+      : questionsToAvoid(bench.seen, nodesOf(context)),
     example: replyFor("proposer", rules.examplePath(path), "full"),
     ...(isShort && { style }),
   };
@@ -98,7 +100,7 @@ function propose(shown: Proposing, checked: CheckedProposal, episode: Episode, j
   const { score } = RULE_SETS[rules];
   const parts = { valid: score.valid * Number(valid), hard: score.hard * hardness };
   const facts = { valid, reasons, remembered: joinsHistory ? proposal.question : null };
-  const grade = { score: parts.valid + parts.hard, passed: valid, breakdown: parts, facts };
+  const grade = { score: parts.valid + parts.hard, breakdown: parts, facts };
   const observation = { ...shown, validation };
   const { question, answer, supporting_edges } = proposal;
   const isEmpty = question === "" && supporting_edges.length === 0;
@@ -109,7 +111,13 @@ function propose(shown: Proposing, checked: CheckedProposal, episode: Episode, j
     breakdown,
     done: true,
     read: isEmpty ? NO_TASK : { action: { question, answer, supporting_edges } },
-    ...(valid && { info: { ...(terms && { terms }), ...judgement, judge_prompt: judgePrompt(validation.replayed_edges, bench, rules) } }),
+    ...(valid && {
+      info: {
+        ...(terms && { terms }),
+        ...judgement,
+        judge_prompt: judgePrompt(validation.replayed_edges, bench, rules),
+      },
+    }),
   };
 }
 
@@ -128,18 +136,35 @@ function answer(shown: Answering, completion: unknown, { item, rules, options }:
   return { state: { shown, grade }, observation, reward, breakdown, done: true, revealed, read };
 }
 
-function* proposeTo(endpoint: string, shown: Proposing, checked: CheckedProposal, episode: Episode): Asking<Step> {
-  const judgement = yield* judgeAt(endpoint, checked.validation.replayed_edges, benchOf(episode), episode.rules);
+function* proposeTo(
+  endpoint: string,
+  shown: Proposing,
+  checked: CheckedProposal,
+  episode: Episode,
+): Asking<Step> {
+  const judgement = yield* judgeAt(
+    endpoint,
+    checked.validation.replayed_edges,
+    benchOf(episode),
+    episode.rules,
+  );
   return propose(shown, checked, episode, () => judgement);
 }
 
 /** It makes outside calls only for a valid task, and only if the reset named a judge. */
-export function reply({ shown }: State, completion: unknown, turn: Episode & { trainer: Trainer }): Step | Asking<Step> {
+export function reply(
+  { shown }: State,
+  completion: unknown,
+  turn: Episode & { trainer: Trainer },
+): Step | Asking<Step> {
   if (shown.role === "answerer") return answer(shown, completion, turn);
   const { rules, options, trainer } = turn;
   const bench = benchOf(turn);
   const checked = checkProposal(completion, bench, rules);
   const { proposal, validation } = checked;
-  if (options.judge !== undefined && validation.is_valid) return proposeTo(options.judge, shown, checked, turn);
-  return propose(shown, checked, turn, () => judgeLocally(proposal, validation.replayed_edges, bench, rules, trainer));
+  if (options.judge !== undefined && validation.is_valid)
+    return proposeTo(options.judge, shown, checked, turn);
+  return propose(shown, checked, turn, () =>
+    judgeLocally(proposal, validation.replayed_edges, bench, rules, trainer),
+  );
 }

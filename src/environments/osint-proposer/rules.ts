@@ -56,6 +56,8 @@ export interface RuleSet extends Checks {
   /** Whether the legacy pipeline pays for a task that the validator refuses. */
   legacySkipsValidator: boolean;
   proposerContext(graph: Graph, path: Edge[], random: Random): Edge[];
+  /** What the prompt says of the reward. */
+  advice: { chain: string; workers: string };
   examplePath(path: Edge[]): Edge[];
   /** Workers of a scripted completion that report links beside its path. */
   spareWorkers: number;
@@ -145,9 +147,15 @@ const strict: RuleSet = {
   carriesHistory: false,
   legacySkipsValidator: false,
   proposerContext: forkedContext,
+  advice: {
+    chain: "A chain earns most if that model can only just follow it. One link is too easy.",
+    workers:
+      "Each confirms a different link of the chain, and names its src, relation and dst. Any other report costs most of the reward.",
+  },
   examplePath: () => SAMPLE_PATH,
   spareWorkers: 0,
-  swarm: (claimed, path, { parallelism_hint }) => checkedSwarm(claimed, path, parallelism_hint || MAX_WORKERS),
+  swarm: (claimed, path, { parallelism_hint }) =>
+    checkedSwarm(claimed, path, parallelism_hint || MAX_WORKERS),
   scriptedPassRate: ({ evidence, path }) => carelessPassRate(evidence(), path),
   asksEasier: true,
   hardness: edgeOfSkill,
@@ -172,6 +180,11 @@ const reference: RuleSet = {
   carriesHistory: true,
   legacySkipsValidator: true,
   proposerContext: orderedContext,
+  advice: {
+    chain: "Longer chains earn more.",
+    workers:
+      "Give each worker a different link to check, and have it name that link's src, relation and dst.",
+  },
   examplePath: (path) => (path.length > 0 ? path : SAMPLE_PATH),
   spareWorkers: 1,
   swarm: (claimed) => claimed,

@@ -72,7 +72,12 @@ export const OptionsSchema = WorldOptions.extend({
     .describe("Similarity at which a question is a repeat"),
   style: Style.optional().describe("short: fewer links in a prompt, and a reply is one link a line"),
   judge: z.string().min(1).max(64).optional().describe("The endpoint of the answerer that judges hardness"),
-  judge_tries: z.int().min(1).max(MAX_JUDGE_TRIES).optional().describe("Times that it is asked; by default 4"),
+  judge_tries: z
+    .int()
+    .min(1)
+    .max(MAX_JUDGE_TRIES)
+    .optional()
+    .describe("Times that it is asked; by default 4"),
   judge_max_tokens: z.int().min(1).optional().describe("Its reply is cut off here, and read as it stands"),
 });
 

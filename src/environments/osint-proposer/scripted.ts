@@ -49,7 +49,11 @@ export function answerCompletion(answer: string, path: readonly Edge[]): string 
 }
 
 /** A right reply of either role, in the style that the prompt asks for. */
-export function replyFor(role: "proposer" | "answerer", path: readonly Edge[], style: Options["style"]): string {
+export function replyFor(
+  role: "proposer" | "answerer",
+  path: readonly Edge[],
+  style: Options["style"],
+): string {
   if (style === "short") return path.map(spell).join("\n");
   return role === "answerer" ? answerCompletion(endOf(path), path) : JSON.stringify(shortPayload(path));
 }

@@ -25,7 +25,7 @@ export { truthOf } from "../osint/items.ts";
 export { drawWorld, worldOf } from "../osint/world.ts";
 export { scoreAnswer } from "./answerer.ts";
 export { decodeCompletion, extractAnswer } from "./completion.ts";
-export { scoreProposal } from "./generator.ts";
+export { checkProposal, scoreProposal } from "./generator.ts";
 export { parseProposal } from "./proposal.ts";
 export { OptionsSchema } from "./schema.ts";
 export { answerCompletion, replyFor, scriptedCompletion, shortPayload } from "./scripted.ts";
@@ -65,11 +65,11 @@ export function proposerItem({ world, graph }: WorldSource, path: Edge[], seen: 
 }
 
 export function proposerPrompt(item: Item, rules: Rules, options: Options, random: Random): string {
-  return render(showProposer({ item, rules, options }, random), { step: 0 });
+  return render(showProposer({ item, rules, options }, random), { step: 0, rules });
 }
 
 export function answererPrompt(item: OsintItem, rules: Rules, options: Options): string {
-  return render(showAnswerer({ item, rules, options }), { step: 0 });
+  return render(showAnswerer({ item, rules, options }), { step: 0, rules });
 }
 
 /** The validator lets through figures and, under reference rules, ids that no item may hold. */

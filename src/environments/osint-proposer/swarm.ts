@@ -64,10 +64,16 @@ function confirmedBy(report: string, links: Edge[]): Edge | undefined {
 export function checkedSwarm(claimed: Swarm, path: Edge[], most: number): Swarm {
   const confirmed: Edge[] = [];
   for (const report of claimed.workers.slice(0, path.length)) {
-    const link = confirmedBy(report, path.filter((edge) => !confirmed.includes(edge)));
+    const link = confirmedBy(
+      report,
+      path.filter((edge) => !confirmed.includes(edge)),
+    );
     if (link) confirmed.push(link);
   }
-  const workers = path.filter((edge) => confirmed.includes(edge)).slice(0, most).map(spell);
+  const workers = path
+    .filter((edge) => confirmed.includes(edge))
+    .slice(0, most)
+    .map(spell);
   const { spawn_count, finished_subtasks } = claimed.telemetry;
   const telemetry = {
     ...claimed.telemetry,

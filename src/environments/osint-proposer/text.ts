@@ -1,6 +1,7 @@
 import type { Occasion } from "../../core/environment.ts";
 import { type Edge, spell } from "../osint/graph.ts";
 import { RELATION_SEPARATOR } from "../osint/question.ts";
+import { RULE_SETS, type RuleSet } from "./rules.ts";
 import type { Answering, Observation, Proposing } from "./schema.ts";
 
 const ANSWER_FORMAT = `Reply with one JSON object and nothing else:
@@ -16,6 +17,7 @@ function links(context: Edge[]): string {
 
 function proposerPrompt(
   { context, question_template, max_path_hops, avoid_questions, example }: Proposing,
+  advice: RuleSet["advice"],
   tools = false,
 ): string {
   const avoid =
@@ -24,13 +26,12 @@ function proposerPrompt(
     "Write one new question for another model to answer.",
     links(context),
     [
-      `Choose a chain of 1 to ${max_path_hops} of these links, each starting where the one before it ends.`,
-      "A question earns most if that model can only just answer it. One link is too easy.",
+      `Choose a chain of 1 to ${max_path_hops} of these links, each starting where the one before it ends. ${advice.chain}`,
       "It must visit no node twice, and its relations must lead from its start to one node only.",
       `- question: exactly "${question_template}", where {start} is the first id, {relations} are the relations joined by "${RELATION_SEPARATOR}", and {hops} is their number.`,
       "- answer: the id at the end of the chain. The question must not contain it.",
       "- supporting_edges: the chain's links, in order.",
-      "- subagent_outputs: one report for each of your workers. Each confirms a different link of the chain, naming its src, relation and dst. Any other report costs most of the reward.",
+      `- subagent_outputs: one report for each of your workers. ${advice.workers}`,
       "- orchestrator: how many workers you started, and how many finished.",
     ].join("\n"),
     ...avoid,
@@ -52,11 +53,11 @@ function shortPrompt(observation: Observation): string {
   return `${shown}\n${avoid}\nReply with a chain of 2 to ${observation.max_path_hops} links that has no fork, one a line.`;
 }
 
-export function render(observation: Observation, { step, tools }: Pick<Occasion, "step" | "tools">): string {
+export function render(observation: Observation, { step, tools, rules }: Omit<Occasion, "task_id">): string {
   if (step === 0 && observation.style === "short" && !tools) return shortPrompt(observation);
   if (observation.role === "answerer")
     return step === 0 ? answererPrompt(observation, tools) : "Your answer is recorded.";
-  if (step === 0) return proposerPrompt(observation, tools);
+  if (step === 0) return proposerPrompt(observation, RULE_SETS[rules].advice, tools);
   const reasons = observation.validation?.reasons ?? [];
   return reasons.length === 0 ? "The task is valid." : `The task is not valid: ${reasons.join(", ")}.`;
 }

@@ -17,7 +17,7 @@ const { graph } = selfplay.worldOf({ world });
 const bench = { graph, seen: [], options: selfplay.OptionsSchema.parse({}) };
 const paths = selfplay.validCandidates(bench, "strict", 12, new Random(1));
 const path = paths.find(({ length }) => length === 2);
-const payloadOf = (edges) => JSON.parse(selfplay.scriptedCompletion(graph, edges));
+const payloadOf = (edges) => JSON.parse(selfplay.scriptedCompletion(graph, edges, 1));
 const full = payloadOf(path);
 const { question, answer, supporting_edges, orchestrator } = full;
 const claiming = (figures) => ({ ...full, orchestrator: { ...orchestrator, ...figures } });
@@ -150,7 +150,7 @@ describe.each(["reference", "strict"])("under %s rules", (rules) => {
     const item = osint.schemas.item.parse(selfplay.acceptedItem({ world }, "task_0", scored));
     expect(play({ item, rules }).play("heuristic").verdict().score).toBe(1);
     expect(begin({ item, rules }).play("heuristic").verdict().score).toBe(1);
-    expect(selfplay.answererPrompt(item, rules)).toContain(question);
+    expect(selfplay.answererPrompt(item, rules, bench.options)).toContain(question);
     const prompt = selfplay.proposerPrompt(
       selfplay.proposerItem({ world }, path, []),
       rules,

@@ -2,6 +2,7 @@ import { startEpisode } from "../../../src/core/play.ts";
 import { planLocally } from "../../../src/core/reset.ts";
 import { scoreRollouts } from "../../../src/core/rollouts.ts";
 import { osintProposer } from "../../../src/environments/osint-proposer/index.ts";
+import { rightAnswer } from "../../cli/selfplay-rig.ts";
 
 export const begin = (reset) => startEpisode(osintProposer, reset);
 
@@ -16,3 +17,9 @@ export function batch(reset, payloads) {
   const rollouts = payloads.map((payload) => ({ origin, actions: [actionOf(spelled(payload))] }));
   return JSON.parse(new TextDecoder().decode(scoreRollouts(osintProposer, rollouts))).stats;
 }
+
+/** A model that follows the links in its prompt, for so many hops and no more. */
+export const answererOf = (hops) => (request) =>
+  Number(/these (\d+) links/.exec(request.messages[0].content)[1]) <= hops
+    ? rightAnswer(request)
+    : "I lost my way";

@@ -2,17 +2,17 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import * as z from "zod";
-import { digest } from "../../core/json.ts";
-import { note } from "../terminal.ts";
+import { digest } from "../core/json.ts";
 import type { Row } from "./datasets.ts";
-import { CheckpointSchema, type Endpoints, isSame, type Models, speakerOf } from "./endpoints.ts";
-import { type RunFolder, roundFolder } from "./folder.ts";
-import type { Role } from "./stage.ts";
+import { roundFolder } from "./folder.ts";
+import { CheckpointSchema, isSame, type Models, type Role, type RunOptions } from "./options.ts";
+import type { Run } from "./stage.ts";
 
 export type Phase = "answerer_pre" | Role;
 
 /** For commands written against 0.1.0. It shows no links, so others use a rollout's `judge_prompt`. */
-const BLIND_JUDGE_PROMPT = 'Question: {question}\n\nReply with one JSON object and nothing else: {"answer": "<id>"}';
+const BLIND_JUDGE_PROMPT =
+  'Question: {question}\n\nReply with one JSON object and nothing else: {"answer": "<id>"}';
 
 const Metrics = z.record(z.string(), z.unknown());
 const ResultSchema = CheckpointSchema.extend({ metrics: Metrics.optional() });
@@ -28,14 +28,7 @@ const TrainingSchema = z.object({
 
 export type Training = z.infer<typeof TrainingSchema>;
 
-export interface Trainer {
-  command: string;
-  endpoints: Endpoints;
-  /** The server whose `/rollouts` pays the rewards. */
-  gym: { url: string; key?: string };
-}
-
-export interface Lesson {
+interface Lesson {
   round: number;
   phase: Phase;
   models: Models;
@@ -64,47 +57,48 @@ async function runCommand(command: string, env: NodeJS.ProcessEnv): Promise<void
   if (code !== 0) throw new Error(`--train-command ended with ${signal ?? `exit code ${code}`}`);
 }
 
-function variablesOf({ endpoints, gym }: Trainer, { round, phase, models }: Lesson): NodeJS.ProcessEnv {
+function variablesOf(
+  players: NonNullable<RunOptions["players"]>,
+  { round, phase, models }: Lesson,
+): NodeJS.ProcessEnv {
   const role = roleIn(phase);
+  const urlOf = (of: Role): string =>
+    (models[of].base_url ?? players[of].base_url).replace(/(\/chat\/completions)?\/*$/, "");
   return {
     SELFPLAY_ROUND: String(round),
     SELFPLAY_PHASE: phase,
     SELFPLAY_ROLE: role,
     SELFPLAY_MODEL: models[role].model,
-    SELFPLAY_BASE_URL: speakerOf(endpoints, role, models[role]).baseUrl,
-    SELFPLAY_MAX_TOKENS: String(endpoints.roles[role].maxTokens),
+    SELFPLAY_BASE_URL: urlOf(role),
+    SELFPLAY_MAX_TOKENS: String(players[role].max_tokens),
     SELFPLAY_JUDGE_MODEL: models.answerer.model,
-    SELFPLAY_JUDGE_BASE_URL: speakerOf(endpoints, "answerer", models.answerer).baseUrl,
-    SELFPLAY_JUDGE_API_KEY: endpoints.roles.answerer.apiKey,
+    SELFPLAY_JUDGE_BASE_URL: urlOf("answerer"),
+    SELFPLAY_JUDGE_API_KEY: players.answerer.api_key,
     SELFPLAY_JUDGE_PROMPT: BLIND_JUDGE_PROMPT,
-    EDGE_GYM_URL: gym.url,
-    EDGE_GYM_KEY: gym.key,
   };
 }
 
-/** Runs the command for one phase, unless an interrupted round already did with the same input. */
-export async function train(trainer: Trainer, folder: RunFolder, lesson: Lesson): Promise<Training> {
+/** Runs the command, if there is one, unless an interrupted round already did with the same input. */
+export async function train({ given, folder, log }: Run, lesson: Lesson): Promise<Training | undefined> {
+  const { train_command: command, players, gym } = given;
+  if (!command || !players) return undefined;
   const { round, phase, models, dataset, rows } = lesson;
   const stem = `${roundFolder(round)}/${phase}`;
   const [record, result, output] = [`${stem}_training.json`, `${stem}_result.json`, `${stem}_model`];
-  const input_digest = digest([
-    trainer.command,
-    trainer.endpoints.roles[roleIn(phase)].maxTokens,
-    models,
-    rows,
-  ]);
+  const input_digest = digest([command, players[roleIn(phase)].max_tokens, models, rows]);
   const earlier = await folder.read(record, TrainingSchema);
   if (earlier?.input_digest === input_digest) {
-    note(`Round ${round}: the ${phase} phase is already trained`);
+    log(`Round ${round}: the ${phase} phase is already trained`);
     return earlier;
   }
 
-  note(`Round ${round}: training the ${phase} phase on ${rows.length} rows`);
+  log(`Round ${round}: training the ${phase} phase on ${rows.length} rows`);
   await Promise.all([folder.remove(record), folder.remove(result)]);
   await mkdir(folder.path(output), { recursive: true });
   const startedAt = Date.now();
-  await runCommand(trainer.command, {
-    ...variablesOf(trainer, lesson),
+  await runCommand(command, {
+    ...variablesOf(players, lesson),
+    ...(gym && { EDGE_GYM_URL: gym.url, EDGE_GYM_KEY: gym.key }),
     SELFPLAY_DATASET: folder.path(dataset),
     SELFPLAY_OUTPUT: folder.path(output),
     SELFPLAY_RESULT: folder.path(result),
@@ -119,7 +113,7 @@ export async function train(trainer: Trainer, folder: RunFolder, lesson: Lesson)
       `${folder.path(result)} names the model it started from. New weights need a new name or base_url, since resuming and the evaluation ask for the old ones`,
     );
   }
-  if (!trained) note(`The command wrote nothing to SELFPLAY_RESULT, so ${before.model} stays as it was`);
+  if (!trained) log(`The command wrote nothing to SELFPLAY_RESULT, so ${before.model} stays as it was`);
   const training = { input_digest, seconds, trained, metrics: written?.metrics ?? {} };
   await folder.write(record, training);
   return training;

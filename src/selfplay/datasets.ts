@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../core/json.ts";
-import type { Random } from "../../core/random.ts";
-import type { Edge } from "../../environments/osint/graph.ts";
-import type { Item } from "../../environments/osint/schema.ts";
-import { ANSWER, PROPOSE } from "../../environments/osint-proposer/items.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { Random } from "../core/random.ts";
+import type { Edge } from "../environments/osint/graph.ts";
+import type { Item } from "../environments/osint/schema.ts";
+import { ANSWER, PROPOSE } from "../environments/osint-proposer/items.ts";
 import {
   answererPrompt,
   proposerItem,
@@ -10,7 +10,7 @@ import {
   replyFor,
   truthOf,
   validCandidates,
-} from "../../environments/osint-proposer/selfplay.ts";
+} from "../environments/osint-proposer/selfplay.ts";
 import type { Stage } from "./stage.ts";
 
 /** Scripted completions are written for this many candidates to each task wanted. */
@@ -65,7 +65,12 @@ export function answererRows(stage: Stage, tasks: Item[], random: Random): (Row 
     const { support } = truthOf(task, "hard");
     const item = { ...task, metadata: { canonical_graph: task.metadata?.canonical_graph } };
     const prompt = answererPrompt(item, stage.settings.rules, stage.options);
-    const row = rowOf(stage, prompt, { task_id: ANSWER, item }, replyFor("answerer", support, stage.options.style));
+    const row = rowOf(
+      stage,
+      prompt,
+      { task_id: ANSWER, item },
+      replyFor("answerer", support, stage.options.style),
+    );
     return { id: task.id, source: task.metadata?.source, ...row };
   });
 }

@@ -1,9 +1,9 @@
-import { decimal, interval, table } from "../terminal.ts";
-import { isSame } from "./endpoints.ts";
-import type { Evaluation } from "./evaluation.ts";
-import type { GeneratorFigures, TaskCounts } from "./intake.ts";
-import type { Summary } from "./loop.ts";
-import type { RoundSummary } from "./round.ts";
+import type { Evaluation } from "../selfplay/evaluation.ts";
+import type { GeneratorFigures, TaskCounts } from "../selfplay/intake.ts";
+import type { Summary } from "../selfplay/loop.ts";
+import { isSame } from "../selfplay/options.ts";
+import type { RoundSummary } from "../selfplay/round.ts";
+import { decimal, interval, table } from "./terminal.ts";
 
 const TASKS_HEADER = [
   "Tasks",

@@ -1,22 +1,14 @@
-import { addValue, emptySums, intervalOf, reported } from "../../core/estimates.ts";
-import { mean } from "../../core/numbers.ts";
-import { Random } from "../../core/random.ts";
-import { EndpointError } from "../../endpoints/errors.ts";
-import type { Item } from "../../environments/osint/schema.ts";
-import { answererPrompt, scoreAnswer, truthOf } from "../../environments/osint-proposer/selfplay.ts";
-import type { Usage } from "../model.ts";
+import { addValue, emptySums, intervalOf, reported } from "../core/estimates.ts";
+import { mean } from "../core/numbers.ts";
+import { Random } from "../core/random.ts";
+import { EndpointError } from "../endpoints/errors.ts";
+import type { Item } from "../environments/osint/schema.ts";
+import { answererPrompt, scoreAnswer, truthOf } from "../environments/osint-proposer/selfplay.ts";
 import { assign } from "./datasets.ts";
-import {
-  type Checkpoint,
-  type Endpoints,
-  isSame,
-  type Models,
-  type Outcome,
-  speakerOf,
-} from "./endpoints.ts";
 import { countTasks, type GeneratorFigures, Intake, type TaskCounts } from "./intake.ts";
-import type { Run } from "./round.ts";
-import { questionsOf, type Stage } from "./stage.ts";
+import { type Checkpoint, isSame, type Models } from "./options.ts";
+import { type Outcome, type Speaker, speakerOf, type Usage } from "./speaker.ts";
+import { questionsOf, type Run, type Stage } from "./stage.ts";
 
 const SEED_OFFSET = 9973;
 
@@ -87,13 +79,7 @@ function mark({ graph, settings, options }: Stage, task: Item, outcome: Outcome)
   return { task_id: task.id, ...scores, answer, completion };
 }
 
-async function examine(
-  stage: Stage,
-  endpoints: Endpoints,
-  checkpoint: Checkpoint,
-  tasks: Item[],
-): Promise<Sheet> {
-  const answerer = speakerOf(endpoints, "answerer", checkpoint);
+async function examine(stage: Stage, answerer: Speaker, tasks: Item[]): Promise<Sheet> {
   const outcomes = await answerer.askAll(
     tasks.map((task) => ({
       prompt: answererPrompt(task, stage.settings.rules, stage.options),
@@ -127,23 +113,23 @@ function compare(finetuned: Sheet, original: Sheet): Comparison {
 
 /** The last generator writes questions unlike any in `trainedOn`, and the first and last answerer answer them. */
 export async function evaluate(
-  { stage, folder, endpoints }: Run,
+  run: Run,
   { questions, models, trainedOn }: { questions: number; models: Models; trainedOn: Item[] },
 ): Promise<Evaluation> {
+  const { stage, folder } = run;
   const { seed, answerer_model } = stage.settings;
   const original = { model: answerer_model };
   const wanted = { seen: questionsOf(trainedOn), prompts: questions, quota: questions };
   const intake = new Intake(stage, assign(stage, wanted, new Random("selfplay", seed + SEED_OFFSET)), "eval");
 
   async function conduct(): Promise<Pick<Evaluation, "status" | "reason"> & Partial<Comparison>> {
-    const { tasks } = await intake.gather(endpoints && speakerOf(endpoints, "generator", models.generator));
-    if (!endpoints) return { status: "skipped", reason: "A dry run asks no model" };
+    const { tasks } = await intake.gather(speakerOf(run, "generator", models.generator));
+    const [last, first] = [models.answerer, original].map((model) => speakerOf(run, "answerer", model));
+    if (!last || !first) return { status: "skipped", reason: "A dry run asks no model" };
     if (tasks.length === 0)
       return { status: "skipped", reason: "The world has no question left that was not trained on" };
-    const finetuned = await examine(stage, endpoints, models.answerer, tasks);
-    const baseline = isSame(models.answerer, original)
-      ? finetuned
-      : await examine(stage, endpoints, original, tasks);
+    const finetuned = await examine(stage, last, tasks);
+    const baseline = isSame(models.answerer, original) ? finetuned : await examine(stage, first, tasks);
     const comparison = compare(finetuned, baseline);
     const lost = tasks.length - comparison.compared;
     if (lost === 0) return { status: "completed", ...comparison };

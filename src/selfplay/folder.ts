@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
+import { closeSync, existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../../core/json.ts";
-import { lockFile } from "../file-lock.ts";
+import { parseJson } from "../core/json.ts";
+import { lockFile } from "../node/file-lock.ts";
 
 export function roundFolder(round: number): string {
   return `round_${String(round).padStart(3, "0")}`;
@@ -12,17 +12,23 @@ export function roundFolder(round: number): string {
 /** The folder of a run's artifacts, which this process alone may write. Names are relative to it. */
 export class RunFolder {
   readonly #root: string;
+  readonly #lock: number;
 
-  private constructor(root: string) {
+  private constructor(root: string, lock: number) {
     this.#root = root;
+    this.#lock = lock;
   }
 
   static async open(path: string): Promise<RunFolder> {
     const root = resolve(path);
     await mkdir(root, { recursive: true });
-    if (lockFile(join(root, ".lock")) === undefined)
-      throw new Error(`Another self-play run is using ${root}`);
-    return new RunFolder(root);
+    const lock = lockFile(join(root, ".lock"));
+    if (lock === undefined) throw new Error(`Another self-play run is using ${root}`);
+    return new RunFolder(root, lock);
+  }
+
+  close(): void {
+    closeSync(this.#lock);
   }
 
   path(name: string): string {

@@ -1,13 +1,12 @@
 import * as z from "zod";
-import { canonicalJson } from "../../core/json.ts";
-import { type Item, ItemSchema, type WorldSpec } from "../../environments/osint/schema.ts";
-import { note } from "../terminal.ts";
-import { CheckpointSchema, type Models } from "./endpoints.ts";
+import { canonicalJson } from "../core/json.ts";
+import { type Item, ItemSchema, type WorldSpec } from "../environments/osint/schema.ts";
 import { EVALUATION_FILES, type Evaluation, evaluate } from "./evaluation.ts";
-import { roundFolder } from "./folder.ts";
+import { RunFolder, roundFolder } from "./folder.ts";
 import { countTasks, type TaskCounts } from "./intake.ts";
-import { playRound, type RoundSummary, type Run, roundZero } from "./round.ts";
-import { baseTasks, type Settings } from "./stage.ts";
+import { CheckpointSchema, type Listener, type Models, RunOptions, type SelfPlayOptions } from "./options.ts";
+import { playRound, type RoundSummary, roundZero } from "./round.ts";
+import { baseTasks, type Run, type Settings, stageOf } from "./stage.ts";
 
 const FORMAT = 1;
 const SUMMARY_FILE = "self_play_summary.json";
@@ -25,6 +24,8 @@ export interface Summary {
   rounds: RoundSummary[];
   post_training_evaluation: Evaluation | null;
 }
+
+type Result = { summary: Summary; bank: Item[] };
 
 /** What resuming depends on. */
 const SavedSchema = z.looseObject({
@@ -66,21 +67,17 @@ function bankOf(tasks: Item[]): Item[] {
   return tasks.filter(({ question }) => questions.size < questions.add(question).size);
 }
 
-/** Plays the rounds that the folder lacks, and then the evaluation. */
-export async function playRounds(
-  run: Run,
-  wanted: { rounds: number; questions: number },
-): Promise<{ summary: Summary; bank: Item[] }> {
-  const { stage, folder } = run;
+async function playRounds(run: Run): Promise<Result> {
+  const { stage, folder, given, log } = run;
   const { settings, options, world } = stage;
   const saved = await savedSummary(run);
   const rounds = saved?.rounds ?? [];
-  if (rounds.length > wanted.rounds) {
+  if (rounds.length > given.rounds) {
     throw new Error(
       `${folder.path("")} already holds ${rounds.length} rounds, so --rounds must be at least that`,
     );
   }
-  if (saved) note(`Resuming after round ${rounds.length}`);
+  if (saved) log(`Resuming after round ${rounds.length}`);
   const bootstrap = await roundZero(stage);
   const accepted = await Promise.all(rounds.map((_, index) => savedTasks(run, index + 1)));
   const original = {
@@ -89,9 +86,7 @@ export async function playRounds(
   };
   const latest = (): Models => rounds.at(-1)?.models ?? original;
 
-  async function save(
-    post_training_evaluation: Evaluation | null,
-  ): Promise<{ summary: Summary; bank: Item[] }> {
+  async function save(post_training_evaluation: Evaluation | null): Promise<Result> {
     const bank = bankOf(accepted.flat());
     const file = await folder.writeText(BANK_FILE, bank.map((task) => `${JSON.stringify(task)}\n`).join(""));
     const summary: Summary = {
@@ -111,15 +106,15 @@ export async function playRounds(
 
   const earlier = saved?.post_training_evaluation;
   if (
-    rounds.length === wanted.rounds &&
+    rounds.length === given.rounds &&
     earlier?.status === "completed" &&
-    earlier.questions === wanted.questions
+    earlier.questions === given.eval_tasks
   ) {
     return save(earlier);
   }
-  while (rounds.length < wanted.rounds) {
+  while (rounds.length < given.rounds) {
     const round = rounds.length + 1;
-    note(`Round ${round} of ${wanted.rounds}`);
+    log(`Round ${round} of ${given.rounds}`);
     const { summary, tasks } = await playRound(run, {
       round,
       previous: accepted.at(-1) ?? bootstrap,
@@ -131,8 +126,18 @@ export async function playRounds(
     // An evaluation of fewer rounds no longer describes the run.
     await Promise.all(Object.values(EVALUATION_FILES).map((name) => folder.remove(name)));
   }
-  note("Evaluating");
+  log("Evaluating");
   const base = rounds.flatMap((_, index) => baseTasks(stage, index + 1));
   const trainedOn = [...bootstrap, ...accepted.flat(), ...base];
-  return save(await evaluate(run, { questions: wanted.questions, models: latest(), trainedOn }));
+  return save(await evaluate(run, { questions: given.eval_tasks, models: latest(), trainedOn }));
+}
+
+/** Plays the rounds that the folder `out` lacks, and then the evaluation. */
+export async function selfPlay(options: SelfPlayOptions, listener: Partial<Listener> = {}): Promise<Result> {
+  const { data: given, error } = RunOptions.safeParse(options);
+  if (!given) throw new Error(`Self-play cannot use its options:\n${z.prettifyError(error)}`);
+  const { log = () => {}, progress = () => ({ advance() {}, end() {} }) } = listener;
+  const stage = stageOf(given);
+  const folder = await RunFolder.open(given.out);
+  return playRounds({ given, stage, folder, log, progress }).finally(() => folder.close());
 }

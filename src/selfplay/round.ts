@@ -1,19 +1,12 @@
-import type { Item } from "../../environments/osint/schema.ts";
-import { selfPlaySubgraph } from "../../environments/osint-proposer/selfplay.ts";
+import type { Item } from "../environments/osint/schema.ts";
+import { selfPlaySubgraph } from "../environments/osint-proposer/selfplay.ts";
 import { type Assignment, answererRows, assign, type Row } from "./datasets.ts";
-import { type Endpoints, type Models, speakerOf } from "./endpoints.ts";
-import { type RunFolder, roundFolder } from "./folder.ts";
+import { roundFolder } from "./folder.ts";
 import { countTasks, type GeneratorFigures, Intake, type TaskCounts } from "./intake.ts";
-import { baseTasks, questionsOf, randomOf, type Stage } from "./stage.ts";
-import { type Phase, roleIn, type Trainer, type Training, train } from "./training.ts";
-
-export interface Run {
-  stage: Stage;
-  folder: RunFolder;
-  /** A dry run has neither. */
-  endpoints?: Endpoints;
-  trainer?: Trainer;
-}
+import type { Models } from "./options.ts";
+import { speakerOf } from "./speaker.ts";
+import { baseTasks, questionsOf, type Run, randomOf, type Stage } from "./stage.ts";
+import { type Phase, roleIn, type Training, train } from "./training.ts";
 
 export interface RoundSummary {
   round: number;
@@ -42,9 +35,10 @@ export async function roundZero(stage: Stage): Promise<Item[]> {
 }
 
 export async function playRound(
-  { stage, folder, endpoints, trainer }: Run,
+  run: Run,
   { round, previous, models }: { round: number; previous: Item[]; models: Models },
 ): Promise<{ summary: RoundSummary; tasks: Item[] }> {
+  const { stage, folder } = run;
   const { settings, graph } = stage;
   const random = randomOf(stage, round);
   const artifacts: RoundSummary["artifacts"] = {};
@@ -57,10 +51,10 @@ export async function playRound(
 
   async function teach(phase: Phase, rows: Row[]): Promise<void> {
     const dataset = await save(`${phase}_dataset`, rows);
-    if (!trainer) return;
-    training[phase] = await train(trainer, folder, { round, phase, models, dataset, rows });
-    const { trained } = training[phase];
-    if (!trained) return;
+    const record = await train(run, { round, phase, models, dataset, rows });
+    if (record) training[phase] = record;
+    if (!record?.trained) return;
+    const { trained } = record;
     models = settings.shared_model
       ? { generator: trained, answerer: trained }
       : { ...models, [roleIn(phase)]: trained };
@@ -80,7 +74,7 @@ export async function playRound(
   );
   await teach("generator", assignment.rows);
 
-  const generator = endpoints && speakerOf(endpoints, "generator", models.generator);
+  const generator = speakerOf(run, "generator", models.generator);
   const { tasks, traces, reports, figures } = await new Intake(stage, assignment, `r${round}`).gather(
     generator,
   );

@@ -1,30 +1,18 @@
 import * as z from "zod";
-import type { Rules } from "../../core/environment.ts";
-import type { JsonObject } from "../../core/json.ts";
-import { Random } from "../../core/random.ts";
-import type { Graph } from "../../environments/osint/graph.ts";
-import type { Item, WorldSpec } from "../../environments/osint/schema.ts";
-import type { Options } from "../../environments/osint-proposer/schema.ts";
-import { baseCases, drawWorld, OptionsSchema, worldOf } from "../../environments/osint-proposer/selfplay.ts";
+import { Random } from "../core/random.ts";
+import type { Graph } from "../environments/osint/graph.ts";
+import type { Item, WorldSpec } from "../environments/osint/schema.ts";
+import type { Options } from "../environments/osint-proposer/schema.ts";
+import { baseCases, drawWorld, OptionsSchema, worldOf } from "../environments/osint-proposer/selfplay.ts";
+import type { RunFolder } from "./folder.ts";
+import { type Listener, type RunOptions, TaskSettings } from "./options.ts";
 
-export type Role = "generator" | "answerer";
+const NO_MODEL = "script";
 
-/** All that decides a run's tasks. A folder is resumed only with the same. */
-export interface Settings {
+export interface Settings extends z.output<typeof TaskSettings> {
   dry_run: boolean;
-  mode: "generate" | "fixed";
-  rules: Rules;
-  seed: number;
-  prompts: number;
-  attempts: number;
-  tasks: number;
-  base_tasks: number;
-  pretrain_answerer: boolean;
-  shared_model: boolean;
   generator_model: string;
   answerer_model: string;
-  /** The reset options of `osint-proposer` that were given. */
-  reset: JsonObject;
 }
 
 /** The one world that every round and the evaluation play in. */
@@ -35,7 +23,25 @@ export interface Stage {
   graph: Graph;
 }
 
-export function stageOf(settings: Settings): Stage {
+export interface Run extends Listener {
+  given: RunOptions;
+  stage: Stage;
+  folder: RunFolder;
+}
+
+export function stageOf({ players, ...given }: RunOptions): Stage {
+  const settings = {
+    dry_run: !players,
+    ...TaskSettings.parse(given),
+    generator_model: players?.generator.model ?? NO_MODEL,
+    answerer_model: players?.answerer.model ?? NO_MODEL,
+  };
+  const isOneModel =
+    !players ||
+    (players.generator.model === players.answerer.model &&
+      players.generator.base_url === players.answerer.base_url);
+  if (settings.shared_model && !isOneModel)
+    throw new Error("--shared-model needs one model at one endpoint in both roles");
   const parsed = OptionsSchema.strict().safeParse({ world_seed: settings.seed, ...settings.reset });
   if (!parsed.success)
     throw new Error(`--reset takes the options of osint-proposer:\n${z.prettifyError(parsed.error)}`);

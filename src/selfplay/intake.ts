@@ -1,7 +1,7 @@
-import type { JsonObject } from "../../core/json.ts";
-import type { Item } from "../../environments/osint/schema.ts";
-import { RULE_SETS } from "../../environments/osint-proposer/rules.ts";
-import type { Reason, Validation } from "../../environments/osint-proposer/schema.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { Item } from "../environments/osint/schema.ts";
+import { RULE_SETS } from "../environments/osint-proposer/rules.ts";
+import type { Reason, Validation } from "../environments/osint-proposer/schema.ts";
 import {
   acceptedItem,
   batchStatistics,
@@ -9,10 +9,9 @@ import {
   scriptedCompletion,
   selfPlaySubgraph,
   toolTrace,
-} from "../../environments/osint-proposer/selfplay.ts";
-import type { Usage } from "../model.ts";
+} from "../environments/osint-proposer/selfplay.ts";
 import type { Assignment } from "./datasets.ts";
-import type { Outcome, Speaker } from "./endpoints.ts";
+import type { Outcome, Speaker, Usage } from "./speaker.ts";
 import type { Stage } from "./stage.ts";
 
 /** A prompt whose reply is not valid is asked again, with less randomness. */
@@ -156,7 +155,10 @@ export class Intake {
     const { paths, rows } = this.#assignment;
     const usable = this.#stage.settings.mode === "fixed" ? paths.slice(0, rows.length) : paths;
     for (const [candidate, path] of usable.entries()) {
-      this.#offer({ source: "script", candidate, attempt: 1 }, scriptedCompletion(this.#stage.graph, path, RULE_SETS[this.#stage.settings.rules].spareWorkers));
+      this.#offer(
+        { source: "script", candidate, attempt: 1 },
+        scriptedCompletion(this.#stage.graph, path, RULE_SETS[this.#stage.settings.rules].spareWorkers),
+      );
     }
     return this;
   }

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { runChecks } from "../../../src/audit/index.ts";
-import { startEpisode } from "../../../src/core/play.ts";
 import { Random } from "../../../src/core/random.ts";
 import { spell, toEdge } from "../../../src/environments/osint/graph.ts";
 import { caseFor } from "../../../src/environments/osint/items.ts";
@@ -8,6 +7,7 @@ import { findPath, isUnforked } from "../../../src/environments/osint/paths.ts";
 import { worldOf } from "../../../src/environments/osint/world.ts";
 import { osintProposer } from "../../../src/environments/osint-proposer/index.ts";
 import { shortPayload } from "../../../src/environments/osint-proposer/scripted.ts";
+import { startEpisode } from "../../../src/testing/index.ts";
 import { answererOf, begin } from "./proposing.ts";
 
 const { world } = begin({ seed: 1 }).plan.item;

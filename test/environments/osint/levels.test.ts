@@ -30,10 +30,16 @@ const topShare = (values) => {
 it.each([
   [osint, "strict", "1346c9dd32b40a1d75bd339da2ee55d9"],
   [osint, "reference", "748656a267882addce0390efad972a54"],
-  [osintProposer, "strict", "8b33b8c3b6e6078cf1abb17158cc0f8b"],
   [osintProposer, "reference", "5e51c721f7cf77dd624fa7b846251084"],
 ])("keeps the episodes without a level as release 0.1.0 played them (%#)", (env, rules, released) => {
   expect(fingerprint(env, rules)).toBe(released);
+});
+
+it("keeps the proposer's strict episodes as its revision 2 plays them", () => {
+  expect([osintProposer.revision, fingerprint(osintProposer, "strict")]).toEqual([
+    2,
+    "0da5ddf8a018120af24639b0ae20abbd",
+  ]);
 });
 
 describe.each(LEVELS)("level %i", (level) => {

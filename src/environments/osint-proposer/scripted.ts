@@ -9,7 +9,7 @@ import { selfPlaySubgraph, toolTrace } from "./trace.ts";
 export const MAX_WORKERS = 4;
 const JUDGE_HOPS = 2;
 /** The pull of one look-alike link at the second hop, where the right link's is 1. */
-const DISTRACTION = 0.014;
+const DISTRACTION = 0.016;
 
 function triples(path: readonly Edge[]): JsonObject[] {
   return path.map(({ src, rel, dst }) => ({ src, rel, dst }));

@@ -128,6 +128,8 @@ class Experiment:
     def run(self, gym_url: str) -> str:
         options, client = self.options, Client(gym_url, timeout_s=TIMEOUT_S)
         lessons = self.stage("warm_up_rows", lambda: self.scripted_rows(WARM_UP_SEEDS, options.warm_up))
+        # The answerer has less to learn, and self-play needs one that still makes mistakes.
+        lessons["answerer"] = lessons["answerer"][: options.warm_up // 2]
         held_out = self.stage("held_out_rows", lambda: self.scripted_rows(HELD_OUT_SEEDS, options.held_out))
         # Prompts of like length waste less of a batch on padding.
         questions = sorted(held_out["answerer"], key=lambda row: len(row["prompt"][0]["content"]))
@@ -152,15 +154,15 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--prompts", type=int, default=56, help="the generator's prompts in a round")
-    parser.add_argument("--warm-up", type=int, default=80, help="supervised examples for each role")
+    parser.add_argument("--warm-up", type=int, default=128, help="the generator's supervised examples")
     parser.add_argument("--held-out", type=int, default=200, help="questions about worlds never trained on")
     parser.add_argument("--edge-gym", default="npx edge-gym", help="the command that runs Edge Gym")
     options = parser.parse_args()
     settings = {
         name: getattr(options, name) for name in ("model", "rounds", "prompts", "warm_up", "held_out")
     }
-    if min(options.warm_up, options.held_out, options.prompts) < 2:
-        parser.error("--warm-up, --held-out and --prompts must be 2 or more")
+    if min(options.warm_up, options.held_out, options.prompts) < 4:
+        parser.error("--warm-up, --held-out and --prompts must be 4 or more")
     options.out.mkdir(parents=True, exist_ok=True)
     experiment = Experiment(options)
     if (saved := experiment.stage("settings", lambda: settings)) != settings:

@@ -58,6 +58,7 @@ export const osintProposer = defineEnvironment<
   defaultTask: ({ item }) => (item && isCase(item) ? ANSWER : PROPOSE),
   generate,
   refuse,
+  endpoints: ({ task_id, options: { judge } }) => (task_id === PROPOSE && judge !== undefined ? [judge] : []),
 
   start,
   // Each rule set has its own reading, so the completion is passed on as it arrived.

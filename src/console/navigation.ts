@@ -51,3 +51,22 @@ export function usePlace(): Place {
   }, []);
   return place;
 }
+
+/**
+ * Page state that lives in the address, so that a reload, Back or a shared link shows the same. Given a text, that is
+ * the default. Given choices, the first is the default, and stands in for any other value. A default is left out.
+ */
+export function useAddress(name: string, usual?: string): [string, (value: string) => void];
+export function useAddress<Value extends string>(
+  name: string,
+  choices: readonly Value[],
+): [Value, (value: Value) => void];
+export function useAddress(
+  name: string,
+  allowed: string | readonly string[] = "",
+): [string, (value: string) => void] {
+  const given = usePlace().query.get(name);
+  const usual = typeof allowed === "string" ? allowed : (allowed[0] ?? "");
+  const isAllowed = given !== null && (typeof allowed === "string" || allowed.includes(given));
+  return [isAllowed ? given : usual, (value) => setQuery({ [name]: value === usual ? undefined : value })];
+}

@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { GymClient } from "../client/index.ts";
+import { useLoad } from "./loading.ts";
 
 const KEY_ENTRY = "edge-gym.key";
 /** Long enough for a hiccup, and short enough that a person soon learns of a server that is away. */
@@ -18,6 +19,12 @@ export const SessionContext = createContext(undefined as unknown as Session);
 
 export function useSession(): Session {
   return useContext(SessionContext);
+}
+
+/** False until the server has said so, so that a page never offers what it would refuse. */
+export function useIsAdmin(): boolean {
+  const { client } = useSession();
+  return useLoad(() => client.whoami(), [client]).data?.role === "admin";
 }
 
 export function clientWith(key: string): GymClient {

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { GymClient } from "../../src/client/index.ts";
 import { useServer } from "../server.ts";
+import { accessibilityFaults } from "./axe.ts";
 import { launchChromium } from "./chromium.ts";
 
 /** A real server, and for each test a new tab. An uncaught error, a breach of the policy or a call to another site fails it. */
@@ -21,6 +22,7 @@ export function useConsole({ settings = {}, key = undefined } = {}) {
     choose: (name) => ui.page.getByRole("radio", { name, exact: true }).check(),
     field: (name) => ui.page.getByLabel(name, { exact: true }),
     sees: (text) => ui.page.getByText(text).first().waitFor(),
+    passesAxe: async () => expect(await accessibilityFaults(ui.page), ui.page.url()).toEqual([]),
     async atStep(step, of = step) {
       await ui.page
         .locator("[aria-busy=false]")

@@ -119,3 +119,11 @@ it("fits every page into a phone's width", async () => {
     );
   }
 });
+
+it("passes axe on the key's page, and would not with a nameless button", async () => {
+  await ui.open("key");
+  await ui.sees("You are an admin");
+  await ui.passesAxe();
+  await ui.page.evaluate(() => document.querySelector("main").append(document.createElement("button")));
+  await expect(ui.passesAxe()).rejects.toThrow();
+});

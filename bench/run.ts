@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
+import { measureEvaluations } from "./evaluations.ts";
 import { measureImport } from "./import.ts";
 import { measureLevelCpu, measureLevelItems } from "./levels.ts";
 import { measureOutside } from "./outside.ts";
@@ -22,6 +23,7 @@ const parts = new Map<string, () => Promise<void>>([
   ["start-up", measureStartUp],
   ["scaling", measureScaling],
   ["usage", measureUsage],
+  ["evaluations", measureEvaluations],
   ["worst-cases", measureWorstCases],
   ["level-cpu", measureLevelCpu],
   ["level-items", measureLevelItems],

@@ -20,6 +20,8 @@ export interface Patience {
   /** If the endpoint asks for a longer wait, the call fails at once. */
   longestWaitMs: number;
   answerBytes: number;
+  /** Options for `fetch` that only one runtime knows. */
+  fetchOptions?: object;
   /** Ends the call, which throws the signal's reason. */
   signal?: AbortSignal;
 }
@@ -79,7 +81,7 @@ function rootMessage(error: unknown): string {
 async function tryOnce<Answer>(
   { url, api_key }: Address,
   body: string,
-  { timeoutMs, signal }: Patience,
+  { timeoutMs, signal, fetchOptions }: Patience,
   read: (response: Response) => Promise<Answer>,
 ): Promise<Answer> {
   // Not AbortSignal.timeout: a timer that is left running keeps a Durable Object awake.
@@ -87,6 +89,7 @@ async function tryOnce<Answer>(
   const timer = setTimeout(() => timeout.abort(), timeoutMs);
   try {
     const response = await fetch(url, {
+      ...fetchOptions,
       method: "POST",
       headers: { "content-type": "application/json", ...(api_key && { authorization: `Bearer ${api_key}` }) },
       body,

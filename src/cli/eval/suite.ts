@@ -102,6 +102,7 @@ export async function requestOf(target: string | undefined, flags: SuiteFlags): 
     ...givenOnly({ tokens: flags.budgetTokens, usd: flags.budgetUsd }),
   });
   if (request.model && request.policy) throw new Error("Give --policy or --model, not both");
+  if (request.policy && samples) throw new Error("--samples needs a model");
   // A file's settings for a model are left aside when a policy plays it as a baseline.
   return request.policy ? { ...request, system: null, sampling: null, samples: null } : request;
 }

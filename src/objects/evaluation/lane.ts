@@ -111,7 +111,9 @@ export class LaneApi {
       player,
       server: this.#serverFor(evaluation_id),
       schedule: {
-        take: evaluation.take,
+        // In one workerd process, calls between objects never reach the event loop. Without a timer, a policy's lanes
+        // would hold up every request and alarm until they had finished.
+        take: (own) => scheduler.wait(1).then(() => evaluation.take(own)),
         permit: evaluation.permit,
         replied: (...args) => persistently(() => evaluation.replied(...args)),
         ended: evaluation.ended,

@@ -117,20 +117,9 @@ export function settle(env: Environment, plan: Plan, frame: Frame): Frame {
   return frameAfter(env, frame, frame.step, { ...change, done: true, truncated: true, read: undefined });
 }
 
-/** The frame after one action. Whoever runs this answers its outside calls. */
-export function* advancing(env: Environment, plan: Plan, frame: Frame, action: unknown): Asking<Frame> {
-  if (frame.done) throw new GymError("finished", "The episode is finished; reset to start another");
-  const move = readMove(env, action, plan.task_id, plan.on_invalid);
+function frameAfterMove(env: Environment, plan: Plan, frame: Frame, move: Move, change: Change): Frame {
   const { reading, reply } = move;
-  const turn = turnOf(env, plan, frame.step + 1, move);
-  const given = reading.readable
-    ? env.step(frame.state, reading.action, turn)
-    : (env.unreadable?.(frame.state, reading.reason, turn) ?? forfeit(env, frame));
-  const name = reading.readable ? "step" : "unreadable";
-  const change: Change = isDirect(given)
-    ? given
-    : yield* recording(given, { id: env.id, name, item: plan.item, task_id: plan.task_id, step: turn.step });
-  const next = frameAfter(env, frame, turn.step, change);
+  const next = frameAfter(env, frame, frame.step + 1, change);
   if (reply !== undefined || move.called || !reading.readable) next.read ??= readOf(reading);
   if (next.done || next.step < env.maxSteps) return next;
   const ending = settle(env, plan, next);
@@ -143,9 +132,40 @@ export function* advancing(env: Environment, plan: Plan, frame: Frame, action: u
   };
 }
 
+function* afterCalls(asking: Asking<Change>, finish: (change: Change) => Frame): Asking<Frame> {
+  return finish(yield* asking);
+}
+
+/** The frame after one action; or, if the environment is a generator, one that yields its calls on the way there. */
+export function advancing(
+  env: Environment,
+  plan: Plan,
+  frame: Frame,
+  action: unknown,
+): Frame | Asking<Frame> {
+  if (frame.done) throw new GymError("finished", "The episode is finished; reset to start another");
+  const move = readMove(env, action, plan.task_id, plan.on_invalid);
+  const { reading } = move;
+  const turn = turnOf(env, plan, frame.step + 1, move);
+  const given = reading.readable
+    ? env.step(frame.state, reading.action, turn)
+    : (env.unreadable?.(frame.state, reading.reason, turn) ?? forfeit(env, frame));
+  if (isDirect(given)) return frameAfterMove(env, plan, frame, move, given);
+  const name = reading.readable ? "step" : "unreadable";
+  const asking = recording(given, {
+    id: env.id,
+    name,
+    item: plan.item,
+    task_id: plan.task_id,
+    step: turn.step,
+  });
+  return afterCalls(asking, (change) => frameAfterMove(env, plan, frame, move, change));
+}
+
 /** As `advancing`, with scripted answers. */
 export function advance(env: Environment, plan: Plan, frame: Frame, action: unknown): Frame {
-  return scripted(env, advancing(env, plan, frame, action));
+  const next = advancing(env, plan, frame, action);
+  return isDirect(next) ? next : scripted(env, next);
 }
 
 export function judge(env: Environment, plan: Plan, frame: Frame): Verdict {

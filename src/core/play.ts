@@ -13,6 +13,7 @@ import {
 } from "./episode.ts";
 import { invalid } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
+import { isDirect } from "./outside/answering.ts";
 import type { Asking } from "./outside/calls.ts";
 import { scripted } from "./outside/script.ts";
 import { Random } from "./random.ts";
@@ -55,7 +56,8 @@ export class LocalEpisode {
   /** A message with several tool calls adds a frame for each, up to the episode's end. */
   *stepping(action: unknown): Asking<Frame> {
     for (const part of partsOf(this.env, action)) {
-      this.frames.push(yield* advancing(this.env, this.plan, this.frame, part.action));
+      const next = advancing(this.env, this.plan, this.frame, part.action);
+      this.frames.push(isDirect(next) ? next : yield* next);
       this.actions.push(part.action);
       if (this.frame.done) break;
     }

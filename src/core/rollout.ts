@@ -4,6 +4,7 @@ import { advancing, beginning, judge, settle, type Verdict } from "./episode.ts"
 import { GymError, type Location, located, tooLarge } from "./errors.ts";
 import { utf8Length } from "./json.ts";
 import { LIMITS } from "./limits.ts";
+import { isDirect } from "./outside/answering.ts";
 import { type Asking, UnusableAnswer, type Usage } from "./outside/calls.ts";
 import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./result.ts";
 import { partsOf } from "./tools/message.ts";
@@ -52,11 +53,14 @@ export function* locatingCalls<Result>(at: Location, asking: Asking<Result>): As
   }
 }
 
-/** Asks afresh when an answer is unusable, a few times. */
-export function* insisting<Result>(attempt: () => Asking<Result>): Asking<Result> {
-  for (let tries = 1; ; tries++) {
+/** Asks afresh when an answer is unusable, a few times. `first` is an attempt that has been begun. */
+export function* insisting<Result extends object>(
+  attempt: () => Result | Asking<Result>,
+  first = attempt(),
+): Asking<Result> {
+  for (let [tries, given] = [1, first]; ; [tries, given] = [tries + 1, attempt()]) {
     try {
-      return yield* attempt();
+      return isDirect(given) ? given : yield* given;
     } catch (error) {
       if (!(error instanceof UnusableAnswer) || tries === TRIES_OF_A_STEP) throw error;
     }
@@ -79,8 +83,9 @@ export function* playing(
     last = record;
     const { outside_calls } = record;
     const result = resultOf(origin, null, record, false);
-    for (const { usage } of outside_calls ?? []) usages.push(usage);
-    return budget.spend(JSON.stringify(outside_calls ? { ...result, outside_calls } : result));
+    if (!outside_calls) return budget.spend(JSON.stringify(result));
+    usages.push(...outside_calls.map(({ usage }) => usage));
+    return budget.spend(JSON.stringify({ ...result, outside_calls }));
   };
   const showsStart = plan.prompt || plan.chat || actions.length === 0 || frame.outside_calls;
   const initial = showsStart ? `"initial":${write(recordOf(env, origin, frame))},` : "";
@@ -90,7 +95,10 @@ export function* playing(
     const records: StepRecord[] = [];
     try {
       for (const part of partsOf(env, action)) {
-        frame = yield* insisting(() => advancing(env, plan, frame, part.action));
+        const next = advancing(env, plan, frame, part.action);
+        frame = isDirect(next)
+          ? next
+          : yield* insisting(() => advancing(env, plan, frame, part.action), next);
         const record = recordOf(
           env,
           origin,

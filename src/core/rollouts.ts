@@ -73,7 +73,7 @@ export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPla
     const outcome = outcomeOf(origin.plan, episode.verdict);
     if (outcome) problem.item = env.batch?.carry?.(origin.plan, outcome.facts);
     problem.played += 1;
-    return { ...episode, outcome };
+    return Object.assign(episode, { outcome });
   }
   const played = yield* ask.all(rollouts.map(score));
 

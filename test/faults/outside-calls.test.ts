@@ -47,7 +47,7 @@ describe("a server whose endpoints take their time", async () => {
     expect(judge.requests).toHaveLength(16);
   });
 
-  it("keeps a socket's host and a group's relays awake for their answers", async () => {
+  it("keeps hosts and relays awake for their answers, also once the caller has hung up", async () => {
     const socket = await server.socket("/envs/essay/ws");
     await socket.ok("reset");
     const { group_id } = await server.post("/envs/essay/groups", { size: 8 });
@@ -56,14 +56,20 @@ describe("a server whose endpoints take their time", async () => {
       socket.ok("step", { essay: "1" }),
       server.post(`/groups/${group_id}/step`, { actions: Array(8).fill({ essay: "1" }) }),
     ];
-    await held.asked(9);
+    const [left, gone] = [await reset(), new AbortController()];
+    const body = JSON.stringify({ episode_id: left, action: { essay: "0" } });
+    const init = { method: "POST", body, headers: { authorization: "Bearer admin" }, signal: gone.signal };
+    fetch(`${server.url}/envs/essay/step`, init).catch(() => {});
+    await held.asked(10);
+    gone.abort();
     await sleep(LONGER_THAN_IDLE_MS);
     held.release();
     expect(await Promise.all(waiting)).toMatchObject([
       { reward: 1 },
       { results: Array(8).fill({ reward: 1 }) },
     ]);
-    expect(judge.requests).toHaveLength(9);
+    await expect.poll(async () => (await read(left)).step_count).toBe(1);
+    expect(judge.requests).toHaveLength(10);
     socket.ws.close();
   });
 });
@@ -83,5 +89,26 @@ describe("an episode that expires", async () => {
     expect(judge.requests).toHaveLength(2);
     held.release();
     expect(await server.post(`/runs/${run_id}/close`)).toMatchObject({ abandoned: 1, finished: 0 });
+  });
+});
+
+describe("the largest requests", async () => {
+  const { server, judge, marker } = await useEssays();
+
+  it("stay within Cloudflare's limits: a group of 256 with two calls each", async () => {
+    const { group_id } = await server.post("/envs/essay/groups", { size: 256 });
+    const actions = Array(256).fill({ essay: "1", by: "both" });
+    const { results } = await server.post(`/groups/${group_id}/step`, { actions });
+    expect(results.map(({ reward }) => reward)).toEqual(Array(256).fill(0.5));
+    expect([judge.requests.length, marker.requests.length]).toEqual([256, 256]);
+    expect((await server.get("/rig/peaks")).outsideWaiting).toBeLessThanOrEqual(6);
+  });
+
+  it("are refused past 400 calls one after another", async () => {
+    const rollouts = Array(401).fill({ reset: { seed: 1 }, actions: [{ essay: "1" }] });
+    const { status, body } = await server.request("POST", "/envs/carrying/rollouts", { rollouts });
+    expect([status, body.detail]).toEqual([413, expect.stringContaining("limit of 400")]);
+    expect(judge.requests).toHaveLength(400);
+    expect((await server.get("/rig/peaks")).outside).toBeLessThanOrEqual(50);
   });
 });

@@ -4,6 +4,7 @@ import { advancing, type Frame, settle } from "../../core/episode.ts";
 import { GymError, tooLarge } from "../../core/errors.ts";
 import { digest, exceedsBytes, utf8Length } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { isDirect } from "../../core/outside/answering.ts";
 import type { Asking } from "../../core/outside/calls.ts";
 import { combined, recordOf, type StepRecord } from "../../core/result.ts";
 import { partsOf } from "../../core/tools/message.ts";
@@ -142,12 +143,8 @@ export function* prepareStep(
   for (const [index, part] of parts.entries()) {
     const before = steps.at(-1);
     if (before) size = sizeWith(header, size.bytes, before.body);
-    const frame: Frame = yield* advancing(
-      env,
-      header.plan,
-      before ? frameOf(before) : new StepStart(head),
-      part.action,
-    );
+    const next = advancing(env, header.plan, before ? frameOf(before) : new StepStart(head), part.action);
+    const frame: Frame = isDirect(next) ? next : yield* next;
     // Calls that were judged cannot be refused any more, so a full episode leaves out the later ones.
     const isFull = size.bytes > LIMITS.episodeBytes || size.call_bytes > LIMITS.sealedEpisodeCallBytes;
     const isLast = frame.done || index === parts.length - 1 || isFull;

@@ -1,6 +1,7 @@
 import type { Environment } from "./environment.ts";
 import { advancing, beginning, type Frame, fullObservation, settle } from "./episode.ts";
 import { canonicalJson, type JsonObject } from "./json.ts";
+import { isDirect } from "./outside/answering.ts";
 import type { Answer, Asking, Call, OutsideCall } from "./outside/calls.ts";
 import { type Origin, recordOf, type StepRecord } from "./result.ts";
 import { partsOf } from "./tools/message.ts";
@@ -96,7 +97,8 @@ export class Replay {
       // The last stored step also holds the calls of its message that were never run.
       const parts = partsOf(env, stored.action);
       for (const [index, part] of parts.entries()) {
-        const next = yield* this.#withAnswers(advancing(env, plan, frame, part.action), stored);
+        const given = advancing(env, plan, frame, part.action);
+        const next = isDirect(given) ? given : yield* this.#withAnswers(given, stored);
         const report = index === 0 && { usage, usage_claimed, finish_reason };
         frame = this.#keep(next, next.done ? part.withRest() : part.action, {
           ...report,

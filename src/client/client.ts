@@ -175,8 +175,15 @@ export class GymClient {
     return this.#post(path`/groups/${groupId}/step`, { actions, ...stepGuards(options) });
   }
 
-  rollouts(env: string, rollouts: Wire.RolloutsRequest["rollouts"]): Promise<Wire.RolloutsReply> {
-    return this.#post(path`/envs/${env}/rollouts`, { rollouts });
+  rollouts(
+    env: string,
+    rollouts: Wire.RolloutsRequest["rollouts"],
+    options: Omit<Wire.RolloutsRequest, "rollouts"> = {},
+  ): Promise<Wire.RolloutsReply> {
+    return this.#post(
+      path`/envs/${env}/rollouts`,
+      options.run_id ? keyed({ rollouts, ...options }) : { rollouts, ...options },
+    );
   }
 
   baseline(env: string, request: Partial<Wire.BaselineRequest> = {}): Promise<Wire.BaselineReply> {

@@ -2,7 +2,7 @@ import { creditOf } from "./credit.ts";
 import type { Environment } from "./environment.ts";
 import { advancing, beginning, judge, settle, type Verdict } from "./episode.ts";
 import { GymError, type Location, located, tooLarge } from "./errors.ts";
-import { utf8Length } from "./json.ts";
+import { type JsonObject, utf8Length } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 import { isDirect } from "./outside/answering.ts";
 import { type Asking, UnusableAnswer, type Usage } from "./outside/calls.ts";
@@ -30,6 +30,17 @@ export class ReplyBudget {
     }
     return text;
   }
+}
+
+/** What to play, and what to tell of it. */
+export interface Script {
+  actions: readonly unknown[];
+  /** Leaves the observations out of the results. */
+  brief?: boolean;
+  /** The options to show as the rollout's `reset`. */
+  reset?(origin: Origin): JsonObject;
+  /** Is given the ended episode: its start, its steps, and its settlement if it has one. */
+  keep?(origin: Origin, records: StepRecord[], budget: ReplyBudget): void;
 }
 
 export interface Played {
@@ -71,7 +82,7 @@ export function* insisting<Result extends object>(
 export function* playing(
   env: Environment,
   origin: Origin,
-  actions: readonly unknown[],
+  { actions, brief, reset, keep }: Script,
   budget: ReplyBudget,
 ): Asking<Played> {
   const { plan } = origin;
@@ -83,12 +94,15 @@ export function* playing(
     last = record;
     const { outside_calls } = record;
     const result = resultOf(origin, null, record, false);
+    if (brief) result.observation = undefined;
     if (!outside_calls) return budget.spend(JSON.stringify(result));
     usages.push(...outside_calls.map(({ usage }) => usage));
     return budget.spend(JSON.stringify({ ...result, outside_calls }));
   };
   const showsStart = plan.prompt || plan.chat || actions.length === 0 || frame.outside_calls;
   const initial = showsStart ? `"initial":${write(recordOf(env, origin, frame))},` : "";
+  const options = reset ? `"reset":${budget.spend(JSON.stringify(reset(origin)))},` : "";
+  const kept = keep && [recordOf(env, origin, frame)];
   const steps: string[] = [];
   for (const action of actions) {
     if (frame.done) break;
@@ -115,10 +129,13 @@ export function* playing(
       throw error instanceof GymError ? located(["actions", steps.length], error) : error;
     }
     steps.push(write(combined(records)));
+    kept?.push(...records);
   }
   const ending = settle(env, plan, frame);
+  if (!frame.done) kept?.push({ ...recordOf(env, origin, ending, undefined, () => rewards), settled: true });
+  if (kept) keep?.(origin, kept, budget);
   return {
-    results: encoder.encode(`${initial}"steps":[${steps.join(",")}]`),
+    results: encoder.encode(`${options}${initial}"steps":[${steps.join(",")}]`),
     steps: frame.step,
     unused: actions.length - steps.length,
     done: frame.done,

@@ -9,17 +9,16 @@ import { ask } from "./outside/ask.ts";
 import type { Asking } from "./outside/calls.ts";
 import { scripted } from "./outside/script.ts";
 import type { Origin } from "./result.ts";
-import { locatingCalls, type Played, playing, ReplyBudget } from "./rollout.ts";
+import { locatingCalls, type Played, playing, ReplyBudget, type Script } from "./rollout.ts";
 import { reportedUsage, sumUsage } from "./usage.ts";
 import type { Rollout } from "./wire.ts";
 import { WorkBudget } from "./work.ts";
 
 const encoder = new TextEncoder();
 
-export interface RolloutPlan {
+export interface RolloutPlan extends Script {
   /** Called when the rollout's turn comes, so that a batch never holds all its items at once. */
   origin(): Origin;
-  actions: readonly unknown[];
 }
 
 function ownStatistics(env: Environment, outcomes: readonly Outcome[]): JsonObject {
@@ -69,7 +68,7 @@ export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPla
     // It must see the item as the rollouts before it leave it, so it asks nothing until they end.
     while (env.batch?.carry && problem.played < ahead) yield [];
     if (problem.item !== undefined) origin = { ...origin, plan: { ...origin.plan, item: problem.item } };
-    const episode = yield* locatingCalls(["rollouts", place], playing(env, origin, rollout.actions, budget));
+    const episode = yield* locatingCalls(["rollouts", place], playing(env, origin, rollout, budget));
     const outcome = outcomeOf(origin.plan, episode.verdict);
     if (outcome) problem.item = env.batch?.carry?.(origin.plan, outcome.facts);
     problem.played += 1;

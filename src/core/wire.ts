@@ -164,8 +164,12 @@ export const RolloutsRequest = z.object({
     .array(z.object({ reset: AnyReset, actions: z.array(AnyAction).max(LIMITS.episodeSteps) }))
     .min(1)
     .max(LIMITS.batchEpisodes),
+  run_id: Identifier.nullish().describe("An unsealed run, which counts the rollouts that have actions"),
+  request_id: Identifier.nullish().describe("Makes the run count a retry only once"),
+  brief: z.boolean().nullish().describe("Leaves the observations out of the reply"),
 });
 export const Rollout = z.object({
+  reset: Fields.optional().describe("In a run, with no actions: the options that make this item again"),
   initial: WithCalls.optional().describe("With `prompt` or `chat`, with no actions, or if the start asked"),
   steps: z.array(WithCalls),
   return: z.number(),

@@ -15,7 +15,8 @@ import {
   StepRequest,
 } from "../../core/wire.ts";
 import { openSocket } from "../../protocols/upgrade.ts";
-import { playBaseline, playRollouts } from "../../service/batches.ts";
+import { playBaseline } from "../../service/baseline.ts";
+import { playRollouts } from "../../service/rollouts.ts";
 import { jsonResponse, route } from "../route.ts";
 
 const OfEpisode = z.object({ episode_id: Identifier });
@@ -84,7 +85,7 @@ export const playRoutes = [
   route({
     method: "post",
     path: "/rollouts",
-    summary: "Score whole action sequences, storing nothing",
+    summary: "Score whole action sequences",
     access: "agent",
     body: RolloutsRequest,
     bodyBytes: LIMITS.batchBodyBytes,

@@ -78,11 +78,16 @@ export async function answerCalls(gym: Gym, computations: readonly Computation<u
   unwanted.abort();
 }
 
-/** The result of work that is no part of a run. */
-export async function compute<Result>(gym: Gym, caller: Caller, asking: Asking<Result>): Promise<Result> {
+/** The result of work that is no stored episode's. */
+export async function compute<Result>(
+  gym: Gym,
+  caller: Caller,
+  asking: Asking<Result>,
+  isInRun = false,
+): Promise<Result> {
   const computation = new Computation(asking);
   if (computation.calls) {
-    checkMayAsk(caller, false);
+    checkMayAsk(caller, isInRun);
     await answerCalls(gym, [computation]);
   }
   return computation.result();

@@ -36,6 +36,8 @@ export interface AdmissionRequest {
   claimed: boolean;
 }
 
+type Asked = Pick<AdmissionRequest, "env" | "reset" | "caller" | "grouped">;
+
 /** What a cohort keeps of its run. `first_number` is member 0's number in the run. */
 export interface RunMembership {
   run_id: string;
@@ -68,7 +70,7 @@ function isNeutral(key: string, { own }: Reset): boolean {
 }
 
 /** A reset may repeat a locked run's settings, but not the seed, which would pin every episode to one item. */
-function checkLock(settings: RunSettings, { reset, caller }: AdmissionRequest): void {
+function checkLock(settings: RunSettings, { reset, caller }: Asked): void {
   const isAllowed = (key: string, value: unknown): boolean => {
     if (isNeutral(key, reset) || key === "episode_id") return true;
     const fixed = Object.hasOwn(settings.reset, key) ? settings.reset[key] : undefined;
@@ -87,7 +89,7 @@ function checkLock(settings: RunSettings, { reset, caller }: AdmissionRequest): 
   );
 }
 
-export function checkRequest(env: Environment, settings: RunSettings, request: AdmissionRequest): void {
+export function checkRequest(env: Environment, settings: RunSettings, request: Asked): void {
   const { reset, caller } = request;
   if (request.env !== settings.env)
     throw invalid(["run_id"], `This run is of the environment ${settings.env}`);

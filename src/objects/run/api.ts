@@ -1,8 +1,9 @@
 import type { ComparedRun } from "../../core/comparison-warnings.ts";
 import { type ErrorBody, GymError } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
+import type { Reset } from "../../core/reset.ts";
 import type { RegradeRequest, RunEpisode, RunRequest, RunSummary } from "../../core/wire.ts";
-import { environmentOf, type Gym } from "../bindings.ts";
+import { type Caller, environmentOf, type Gym } from "../bindings.ts";
 import { catalogueStub } from "../catalogue/stub.ts";
 import { logError, logEvent } from "../log.ts";
 import { reusedRequestId } from "../request-ids.ts";
@@ -16,6 +17,7 @@ import {
   totalsTold,
   type WithdrawalCause,
 } from "./admission.ts";
+import { type BatchRequest, type BatchReset, countBatch, resetInRun } from "./batches.ts";
 import { awaitArrivals, SETTLED_PER_CALL, settleOnHosts } from "./closing.ts";
 import { countDeal, dropDeal, nextDeal, type RunCounters, returnDeal } from "./counters.ts";
 import { type Delivery, lostDelivery } from "./delivery.ts";
@@ -174,6 +176,14 @@ export class RunApi {
       else dropDeal(counters, deal, { redraw: !settings.bank });
       this.#store.write("counters", counters);
     });
+  }
+
+  planBatch(env: string, caller: Caller, resets: BatchReset[]): Reset[] {
+    return resets.map((reset) => resetInRun(this.#ledger, environmentOf(this.#gym, env), caller, reset));
+  }
+
+  countBatch(deliveries: Delivery[], request?: BatchRequest): void {
+    countBatch(this.#ledger, deliveries, request);
   }
 
   /** A deleted run takes deliveries too, and drops them, so that hosts stop sending. */

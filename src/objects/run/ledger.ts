@@ -84,13 +84,12 @@ export class RunLedger {
   }
 
   /** Counts the episodes that have not been counted before, all or none. */
-  #countAll(deliveries: Delivery[]): void {
+  #countAll(deliveries: Delivery[], admitted: boolean): void {
     const { settings, runTotals } = this.open();
     const env = this.#currentEnvironment(settings);
     this.change(() => {
       const fresh = deliveries.filter(({ number, episode_id }) =>
-        // A regrade admits nothing, so it has no pending rows.
-        settings.regrade ? !this.store.episodes.get(number) : this.store.pending.take(number, episode_id),
+        admitted ? this.store.pending.take(number, episode_id) : !this.store.episodes.get(number),
       );
       if (fresh.length === 0) return;
       runTotals.mixed_revisions ||= env !== undefined && env.revision !== settings.revision;
@@ -111,9 +110,9 @@ export class RunLedger {
   }
 
   /** False if they cannot be stored as they are. An outage throws, so that the host sends them again. */
-  #tryToCount(deliveries: Delivery[]): boolean {
+  #tryToCount(deliveries: Delivery[], admitted: boolean): boolean {
     try {
-      this.#countAll(deliveries);
+      this.#countAll(deliveries, admitted);
       return true;
     } catch (error) {
       const failure = toGymError(error, { run_id: this.#id });
@@ -122,11 +121,13 @@ export class RunLedger {
     }
   }
 
-  count(deliveries: Delivery[]): void {
+  /** Regraded episodes and rollouts were not admitted, so they have no pending rows. */
+  count(deliveries: Delivery[], { admitted = true } = {}): void {
+    const counts = (some: Delivery[]): boolean => this.#tryToCount(some, admitted);
     // One episode that cannot be stored must not keep out the others, nor be sent again for ever.
-    for (const delivery of this.#tryToCount(deliveries) ? [] : deliveries) {
-      if (!this.#tryToCount([delivery]) && !this.#tryToCount([withoutFacts(delivery)]))
-        this.#countAll([lostDelivery(delivery)]);
+    for (const delivery of counts(deliveries) ? [] : deliveries) {
+      if (!counts([delivery]) && !counts([withoutFacts(delivery)]))
+        this.#countAll([lostDelivery(delivery)], admitted);
     }
   }
 

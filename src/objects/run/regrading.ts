@@ -138,7 +138,7 @@ export class Regrading {
     const job = { env, run: { run_id: this.#id, sealed }, endpoints };
     const { deliveries, failure } = await this.#replayed(job, waiting, progress);
     if (!this.#isUnderWay) return;
-    this.#ledger.count(deliveries);
+    this.#ledger.count(deliveries, { admitted: false });
     for (const stored of page) {
       if (!this.#isCounted(stored)) break;
       progress.cursor = stored.number;

@@ -61,6 +61,10 @@ function addPicks(sql: SqlStorage): void {
   sql.exec("CREATE TABLE IF NOT EXISTS picks (item INTEGER PRIMARY KEY, body TEXT NOT NULL)");
 }
 
+function addBatches(sql: SqlStorage): void {
+  sql.exec("CREATE TABLE batches (request TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID");
+}
+
 /** A run's format is in its settings, where every release looks for it. */
 export const RUN_FORMATS = new Formats("run", [
   addRevision,
@@ -69,4 +73,5 @@ export const RUN_FORMATS = new Formats("run", [
   indexScores,
   sumPassHatK,
   addPicks,
+  addBatches,
 ]);

@@ -72,6 +72,16 @@ export class RunStore {
     this.#sql.exec("INSERT INTO picks VALUES (?, ?)", item, JSON.stringify(picked));
   }
 
+  /** As JSON, because SQLite would corrupt a lone surrogate. */
+  batchDigest(requestId: string): string | undefined {
+    const query = "SELECT digest FROM batches WHERE request = ?";
+    return this.#sql.exec<{ digest: string }>(query, JSON.stringify(requestId)).toArray()[0]?.digest;
+  }
+
+  saveBatch(requestId: string, digest: string): void {
+    this.#sql.exec("INSERT INTO batches VALUES (?, ?)", JSON.stringify(requestId), digest);
+  }
+
   item(key: string): ItemTotals {
     return this.#json<ItemTotals>("SELECT body FROM items WHERE item = ?", key)[0] ?? {};
   }

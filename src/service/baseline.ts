@@ -1,88 +1,22 @@
 import type { Environment } from "../core/environment.ts";
 import { beginning, type Verdict } from "../core/episode.ts";
-import { GymError, invalid, locating } from "../core/errors.ts";
+import { invalid } from "../core/errors.ts";
 import { tasksAt } from "../core/levels.ts";
 import { LIMITS } from "../core/limits.ts";
 import { mean } from "../core/numbers.ts";
 import { ask } from "../core/outside/ask.ts";
 import type { Asking } from "../core/outside/calls.ts";
 import { checkPolicy, LocalEpisode } from "../core/play.ts";
-import { checkHasLevels, checkTask, type Reset, readReset, withGeneratedPick } from "../core/reset.ts";
-import type { Origin } from "../core/result.ts";
+import { checkHasLevels, checkTask, type Reset } from "../core/reset.ts";
 import { insisting } from "../core/rollout.ts";
-import { scoringRollouts } from "../core/rollouts.ts";
-import type { BaselineReply, BaselineRequest, RolloutsRequest } from "../core/wire.ts";
+import type { BaselineReply, BaselineRequest } from "../core/wire.ts";
 import { WorkBudget } from "../core/work.ts";
-import { type BankItem, findBank, pickFrom, readBankItems } from "../objects/bank/lookup.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
 import { originOf } from "../objects/host/origin.ts";
-import { checkItemAccess } from "../objects/item-access.ts";
 import { compute } from "../objects/outside/computation.ts";
+import { bankItemsFor, readFixedReset } from "./fixed-resets.ts";
 
 const BASELINE_EPISODES = 10;
-
-/** Two subrequests for each bank, however many of its items are wanted. */
-async function bankItemsFor(
-  gym: Gym,
-  env: Environment,
-  resets: readonly Reset[],
-): Promise<Map<Reset, () => BankItem>> {
-  const items = new Map<Reset, () => BankItem>();
-  for (const reference of new Set(resets.flatMap(({ bank }) => bank ?? []))) {
-    const bank = await findBank(gym.bindings, env.id, reference);
-    const wanting = resets.filter((reset) => reset.bank === reference);
-    const picks = wanting.map((reset) => pickFrom(bank, reset, reset.seed ?? 0));
-    const read = await readBankItems(gym.bindings, env, bank, picks);
-    for (const [index, reset] of wanting.entries()) items.set(reset, read[index] as () => BankItem);
-  }
-  return items;
-}
-
-function readFixedReset(env: Environment, body: unknown, caller: Caller): Reset {
-  const reset = withGeneratedPick(env, readReset(env, body));
-  checkItemAccess(env, reset, caller);
-  if (reset.run_id !== undefined) {
-    if (caller.role === "agent")
-      throw new GymError("forbidden", "An agent key cannot score a run's items as rollouts");
-    throw invalid(["run_id"], "Rollouts store nothing, so they cannot join a run");
-  }
-  if ([reset.seed, reset.item, reset.item_id, reset.index].every((pick) => pick === undefined)) {
-    throw invalid([], "A rollout must fix its item: give a seed, item, item_id or index", "missing");
-  }
-  return reset;
-}
-
-export async function playRollouts(
-  gym: Gym,
-  env: Environment,
-  request: RolloutsRequest,
-  caller: Caller,
-): Promise<Uint8Array> {
-  const distinct = new Map<string, Reset>();
-  const resets = request.rollouts.map(({ reset: body }, index) => {
-    const key = JSON.stringify(body);
-    const reset =
-      distinct.get(key) ?? locating(["rollouts", index, "reset"], () => readFixedReset(env, body, caller));
-    distinct.set(key, reset);
-    return reset;
-  });
-  const banked = await bankItemsFor(gym, env, [...distinct.values()]);
-  // The rollouts of one item usually come together, so remembering the last item is enough.
-  let last: { reset: Reset; origin: Origin } | undefined;
-  const originFor = (reset: Reset): Origin => {
-    if (last?.reset !== reset)
-      last = { reset, origin: originOf(env, reset, reset.seed ?? 0, banked.get(reset)?.()) };
-    return last.origin;
-  };
-  const scoring = scoringRollouts(
-    env,
-    request.rollouts.map(({ actions }, index) => ({
-      origin: () => originFor(resets[index] as Reset),
-      actions,
-    })),
-  );
-  return compute(gym, caller, scoring);
-}
 
 export async function playBaseline(
   gym: Gym,

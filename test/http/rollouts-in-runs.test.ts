@@ -53,7 +53,7 @@ it("follows level auto through the resets that come with prompts", async () => {
   const run_id = await createRun({ env: "ladder", reset: { level: "auto" } });
   const reach = [{ reach: 7.5 }];
   expect(await statusOf("ladder", { run_id, rollouts: [{ reset: { seed: 0 }, actions: reach }] })).toBe(422);
-  let resets;
+  let resets = [];
   for (let batch = 0; batch < 15; batch++) {
     const previews = Array.from({ length: 8 }, (_, at) => ({ reset: { seed: 8 * batch + at }, actions: [] }));
     resets = (await score("ladder", { run_id, rollouts: previews })).rollouts.map(({ reset }) => reset);

@@ -8,7 +8,7 @@ import pytest
 from scripts import call_in, oracle_play
 
 from edge_gym import Client, GymError
-from edge_gym.trl import RewardFunction, ToolEnvironment, environment_factory, prompt_rows
+from edge_gym.trl import FollowRun, LogRun, RewardFunction, ToolEnvironment, environment_factory, prompt_rows
 
 SUM = {"item": {"question": "What is 2 + 2?", "answer": 4}}
 FAULT = (500, {}, b'{"code": "fault", "detail": "The grader broke"}')
@@ -48,7 +48,8 @@ def test_a_batch_is_scored_in_one_request(relay):
             log_metric=metrics.__setitem__,
         )
     assert rewards == [1, -0.25, -1, -1]
-    assert metrics == {"calibration/score": 1.375 / 4, "calibration/pass_rate": 0.25}
+    assert (metrics["calibration/score"], metrics["calibration/pass_rate"]) == (1.375 / 4, 0.25)
+    assert metrics["calibration/ece"] > 0
     assert [path for path, _ in relay.requests] == ["/envs/calibration/rollouts"]
 
 
@@ -153,3 +154,25 @@ def test_a_named_tools_wrong_arguments_are_a_scored_step(client):
         environment.reset()
         assert said in environment.answer(**arguments)
         assert environment.get_reward() == -1
+
+
+def test_rows_follow_the_runs_level_and_the_run_counts_their_rewards(client):
+    run_id = client.create_run("calibration", reset={"level": "auto"})["run_id"]
+    follow, reward = FollowRun(client, "calibration", run_id), RewardFunction(client, "calibration", run_id=run_id)
+    levels, metrics = [], {}
+    for batch in range(6):
+        rows = follow({"seed": [2 * batch] * 3 + [2 * batch + 1] * 3})
+        assert len(set(rows["reset"])) == 2
+        reward([answer("none", 80)] * 6, rows["reset"], metrics.__setitem__)
+        levels.append(metrics["calibration/level"])
+    assert levels[0] > 2 > levels[-1]
+    assert LogRun(client, run_id)([""], metrics.__setitem__) == [0]
+    assert (client.run(run_id)["count"], metrics["calibration/run/ece"]) == (36, pytest.approx(0.8))
+
+
+def test_a_group_of_episodes_in_a_run_shares_its_item(client):
+    run_id = client.create_run("osint", reset={"level": "1-10"})["run_id"]
+    rows = FollowRun(client, "osint", run_id, prompts=False)({"seed": [3] * 4})
+    factory = environment_factory(client, "osint", run_id=run_id)
+    shown = {factory().reset(reset=reset, prompt=rows["prompt"][0]) for reset in rows["reset"]}
+    assert (len(shown), client.run(run_id)["pending"]) == (1, 4)

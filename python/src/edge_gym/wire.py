@@ -77,6 +77,7 @@ class RolloutRequest(TypedDict):
 Rollout = TypedDict(
     "Rollout",
     {
+        "reset": NotRequired[Fields],
         "initial": NotRequired[Result],
         "steps": list[Result],
         "return": float,
@@ -86,6 +87,8 @@ Rollout = TypedDict(
         "done": bool,
         "unused_actions": int,
         "advantage": float,
+        "step_credit": list[float],
+        "step_advantages": list[float],
         "step_credit": list[float],
         "step_advantages": list[float],
     },

@@ -42,3 +42,12 @@ def test_an_evaluation_is_steered_and_deleted(client):
     with pytest.raises(GymError) as raised:
         client.evaluation(evaluation_id)
     assert raised.value.code == "not_found"
+
+
+def test_a_regrade_gives_the_same_replies_the_same_scores(client):
+    [source] = completed(client, policy="random", suite=SUITE)["runs"]
+    run_id = client.regrade(source["run_id"], name="again")["run_id"]
+    deadline = time.monotonic() + 60
+    while client.run(run_id)["finished"] < 4 and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert (client.run(run_id)["name"], client.compare(source["run_id"], run_id)["ties"]) == ("again", 4)

@@ -1,68 +1,13 @@
 """Each route as a description of one request. The sync and the async client both send these."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Generic, Literal, TypeVar
-from urllib.parse import quote
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal
 from uuid import uuid4
 
 from edge_gym import wire
+from edge_gym.call import Call, encoded, field_reader, given, keyed, path_of, read_lines, read_nothing
 from edge_gym.wire import Action, Fields
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Call(Generic[T]):
-    method: str
-    path: str
-    content: bytes | None = None
-    query: Mapping[str, Any] | None = None
-    read: Callable[[bytes], T] = json.loads
-    media_type: str = "application/json"
-    repeatable: bool = True
-    """Whether it may be sent again when nobody knows if the server got it."""
-
-
-def _plain(value: object) -> object:
-    """Seeds and actions often hold NumPy or torch numbers, and the `openai` package's messages are models."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json", exclude_unset=True)
-    raise TypeError(f"A {type(value).__name__} cannot be sent as JSON")
-
-
-def _json(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False, default=_plain).encode()
-
-
-def _path(*segments: str) -> str:
-    # Dots are escaped too, or an episode named ".." would be read as a step up.
-    return "".join("/" + quote(segment, safe="").replace(".", "%2E") for segment in segments)
-
-
-def _given(**fields: object) -> Fields:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _keyed(request_id: str | None, **fields: object) -> bytes:
-    return _json(_given(**fields, request_id=request_id or uuid4().hex))
-
-
-def _field(name: str) -> Callable[[bytes], Any]:
-    return lambda content: json.loads(content)[name]
-
-
-def _lines(content: bytes) -> list[Any]:
-    return [json.loads(line) for line in content.splitlines()]
-
-
-def _nothing(_content: bytes) -> None:
-    return None
 
 
 def _action(action: Action | None) -> object:
@@ -71,17 +16,17 @@ def _action(action: Action | None) -> object:
 
 def environments() -> Call[list[wire.EnvironmentInfo]]:
     """The server's environments, with their tasks and policies."""
-    return Call("GET", "/envs", read=_field("environments"))
+    return Call("GET", "/envs", read=field_reader("environments"))
 
 
 def schema(env: str) -> Call[wire.Schemas]:
     """JSON Schemas of the action, observation, state, reset options and item."""
-    return Call("GET", _path("envs", env, "schema"))
+    return Call("GET", path_of("envs", env, "schema"))
 
 
 def tools(env: str) -> Call[list[wire.FunctionTool]]:
     """The environment's actions, as the `tools` of a chat completion request."""
-    return Call("GET", _path("envs", env, "tools"), read=_field("tools"))
+    return Call("GET", path_of("envs", env, "tools"), read=field_reader("tools"))
 
 
 def task_range(
@@ -94,8 +39,8 @@ def task_range(
     bank: str | None = None,
 ) -> Call[list[Fields]]:
     """The reset options of each listed item from `start` up to `stop`."""
-    body = _json(_given(split=split, start=start, stop=stop, level=level, bank=bank))
-    return Call("POST", _path("envs", env, env, "task_range"), body, read=_field("tasks"))
+    body = encoded(given(split=split, start=start, stop=stop, level=level, bank=bank))
+    return Call("POST", path_of("envs", env, env, "task_range"), body, read=field_reader("tasks"))
 
 
 def reset(env: str, /, **options: Any) -> Call[wire.Result]:
@@ -103,12 +48,12 @@ def reset(env: str, /, **options: Any) -> Call[wire.Result]:
     # A keyed reset is slower. It is worth that where a double would take a run's place or clash by name.
     if (options.get("run_id") or options.get("episode_id")) and not options.get("resume"):
         options["request_id"] = options.get("request_id") or uuid4().hex
-    return Call("POST", _path("envs", env, "reset"), _json(options))
+    return Call("POST", path_of("envs", env, "reset"), encoded(options))
 
 
 def reset_after(env: str, previous: str | None, /, **options: Any) -> Call[wire.Result]:
     """Start an episode that inherits an earlier one's history, such as calibration's running figures."""
-    return replace(reset(env, **options), query=_given(after=previous))
+    return replace(reset(env, **options), query=given(after=previous))
 
 
 def step(
@@ -125,7 +70,7 @@ def step(
 
     A player may report the reply's `usage` and `finish_reason`.
     """
-    body = _keyed(
+    body = keyed(
         request_id,
         episode_id=episode_id,
         action=_action(action),
@@ -133,55 +78,55 @@ def step(
         usage=usage,
         finish_reason=finish_reason,
     )
-    return Call("POST", _path("envs", env, "step"), body)
+    return Call("POST", path_of("envs", env, "step"), body)
 
 
 def state(env: str, episode_id: str) -> Call[Fields]:
     """Where an episode stands, without its truth."""
-    return Call("GET", _path("envs", env, "state"), query={"episode_id": episode_id})
+    return Call("GET", path_of("envs", env, "state"), query={"episode_id": episode_id})
 
 
 def grade(env: str, episode_id: str) -> Call[wire.Grade]:
     """A finished episode's score."""
-    return Call("POST", _path("envs", env, "grade"), _json({"episode_id": episode_id}))
+    return Call("POST", path_of("envs", env, "grade"), encoded({"episode_id": episode_id}))
 
 
 def settle(episode_id: str, *, reason: Literal["context_overflow"] | None = None) -> Call[wire.Grade]:
     """Grade an episode, first ending it as if its steps had run out if it is unfinished."""
-    return Call("POST", _path("episodes", episode_id, "settle"), _json(_given(reason=reason)))
+    return Call("POST", path_of("episodes", episode_id, "settle"), encoded(given(reason=reason)))
 
 
 def suggest(episode_id: str, policy: str, *, tools: bool = False) -> Call[Fields]:
     """The action that a built-in policy would take now; with `tools`, as a `{message}` that calls for it."""
-    path = _path("episodes", episode_id, "suggest")
-    return Call("POST", path, _json(_given(policy=policy, tools=tools or None)), read=_field("action"))
+    path = path_of("episodes", episode_id, "suggest")
+    return Call("POST", path, encoded(given(policy=policy, tools=tools or None)), read=field_reader("action"))
 
 
 def trajectory(
     episode_id: str, *, offset: int | None = None, limit: int | None = None
 ) -> Call[wire.Trajectory]:
     """An episode as it was recorded."""
-    return Call("GET", _path("episodes", episode_id), query=_given(offset=offset, limit=limit))
+    return Call("GET", path_of("episodes", episode_id), query=given(offset=offset, limit=limit))
 
 
 def fork(
     episode_id: str, *, at_step: int | None = None, count: int = 1, request_id: str | None = None
 ) -> Call[list[wire.Result]]:
     """New episodes that go on from one of this one's steps, by default its latest."""
-    body = _keyed(request_id, at_step=at_step, count=count)
-    return Call("POST", _path("episodes", episode_id, "fork"), body, read=_field("results"))
+    body = keyed(request_id, at_step=at_step, count=count)
+    return Call("POST", path_of("episodes", episode_id, "fork"), body, read=field_reader("results"))
 
 
 def delete_episode(episode_id: str) -> Call[None]:
     """Delete an episode. Its run keeps its own copy."""
-    return Call("DELETE", _path("episodes", episode_id), read=_nothing)
+    return Call("DELETE", path_of("episodes", episode_id), read=read_nothing)
 
 
 def create_group(
     env: str, size: int, /, *, request_id: str | None = None, **options: Any
 ) -> Call[wire.Group]:
     """Start `size` episodes on one item. The options are those of `reset`."""
-    return Call("POST", _path("envs", env, "groups"), _keyed(request_id, size=size, reset=options))
+    return Call("POST", path_of("envs", env, "groups"), keyed(request_id, size=size, reset=options))
 
 
 def step_group(
@@ -192,19 +137,19 @@ def step_group(
     at_step: int | Sequence[int | None] | None = None,
 ) -> Call[wire.GroupStep]:
     """Step the members in one commit. None leaves a member be; a member's error stands in its place."""
-    body = _keyed(request_id, actions=[_action(action) for action in actions], at_step=at_step)
-    return Call("POST", _path("groups", group_id, "step"), body)
+    body = keyed(request_id, actions=[_action(action) for action in actions], at_step=at_step)
+    return Call("POST", path_of("groups", group_id, "step"), body)
 
 
 def rollouts(env: str, batch: Iterable[wire.RolloutRequest]) -> Call[wire.Rollouts]:
     """Score whole action sequences in one request, storing nothing."""
     sent = [{**rollout, "actions": [_action(action) for action in rollout["actions"]]} for rollout in batch]
-    return Call("POST", _path("envs", env, "rollouts"), _json({"rollouts": sent}))
+    return Call("POST", path_of("envs", env, "rollouts"), encoded({"rollouts": sent}))
 
 
 def baseline(env: str, /, **options: Any) -> Call[Fields]:
     """Have the server play a built-in policy. Options: `policy`, `episodes`, `seed`, `task_id` and so on."""
-    return Call("POST", _path("envs", env, "baseline"), _json(_given(**options)))
+    return Call("POST", path_of("envs", env, "baseline"), encoded(given(**options)))
 
 
 def create_run(
@@ -220,32 +165,37 @@ def create_run(
 ) -> Call[wire.RunSummary]:
     """Make a run. `reset` holds defaults for its episodes. The route's other settings go as given."""
     settings.update(env=env, name=name, model=model, sealed=sealed, episodes=episodes, reset=reset)
-    return Call("POST", "/runs", _keyed(request_id, **settings))
+    return Call("POST", "/runs", keyed(request_id, **settings))
 
 
 def run(run_id: str) -> Call[wire.RunSummary]:
     """A run's figures so far."""
-    return Call("GET", _path("runs", run_id))
+    return Call("GET", path_of("runs", run_id))
 
 
 def close_run(run_id: str) -> Call[wire.RunSummary]:
     """Take no more episodes, settle the unfinished ones, and return the final figures."""
-    return Call("POST", _path("runs", run_id, "close"))
+    return Call("POST", path_of("runs", run_id, "close"))
 
 
 def run_episodes(run_id: str, /, **filters: Any) -> Call[wire.EpisodePage]:
     """A page of a run's episodes. The filters are the route's, such as `passed`, `status` and `order`."""
-    return Call("GET", _path("runs", run_id, "episodes"), query=_given(**filters))
+    return Call("GET", path_of("runs", run_id, "episodes"), query=given(**filters))
 
 
 def export_run(run_id: str, /, **filters: Any) -> Call[list[Fields]]:
     """A run's ended episodes, whole and in memory. The filters are the route's, such as `tag`."""
-    return Call("GET", _path("runs", run_id, "export"), query=_given(**filters), read=_lines)
+    return Call("GET", path_of("runs", run_id, "export"), query=given(**filters), read=read_lines)
+
+
+def regrade(run_id: str, /, *, request_id: str | None = None, **options: Any) -> Call[wire.RunSummary]:
+    """A new run of this one's replies, under today's graders or another `judge`. The server fills it."""
+    return Call("POST", path_of("runs", run_id, "regrade"), keyed(request_id, **options))
 
 
 def delete_run(run_id: str) -> Call[None]:
     """Delete a run and its copies of its episodes."""
-    return Call("DELETE", _path("runs", run_id), read=_nothing)
+    return Call("DELETE", path_of("runs", run_id), read=read_nothing)
 
 
 def compare(a: str, b: str) -> Call[wire.Comparison]:
@@ -255,42 +205,42 @@ def compare(a: str, b: str) -> Call[wire.Comparison]:
 
 def create_evaluation(*, request_id: str | None = None, **settings: Any) -> Call[wire.Evaluation]:
     """Have the server play a `model` or `policy` through a `suite`. It returns at once."""
-    return Call("POST", "/evaluations", _keyed(request_id, **settings))
+    return Call("POST", "/evaluations", keyed(request_id, **settings))
 
 
 def evaluations(*, cursor: int | None = None, limit: int | None = None) -> Call[wire.EvaluationPage]:
     """A page of the evaluations, newest first."""
-    return Call("GET", "/evaluations", query=_given(cursor=cursor, limit=limit))
+    return Call("GET", "/evaluations", query=given(cursor=cursor, limit=limit))
 
 
 def evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
     """An evaluation's status, cost and runs."""
-    return Call("GET", _path("evaluations", evaluation_id))
+    return Call("GET", path_of("evaluations", evaluation_id))
 
 
 def resume_evaluation(evaluation_id: str, /, **changes: Any) -> Call[wire.Evaluation]:
     """Go on with a paused evaluation, with a new `budget` if one is given."""
-    return Call("POST", _path("evaluations", evaluation_id, "resume"), _json(changes))
+    return Call("POST", path_of("evaluations", evaluation_id, "resume"), encoded(changes))
 
 
 def cancel_evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
     """Stop an evaluation for good."""
-    return Call("POST", _path("evaluations", evaluation_id, "cancel"))
+    return Call("POST", path_of("evaluations", evaluation_id, "cancel"))
 
 
 def delete_evaluation(evaluation_id: str) -> Call[None]:
     """Delete an evaluation and its runs."""
-    return Call("DELETE", _path("evaluations", evaluation_id), read=_nothing)
+    return Call("DELETE", path_of("evaluations", evaluation_id), read=read_nothing)
 
 
 def upload_bank(env: str, name: str, items: Iterable[Mapping[str, Any]]) -> Call[wire.Bank]:
     """Upload a new version of a bank, all or nothing."""
-    lines = b"\n".join(map(_json, items))
-    path = _path("envs", env, "banks", name)
+    lines = b"\n".join(map(encoded, items))
+    path = path_of("envs", env, "banks", name)
     return Call("PUT", path, lines, media_type="application/x-ndjson", repeatable=False)
 
 
 def request(method: str, path: str, body: object = None, **query: Any) -> Call[Any]:
     """Any other JSON route. Only a GET is sent again after a lost reply."""
-    content = None if body is None else _json(body)
-    return Call(method, path, content, _given(**query), repeatable=method.upper() == "GET")
+    content = None if body is None else encoded(body)
+    return Call(method, path, content, given(**query), repeatable=method.upper() == "GET")

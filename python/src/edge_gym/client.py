@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 import httpx
 
 from edge_gym import calls
-from edge_gym.calls import Call
+from edge_gym.call import Call
 from edge_gym.connection import Backoff, Connection, Outcome, whole
 
 P = ParamSpec("P")
@@ -68,6 +68,7 @@ class Client(Connection[httpx.Client]):
     close_run = _blocking(calls.close_run)
     run_episodes = _blocking(calls.run_episodes)
     export_run = _blocking(calls.export_run)
+    regrade = _blocking(calls.regrade)
     delete_run = _blocking(calls.delete_run)
     compare = _blocking(calls.compare)
     create_evaluation = _blocking(calls.create_evaluation)
@@ -129,6 +130,7 @@ class AsyncClient(Connection[httpx.AsyncClient]):
     close_run = _awaited(calls.close_run)
     run_episodes = _awaited(calls.run_episodes)
     export_run = _awaited(calls.export_run)
+    regrade = _awaited(calls.regrade)
     delete_run = _awaited(calls.delete_run)
     compare = _awaited(calls.compare)
     create_evaluation = _awaited(calls.create_evaluation)

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import httpx
 
-from edge_gym.calls import Call
+from edge_gym.call import Call
 from edge_gym.errors import BAD_REPLY, PASSING_STATUSES, GymError
 
 DEFAULT_URL = "http://localhost:8787"

@@ -158,7 +158,10 @@ def test_a_named_tools_wrong_arguments_are_a_scored_step(client):
 
 def test_rows_follow_the_runs_level_and_the_run_counts_their_rewards(client):
     run_id = client.create_run("calibration", reset={"level": "auto"})["run_id"]
-    follow, reward = FollowRun(client, "calibration", run_id), RewardFunction(client, "calibration", run_id=run_id)
+    follow, reward = (
+        FollowRun(client, "calibration", run_id),
+        RewardFunction(client, "calibration", run_id=run_id),
+    )
     levels, metrics = [], {}
     for batch in range(6):
         rows = follow({"seed": [2 * batch] * 3 + [2 * batch + 1] * 3})

@@ -141,10 +141,19 @@ def step_group(
     return Call("POST", path_of("groups", group_id, "step"), body)
 
 
-def rollouts(env: str, batch: Iterable[wire.RolloutRequest]) -> Call[wire.Rollouts]:
-    """Score whole action sequences in one request, storing nothing."""
+def rollouts(
+    env: str,
+    batch: Iterable[wire.RolloutRequest],
+    *,
+    run_id: str | None = None,
+    request_id: str | None = None,
+    brief: bool | None = None,
+) -> Call[wire.Rollouts]:
+    """Score whole action sequences in one request. A run counts them once; `brief` drops the observations."""
     sent = [{**rollout, "actions": [_action(action) for action in rollout["actions"]]} for rollout in batch]
-    return Call("POST", path_of("envs", env, "rollouts"), encoded({"rollouts": sent}))
+    return Call(
+        "POST", path_of("envs", env, "rollouts"), keyed(request_id, rollouts=sent, run_id=run_id, brief=brief)
+    )
 
 
 def baseline(env: str, /, **options: Any) -> Call[Fields]:

@@ -13,7 +13,7 @@ from transformers.utils import get_json_schema
 from trl import GRPOConfig, GRPOTrainer
 from trl.chat_template_utils import qwen2_5_chat_template
 
-from edge_gym.trl import RewardFunction, environment_factory, prompt_rows
+from edge_gym.trl import FollowRun, LogRun, RewardFunction, environment_factory, prompt_rows
 
 
 def train_one_step(folder, turns, rows, **adapter):
@@ -43,8 +43,9 @@ def train_one_step(folder, turns, rows, **adapter):
         save_strategy="no",
         report_to="none",
     )
+    dataset = rows if isinstance(rows, Dataset) else Dataset.from_list(rows)
     trainer = ScriptedTrainer(
-        model=model, args=config, processing_class=tokenizer, train_dataset=Dataset.from_list(rows), **adapter
+        model=model, args=config, processing_class=tokenizer, train_dataset=dataset, **adapter
     )
     trainer.train()
     assert turns == []
@@ -114,3 +115,13 @@ def test_the_trainer_plays_by_named_tools(client, tmp_path):
     )
     assert ('"name": "inspect_schema"' in shown[0][0], '"name": "act"' in shown[0][0]) == (True, False)
     assert log["rewards/schema-drift/mean"] == pytest.approx(last["metadata"]["return"], abs=1e-3)
+
+
+def test_the_trainer_reads_rows_that_follow_a_run(client, tmp_path):
+    run_id = client.create_run("calibration", reset={"level": "auto"})["run_id"]
+    rows = Dataset.from_dict({"seed": [7]}).with_transform(FollowRun(client, "calibration", run_id))
+    turns = [[f"<answer>none</answer><confidence>{stated}</confidence>" for stated in (0, 100)]]
+    rewards = [RewardFunction(client, "calibration", run_id=run_id), LogRun(client, run_id)]
+    log, _ = train_one_step(tmp_path, turns, rows, reward_funcs=rewards)
+    assert (log["reward"], log["calibration/ece"], log["calibration/run/ece"]) == (-0.5, 0.5, 0.5)
+    assert client.run(run_id)["count"] == 2

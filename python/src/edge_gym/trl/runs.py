@@ -44,7 +44,9 @@ class LogRun:
         self._client = client
         self._run_id = run_id
 
-    def __call__(self, completions: Sequence[object], log_metric: LogMetric, **_others: object) -> list[float]:
+    def __call__(
+        self, completions: Sequence[object], log_metric: LogMetric, **_others: object
+    ) -> list[float]:
         summary = self._client.run(self._run_id)
         fitted = summary.get("level_50") or {}
         for name, value in figures_in({**summary["metrics"], "level_50": fitted.get("level")}).items():

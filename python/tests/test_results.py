@@ -36,6 +36,7 @@ def test_two_evaluations_are_compared_by_item(client):
 def test_an_evaluation_is_steered_and_deleted(client):
     suite = [{"env": "schema-drift", "episodes": 1000}]
     evaluation_id = client.create_evaluation(policy="random", suite=suite, concurrency=1)["evaluation_id"]
+    assert "on request" in client.pause_evaluation(evaluation_id)["reason"]
     assert client.resume_evaluation(evaluation_id, budget={"tokens": 5})["budget"]["tokens"] == 5
     assert client.cancel_evaluation(evaluation_id)["status"] == "cancelled"
     client.delete_evaluation(evaluation_id)

@@ -84,6 +84,11 @@ export class GymClient {
     return (await this.#get<{ environments: Wire.EnvironmentInfo[] }>("/envs")).environments;
   }
 
+  /** The models and services that the server may ask. */
+  async endpoints(): Promise<Wire.EndpointInfo[]> {
+    return (await this.#get<{ endpoints: Wire.EndpointInfo[] }>("/endpoints")).endpoints;
+  }
+
   environment(env: string): Promise<Wire.EnvironmentInfo> {
     return this.#get(path`/envs/${env}`);
   }
@@ -259,6 +264,10 @@ export class GymClient {
 
   evaluation(evaluationId: string): Promise<Wire.Evaluation> {
     return this.#get(path`/evaluations/${evaluationId}`);
+  }
+
+  pauseEvaluation(evaluationId: string): Promise<Wire.Evaluation> {
+    return this.#post(path`/evaluations/${evaluationId}/pause`);
   }
 
   resumeEvaluation(evaluationId: string, request: Wire.ResumeRequest = {}): Promise<Wire.Evaluation> {

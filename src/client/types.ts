@@ -11,6 +11,7 @@ import type {
   Trajectory,
 } from "../core/wire.ts";
 
+export type { EndpointInfo, Usage } from "../core/outside/calls.ts";
 export type { AssistantMessage, ToolCall } from "../core/tools/message.ts";
 export type * from "../core/wire.ts";
 export type { Rules, Split };

@@ -134,6 +134,11 @@ export class Schedule {
     this.#assign();
   }
 
+  /** Asks nothing more until the next `start`. Calls in flight still become steps. */
+  pause(): void {
+    this.#stop("It was paused on request");
+  }
+
   /** Ends it for good. Calls in flight are still counted when they return. */
   cancel(): void {
     Object.assign(this.state, { stopped: "It was cancelled", held: {}, queue: [], aside: [] });

@@ -39,7 +39,13 @@ async function authorize(c: Context<App>, { access, guardsOrigin }: Route): Prom
   return caller;
 }
 
+/** Not told by `Accept`, since some HTTP libraries ask for HTML. Browsers send `Sec-Fetch-Dest` only to secure origins. */
+function isNavigation(c: Context<App>): boolean {
+  return c.req.header("sec-fetch-dest") === "document" || c.req.header("upgrade-insecure-requests") === "1";
+}
+
 async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | undefined): Promise<Response> {
+  if (route.inConsole && isNavigation(c)) return c.redirect(`/#${route.path}${new URL(c.req.url).search}`);
   const caller = await authorize(c, route);
   const envId = ownEnv ?? c.req.param("env");
   const reply = await route.handle({

@@ -27,6 +27,8 @@ export interface Route<Body = unknown, Query = unknown> {
   access: "public" | "agent" | "admin";
   /** MCP requires a 403, not a 401, for a page of another site. */
   guardsOrigin?: boolean;
+  /** A browser that opens it is sent to the console's page of the same path and query. */
+  inConsole?: boolean;
   body?: z.ZodType<Body>;
   bodyBytes?: number;
   /** The media type of a body that the handler streams itself. */

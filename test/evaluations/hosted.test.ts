@@ -103,6 +103,21 @@ describe("an evaluation", () => {
     expect((await rig.evaluate(request)).runs[0].finished).toBe(4);
   });
 
+  test("pauses on request once its calls have returned, and asks for none of them again", async () => {
+    const open = gate();
+    const started = await rig.start({ suite: counter(6), concurrency: 2 });
+    await until(() => rig.mock.requests.length === 2);
+    const pause = () => rig.server.post(`/evaluations/${started.evaluation_id}/pause`);
+    const reason = "It was paused on request";
+    expect(await pause()).toMatchObject({ status: "running", reason });
+    open();
+    expect(await rig.stopped(started)).toMatchObject({ status: "paused", reason });
+    expect(rig.mock.requests).toHaveLength(2);
+    expect(await rig.resume(started)).toMatchObject({ status: "complete", runs: [{ finished: 6 }] });
+    expect(rig.mock.requests).toHaveLength(6 * TURNS);
+    expect((await pause()).status).toBe("complete");
+  });
+
   test("is cancelled at once, and asks for nothing more", async () => {
     const open = gate();
     const started = await rig.start({ suite: counter(50), concurrency: 2 });

@@ -78,6 +78,7 @@ const TABLE = {
     "GET /evaluations",
     "GET /evaluations/{id}",
     "POST /evaluations/{id}/resume",
+    "POST /evaluations/{id}/pause",
     "POST /evaluations/{id}/cancel",
     "DELETE /evaluations/{id}",
     "GET /runs",

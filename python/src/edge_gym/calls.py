@@ -227,6 +227,11 @@ def evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
     return Call("GET", path_of("evaluations", evaluation_id))
 
 
+def pause_evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
+    """Ask the model nothing more until the evaluation is resumed."""
+    return Call("POST", _path("evaluations", evaluation_id, "pause"))
+
+
 def resume_evaluation(evaluation_id: str, /, **changes: Any) -> Call[wire.Evaluation]:
     """Go on with a paused evaluation, with a new `budget` if one is given."""
     return Call("POST", path_of("evaluations", evaluation_id, "resume"), encoded(changes))

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { labelOf, pValue, SIGNIFICANCE, verdictOf } from "../../client/figures.ts";
 import type { GymClient } from "../../client/index.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
-import { labelOf, pValue, SIGNIFICANCE, verdictOf } from "../results/figures.ts";
 import { isEvaluationId, matchRuns, runsOf } from "../results/matching.ts";
 import type { ComparedRuns } from "../results/report.ts";
 import { pairedTable, subjectLabel } from "../results/tables.ts";

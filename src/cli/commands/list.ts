@@ -1,8 +1,8 @@
 import { Argument, type Command } from "commander";
+import { claimed, dollars, rankOf, tokens } from "../../client/figures.ts";
 import type { Evaluation, GymClient } from "../../client/index.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { wholeNumber } from "../flags.ts";
-import { claimed, dollars, rankOf, tokens } from "../results/figures.ts";
 import { decimal, interval, print, printJson, table } from "../terminal.ts";
 
 const DEFAULT_RUNS = 20;

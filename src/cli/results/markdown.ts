@@ -1,4 +1,4 @@
-import type { Table } from "./figures.ts";
+import type { Table } from "../../client/figures.ts";
 import { comparisonsTable, type Report } from "./report.ts";
 import { overviewTable } from "./tables.ts";
 

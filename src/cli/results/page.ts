@@ -1,8 +1,8 @@
 import { html, raw } from "hono/html";
+import { labelOf, type Table, tokens } from "../../client/figures.ts";
 import type { RunSummary } from "../../client/index.ts";
 import { VERSION } from "../project.ts";
 import { decimal } from "../terminal.ts";
-import { labelOf, type Table, tokens } from "./figures.ts";
 import { comparisonsTable, type Report } from "./report.ts";
 import { numbersTable, overviewTable, slicesTable, subjectLabel, triesTable } from "./tables.ts";
 

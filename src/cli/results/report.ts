@@ -1,7 +1,7 @@
+import { caveatsOf, labelOf, type Table } from "../../client/figures.ts";
 import type { Comparison, GymClient, RunSummary } from "../../client/index.ts";
-import { labelOf, type Table } from "./figures.ts";
 import { runsOf, subjectOf } from "./matching.ts";
-import { caveatsOf, pairedTable, subjectLabel } from "./tables.ts";
+import { pairedTable, subjectLabel } from "./tables.ts";
 
 export interface ComparedRuns {
   a: RunSummary;

@@ -1,6 +1,15 @@
+import {
+  claimed,
+  dollars,
+  labelOf,
+  percent,
+  pValue,
+  signed,
+  type Table,
+  tokens,
+} from "../../client/figures.ts";
 import type { Figures, PairedFigures, RunSummary } from "../../client/index.ts";
 import { decimal, interval } from "../terminal.ts";
-import { claimed, dollars, labelOf, percent, pValue, signed, type Table, tokens } from "./figures.ts";
 
 /** Leaves out the columns that no row has a figure for. */
 function withoutEmptyColumns({ header, rows }: Table): Table {
@@ -77,25 +86,4 @@ export function numbersTable(header: [string, string], values: Record<string, un
     typeof value === "number" ? [[name, Number.isInteger(value) ? `${value}` : decimal(value)]] : [],
   );
   return { header, rows };
-}
-
-/** What a reader must know before quoting a run's figures. */
-export function caveatsOf(run: RunSummary): string[] {
-  const { finished, pending, abandoned, failed, context_overflows, usage_share } = run;
-  const unended = Math.max(pending, (run.episodes ?? 0) - finished - abandoned - failed);
-  const unfollowed = run.regrade?.unfollowed ?? 0;
-  const leftOut = finished + abandoned - run.count;
-  return [
-    unended > 0 && `Episodes that have not ended: ${unended}`,
-    leftOut > 0 &&
-      `Abandoned, and left out: ${leftOut}; with them the score is ${decimal(run.with_abandoned.mean_score)}`,
-    abandoned > leftOut + unfollowed && `Abandoned, and scored 0: ${abandoned - leftOut - unfollowed}`,
-    unfollowed > 0 && `Could not be followed in the regrade, and scored 0: ${unfollowed}`,
-    failed > 0 && `Failed through a fault of the server, and left out: ${failed}`,
-    context_overflows > 0 && `Ended by a full context: ${context_overflows}`,
-    run.mixed_revisions && "Its episodes are of more than one revision of the environment",
-    run.usage !== null &&
-      (usage_share ?? 1) < 1 &&
-      `Tokens and cost cover ${percent(usage_share)} of the turns`,
-  ].filter((caveat) => caveat !== false);
 }

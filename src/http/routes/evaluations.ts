@@ -37,6 +37,15 @@ export const evaluationRoutes = [
   }),
   route({
     method: "post",
+    path: "/evaluations/{id}/pause",
+    summary: "Ask the model nothing more for now. It is paused once the calls in flight have returned",
+    access: "admin",
+    reply: Evaluation,
+    handle: async ({ gym: { bindings }, param }) =>
+      withRuns(bindings, await evaluationStub(bindings, param("id")).pause()),
+  }),
+  route({
+    method: "post",
     path: "/evaluations/{id}/resume",
     summary: "Go on with a paused evaluation, or change a running one's budget or concurrency",
     access: "admin",

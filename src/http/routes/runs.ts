@@ -119,6 +119,7 @@ export const runRoutes = [
     summary: "How run b differs from run a, paired by item",
     // It names items, and even its count of pairs would tell whether a sealed run holds a guessed one.
     access: "admin",
+    inConsole: true,
     query: z.object({ a: z.string().describe("The baseline's run id"), b: z.string() }),
     reply: Comparison,
     handle: ({ gym, query }) => compareRuns(gym, query),

@@ -144,6 +144,11 @@ export class EvaluationApi implements Dispatcher {
     return ownReport(this.#id, settings, schedule, outcome);
   }
 
+  pause(): OwnReport {
+    if (!this.#open().outcome) this.#change((schedule) => schedule.pause());
+    return this.report();
+  }
+
   resume(request: ResumeRequest): OwnReport {
     const { outcome } = this.#open();
     if (outcome?.status === "cancelled")

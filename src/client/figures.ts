@@ -1,5 +1,5 @@
-import type { Leaderboard, PairedFigures, RunSummary } from "../../client/index.ts";
-import type { Usage } from "../../core/outside/calls.ts";
+// How the command line and the console word a run's figures.
+import type { Leaderboard, PairedFigures, RunSummary, Usage } from "./types.ts";
 
 export const SIGNIFICANCE = 0.05;
 const SHORT_ID_CHARS = 12;
@@ -59,4 +59,25 @@ export function verdictOf(figures: PairedFigures, level = SIGNIFICANCE): "better
   const { p_value, difference } = figures;
   if (p_value === null || !difference || p_value >= level) return undefined;
   return difference > 0 ? "better" : "worse";
+}
+
+/** What a reader must know before quoting a run's figures. */
+export function caveatsOf(run: RunSummary): string[] {
+  const { finished, pending, abandoned, failed, context_overflows, usage_share } = run;
+  const unended = Math.max(pending, (run.episodes ?? 0) - finished - abandoned - failed);
+  const unfollowed = run.regrade?.unfollowed ?? 0;
+  const leftOut = finished + abandoned - run.count;
+  return [
+    unended > 0 && `Episodes that have not ended: ${unended}`,
+    leftOut > 0 &&
+      `Abandoned, and left out: ${leftOut}; with them the score is ${run.with_abandoned.mean_score?.toFixed(3)}`,
+    abandoned > leftOut + unfollowed && `Abandoned, and scored 0: ${abandoned - leftOut - unfollowed}`,
+    unfollowed > 0 && `Could not be followed in the regrade, and scored 0: ${unfollowed}`,
+    failed > 0 && `Failed through a fault of the server, and left out: ${failed}`,
+    context_overflows > 0 && `Ended by a full context: ${context_overflows}`,
+    run.mixed_revisions && "Its episodes are of more than one revision of the environment",
+    run.usage !== null &&
+      (usage_share ?? 1) < 1 &&
+      `Tokens and cost cover ${percent(usage_share)} of the turns`,
+  ].filter((caveat) => caveat !== false);
 }

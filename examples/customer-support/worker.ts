@@ -3,5 +3,5 @@ import { customerSupport } from "./environment.ts";
 
 const gym = createGym({ environments: [customerSupport] });
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

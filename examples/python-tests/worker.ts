@@ -3,5 +3,5 @@ import { pythonTests } from "./environment.ts";
 
 const gym = createGym({ environments: [pythonTests] });
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

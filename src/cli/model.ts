@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import type { JsonObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { ModelMessage, RequestMessage } from "../core/outside/calls.ts";
 import { askModel } from "../endpoints/model.ts";
 import type { ModelPlayer } from "../engine/player.ts";
 import { jsonObject, nonNegativeNumber, wholeNumber } from "./flags.ts";
@@ -35,15 +34,6 @@ export interface ModelFlags {
   retries?: number;
   /** In seconds. */
   timeout?: number;
-}
-
-export interface Usage {
-  replies: number;
-  prompt_tokens: number;
-  completion_tokens: number;
-  /** Replies that reached the limit on tokens. */
-  cut_short: number;
-  with_tool_calls: number;
 }
 
 export function addModelFlags(command: Command): Command {
@@ -93,47 +83,4 @@ export function connectModel(flags: ModelFlags & { model: string }): {
     baseUrl: base_url,
     ask: (request) => askModel({ base_url, model, api_key: apiKey }, request, patience),
   };
-}
-
-/** The model that the flags name, with a count of what it has used. */
-export class ChatModel {
-  readonly usage: Usage = {
-    replies: 0,
-    prompt_tokens: 0,
-    completion_tokens: 0,
-    cut_short: 0,
-    with_tool_calls: 0,
-  };
-  /** All that decides its replies, and no secret. */
-  readonly settings: { base_url: string; system?: string; body: JsonObject & { model: string } };
-  readonly #ask: ModelPlayer["ask"];
-
-  constructor(flags: ModelFlags) {
-    const { model, system } = flags;
-    if (!model) throw new Error("Name a model with --model");
-    const { baseUrl, ask } = connectModel({ ...flags, model });
-    this.settings = { base_url: baseUrl, system, body: { ...samplingOf(flags), model } };
-    this.#ask = ask;
-  }
-
-  /** The text of the next message. */
-  async reply(conversation: RequestMessage[], fields: JsonObject = {}): Promise<string> {
-    return (await this.message(conversation, fields)).content;
-  }
-
-  /** The next message in a conversation, or an `EndpointError`. `fields` are added to this one request. */
-  async message(conversation: RequestMessage[], fields: JsonObject = {}): Promise<ModelMessage> {
-    const { system, body } = this.settings;
-    const messages: RequestMessage[] = system
-      ? [{ role: "system", content: system }, ...conversation]
-      : conversation;
-    const request = { ...body, ...fields, messages };
-    const { message, usage, finish_reason } = await this.#ask(request);
-    this.usage.replies += 1;
-    this.usage.prompt_tokens += usage?.input_tokens ?? 0;
-    this.usage.completion_tokens += usage?.output_tokens ?? 0;
-    this.usage.cut_short += Number(finish_reason === "length");
-    this.usage.with_tool_calls += Number(message.tool_calls !== undefined);
-    return message;
-  }
 }

@@ -4,8 +4,7 @@ import { isObject } from "../core/json.ts";
 import type { EndpointInfo } from "../core/outside/calls.ts";
 import { completionsUrl } from "./model.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 120;
-const LONGEST_TIMEOUT_SECONDS = 600;
+export const LONGEST_TIMEOUT_SECONDS = 600;
 const HIDDEN = "[hidden]";
 /** A shorter key, such as vLLM's "EMPTY", is a placeholder that an honest answer may contain. */
 const SECRET_KEY_CHARS = 8;
@@ -25,7 +24,7 @@ const Shared = {
     .trim()
     .regex(/^[ -~]*$/, "Expected printable ASCII")
     .optional(),
-  timeout_s: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).default(DEFAULT_TIMEOUT_SECONDS),
+  timeout_s: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).optional(),
 };
 const Model = z.strictObject({
   base_url: Url,

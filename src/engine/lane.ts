@@ -39,17 +39,21 @@ export interface LaneOptions {
   countsJudges?: boolean;
   /** Asked before each piece of work. Once it is true the lane returns, and can go on from there later. */
   mustYield?(): boolean;
-  /** What to make of an error that the lane does not know. Without it, the error is thrown. */
-  explain?(error: unknown): Setback;
+  /** What to make of an error that is not the model's. If nothing, it is thrown. */
+  explain?(error: unknown): Setback | undefined;
 }
 
 function hasCode(error: unknown, ...codes: string[]): error is Error {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
 
+/** A client has retried a 503 already, so the episode is set aside. */
+function explainToClient(error: unknown): Setback | undefined {
+  if (!hasCode(error, "fault", "too_large", "unavailable")) return undefined;
+  return { kind: "refused", message: `Server error: ${error.message}` };
+}
+
 function setbackOf(error: unknown): Setback | undefined {
-  if (hasCode(error, "fault", "too_large"))
-    return { kind: "refused", message: `Server error: ${error.message}` };
   if (!(error instanceof EndpointError) || error.kind === "overflow") return undefined;
   const { status, retryAfterMs } = error.details;
   return { kind: error.kind, message: `Model error: ${error.message}`, status, retryAfterMs };
@@ -163,7 +167,7 @@ export class Lane {
 
   /** Plays while there is work. Returns the milliseconds after which to call it again, or undefined once it has none. */
   async run(): Promise<number | undefined> {
-    const { lane, schedule, explain } = this.#options;
+    const { lane, schedule, explain = explainToClient } = this.#options;
     while (!this.#mustYield()) {
       const job = await schedule.take(lane);
       if (!job || job.waitMs > 0) return job?.waitMs;
@@ -171,7 +175,7 @@ export class Lane {
       try {
         ending = await this.#play(job);
       } catch (error) {
-        const setback = setbackOf(error) ?? explain?.(error);
+        const setback = setbackOf(error) ?? explain(error);
         if (!setback) throw error;
         await schedule.failed(lane, job.number, setback);
       }

@@ -195,6 +195,8 @@ describe("items", () => {
     expect(await itemsOf(unlike.runs[0])).not.toContain(items[0]);
     const { boards } = await rig.server.get("/leaderboard");
     expect(boards).toMatchObject([{ settings: { epochs: 2 }, entries: { length: 3 } }]);
+    const regraded = await rig.server.post(`/runs/${first.runs[0].run_id}/regrade`);
+    expect(regraded).toMatchObject({ episodes: 6, epochs: 2 });
     await expect(rig.start({ like: first.evaluation_id, sealed: false })).rejects.toThrow("leave it out");
   });
 

@@ -44,6 +44,7 @@ export function useEvaluations({ entry = RIGGED, usual = addOnes } = {}) {
     const endpoints = {
       mock: { ...free, price: { input: 1, output: 5 } },
       free,
+      judge: { ...free, model: "judge-1" },
       marker: { url: rig.mock.url },
     };
     const settings = {

@@ -23,7 +23,7 @@ const awaiting = { ...essay, id: "awaiting", step: async () => ({}) };
 
 const gym = riggedGym([essay, lenient, carrying, awaiting]);
 
-export const { EpisodeHost, Run, Bank, Catalogue } = gym;
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 
 /** `/rig/fetch?url=` does what an environment's careless code might: a `fetch` that follows redirects. */
 export default {

@@ -19,6 +19,8 @@ const PIECES_AN_ALARM = 100;
 /** An alarm is ended after 15 minutes, and its last call may take 10. */
 const ALARM_MS = 240_000;
 const REPORT_WAITS_MS = [250, 1000, 4000, 15_000];
+/** A longer wait is named for what waiting will not mend, such as a judge that refuses its key. */
+const LONGEST_OUTAGE_WAIT_SECONDS = 60;
 const FAULT_WAIT_MS = 5000;
 const ORDERS = "orders";
 
@@ -49,9 +51,11 @@ function explain(error: unknown): Setback {
   const failure = toGymError(error);
   const message = `Server error: ${failure.message}`;
   const seconds = retryAfterSeconds(failure);
-  if (seconds !== undefined)
-    return { kind: "down", message, retryAfterMs: seconds > 1 ? seconds * 1000 : undefined };
-  return { kind: failure.code === "invalid" ? "refused" : "hopeless", message };
+  if (seconds !== undefined) {
+    const retryAfterMs = seconds > 1 ? seconds * 1000 : undefined;
+    return { kind: seconds > LONGEST_OUTAGE_WAIT_SECONDS ? "refused" : "down", message, retryAfterMs };
+  }
+  return { kind: ["invalid", "fault", "too_large"].includes(failure.code) ? "refused" : "hopeless", message };
 }
 
 /** A reply that has been paid for is worth a few tries to store. */

@@ -4,7 +4,12 @@ import type { ModelRequest } from "../../core/outside/calls.ts";
 import { EndpointError } from "../../endpoints/errors.ts";
 import { askModel } from "../../endpoints/model.ts";
 import type { ModelReply } from "../../endpoints/reply.ts";
-import { type Endpoint, redactAnswer, redactMessage } from "../../endpoints/setting.ts";
+import {
+  type Endpoint,
+  LONGEST_TIMEOUT_SECONDS,
+  redactAnswer,
+  redactMessage,
+} from "../../endpoints/setting.ts";
 import { type Bindings, endpointsOf } from "../bindings.ts";
 
 type ModelEndpoint = Extract<Endpoint, { base_url: string }>;
@@ -47,7 +52,7 @@ export async function askEndpoint(
   const endpoint = unchangedEndpoint(bindings, reference, model);
   try {
     const reply = await askModel(endpoint, request, {
-      timeoutMs: endpoint.timeout_s * 1000,
+      timeoutMs: (endpoint.timeout_s ?? LONGEST_TIMEOUT_SECONDS) * 1000,
       retries: 0,
       longestWaitMs: 0,
       answerBytes: LIMITS.callAnswerBytes,

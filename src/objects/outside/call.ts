@@ -10,6 +10,7 @@ import { type CallFailure, endpointFor } from "./failures.ts";
 
 const RETRIES = 2;
 const LONGEST_WAIT_MS = 20_000;
+const DEFAULT_TIMEOUT_SECONDS = 120;
 const QUOTED_CHARS = 300;
 /** With these an endpoint may quote part of the key, or another address. */
 const UNQUOTED_STATUSES = /^(3\d\d|401|403)$/;
@@ -39,10 +40,11 @@ function failureOf(bindings: Bindings, endpoint: string, error: EndpointError): 
 /** Makes one call, with its retries. Neither the answer nor the failure holds the endpoint's key or address. */
 export async function makeCall(bindings: Bindings, call: Call, signal: AbortSignal): Promise<CallOutcome> {
   const endpoint = endpointFor(bindings, call.endpoint, call.kind);
-  const timeoutMs = endpoint.timeout_s * 1000;
+  const { timeout_s = DEFAULT_TIMEOUT_SECONDS } = endpoint;
+  const timeoutMs = timeout_s * 1000;
   const deadline = new AbortController();
   const tooSlow = (): void =>
-    deadline.abort(new EndpointError("down", `It gave no answer within ${endpoint.timeout_s} s.`));
+    deadline.abort(new EndpointError("down", `It gave no answer within ${timeout_s} s.`));
   const timer = setTimeout(tooSlow, timeoutMs);
   try {
     const answer = await send(endpoint, call.request, {

@@ -144,7 +144,7 @@ it("every route takes any body, query and id without a fault", async () => {
         fc.nat(3),
         async (body, values, luck) => {
           const spell = (name, place) =>
-            encodeURIComponent(((luck > 0 && known[name]) || values[place]).toWellFormed());
+            encodeURIComponent(((luck > 0 && known[name]) || values[place % values.length]).toWellFormed());
           const query = parameters.flatMap(({ name, in: where }, place) =>
             where === "query" && (place + luck) % 2 ? [`${name}=${spell(name, place)}`] : [],
           );

@@ -229,7 +229,7 @@ def evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
 
 def pause_evaluation(evaluation_id: str) -> Call[wire.Evaluation]:
     """Ask the model nothing more until the evaluation is resumed."""
-    return Call("POST", _path("evaluations", evaluation_id, "pause"))
+    return Call("POST", path_of("evaluations", evaluation_id, "pause"))
 
 
 def resume_evaluation(evaluation_id: str, /, **changes: Any) -> Call[wire.Evaluation]:

@@ -89,8 +89,6 @@ Rollout = TypedDict(
         "advantage": float,
         "step_credit": list[float],
         "step_advantages": list[float],
-        "step_credit": list[float],
-        "step_advantages": list[float],
     },
 )
 

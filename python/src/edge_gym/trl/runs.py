@@ -48,7 +48,8 @@ class LogRun:
         self, completions: Sequence[object], log_metric: LogMetric, **_others: object
     ) -> list[float]:
         summary = self._client.run(self._run_id)
-        fitted = summary.get("level_50") or {}
-        for name, value in figures_in({**summary["metrics"], "level_50": fitted.get("level")}).items():
+        fitted = summary["level_50"]
+        level = fitted["level"] if fitted else None
+        for name, value in figures_in({**summary["metrics"], "level_50": level}).items():
             log_metric(f"{summary['env']}/run/{name}", value)
         return [0.0] * len(completions)

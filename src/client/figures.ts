@@ -1,5 +1,8 @@
 // How the command line and the console word a run's figures.
+import { unendedIn } from "../core/shortfall.ts";
 import type { Leaderboard, PairedFigures, RunSummary, Usage } from "./types.ts";
+
+export { rankedInterval } from "../core/shortfall.ts";
 
 export const SIGNIFICANCE = 0.05;
 const SHORT_ID_CHARS = 12;
@@ -63,8 +66,8 @@ export function verdictOf(figures: PairedFigures, level = SIGNIFICANCE): "better
 
 /** What a reader must know before quoting a run's figures. */
 export function caveatsOf(run: RunSummary): string[] {
-  const { finished, pending, abandoned, failed, context_overflows, usage_share } = run;
-  const unended = Math.max(pending, (run.episodes ?? 0) - finished - abandoned - failed);
+  const { finished, abandoned, failed, context_overflows, usage_share } = run;
+  const unended = unendedIn(run);
   const unfollowed = run.regrade?.unfollowed ?? 0;
   const leftOut = finished + abandoned - run.count;
   return [
@@ -73,7 +76,7 @@ export function caveatsOf(run: RunSummary): string[] {
       `Abandoned, and left out: ${leftOut}; with them the score is ${run.with_abandoned.mean_score?.toFixed(3)}`,
     abandoned > leftOut + unfollowed && `Abandoned, and scored 0: ${abandoned - leftOut - unfollowed}`,
     unfollowed > 0 && `Could not be followed in the regrade, and scored 0: ${unfollowed}`,
-    failed > 0 && `Failed through a fault of the server, and left out: ${failed}`,
+    failed > 0 && `Failed, on the server or at the endpoint, and left out: ${failed}`,
     context_overflows > 0 && `Ended by a full context: ${context_overflows}`,
     run.mixed_revisions && "Its episodes are of more than one revision of the environment",
     run.usage !== null &&

@@ -1,5 +1,6 @@
 import { canonicalJson, type JsonObject } from "./json.ts";
 import { isUneven, type Meeting, type ScoredEpisode } from "./pairing.ts";
+import { unendedIn } from "./shortfall.ts";
 import type { RunSummary } from "./wire.ts";
 
 /** Five wins of five have a p-value of 1/16. */
@@ -49,11 +50,11 @@ function aboutOneRun(
   { summary, episodes }: ComparedRun,
   meetings: Meeting[],
 ): (string | false)[] {
-  const { pending, failed, finished } = summary;
+  const { failed } = summary;
   const unfollowed = summary.regrade?.unfollowed ?? 0;
   const abandoned = summary.abandoned - unfollowed;
   const unpaired = episodes.length - meetings.reduce((total, meeting) => total + meeting[side].length, 0);
-  const missing = Math.max(pending, (summary.episodes ?? 0) - finished - summary.abandoned - failed);
+  const missing = unendedIn(summary);
   return [
     summary.mixed_revisions && `Run ${side} has episodes of more than one revision of the environment`,
     missing > 0 && `Run ${side} is unfinished: ${missing} of its episodes have not ended`,
@@ -62,7 +63,7 @@ function aboutOneRun(
     unfollowed > 0 &&
       `Run ${side} is a regrade that could not follow ${unfollowed} of its episodes, which count as 0`,
     failed > 0 &&
-      `In run ${side}, ${failed} of the episodes failed through a fault of the server, and are left out`,
+      `In run ${side}, ${failed} of the episodes failed, on the server or at the endpoint, and are left out`,
     unpaired > 0 &&
       meetings.length > 0 &&
       `In run ${side}, ${unpaired} of ${episodes.length} episodes are on items that the other has no score for, and are left out`,

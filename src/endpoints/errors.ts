@@ -7,6 +7,8 @@ const PASSING_STATUSES = [408, 409, 429];
 /** As OpenAI, vLLM, Anthropic, llama.cpp, Gemini and TGI word it. */
 const CONTEXT_OVERFLOW =
   /context[ _](?:length|size|window)|prompt is too long|maximum model length|input token count.* exceeds|`inputs` tokens/i;
+/** llama.cpp ends all its requests so when they fill the context together. Each may fit alone. */
+const SHARED_CONTEXT_FULL = /context size has been exceeded/i;
 const FLAGGED = /flagged|moderation|content[ _](?:policy|filter)/i;
 const NEVER_ACCEPTED =
   /insufficient_quota|credit balance is too low|unsupported[ _](?:parameter|value)|unrecognized request argument/i;
@@ -44,6 +46,7 @@ export class EndpointError extends Error {
 
 function kindOf(status: number, text: string): FailureKind {
   if (NEVER_ACCEPTED.test(text)) return "hopeless";
+  if (SHARED_CONTEXT_FULL.test(text)) return "down";
   if (status !== 429 && CONTEXT_OVERFLOW.test(text)) return "overflow";
   if (status >= 500 || PASSING_STATUSES.includes(status)) return "down";
   // A router answers 403 to one prompt that its moderation has flagged.

@@ -4,6 +4,10 @@ import type { ModelMessage, ModelToolCall, Usage } from "../core/outside/calls.t
 import { EndpointError, failureWithin } from "./errors.ts";
 
 const TOKENS_A_PRICE = 1e6;
+/** Finish reasons, in OpenAI's words and other vendors'. */
+const WITHHELD = /^(?:content_filter|sensitive$)/;
+const BROKEN_OFF = /^(?:error|abort|network_error|insufficient_system_resource)$/;
+const CUT_OFF = /^(?:max_tokens|model_length|model_context_window_exceeded)$/;
 
 const Text = z.string().nullish();
 const Count = z.int().min(0).nullish().catch(undefined);
@@ -42,6 +46,7 @@ const Chunk = z.object({
     .object({
       prompt_tokens: Count,
       completion_tokens: Count,
+      total_tokens: Count,
       completion_tokens_details: z.object({ reasoning_tokens: Count }).nullish(),
       cost: z.number().min(0).nullish().catch(undefined),
     })
@@ -65,6 +70,28 @@ function joined(parts: string | z.infer<typeof TextPart>[] | null | undefined): 
   return Array.isArray(parts) ? parts.map(({ text }) => text ?? "").join("") : (parts ?? "");
 }
 
+/** Undefined for the zeros that an endpoint sends when it does not count. */
+function usageOf(given: z.infer<typeof Chunk>["usage"]): Usage | undefined {
+  if (!given?.prompt_tokens && !given?.completion_tokens && !given?.cost) return undefined;
+  const [input_tokens, completion] = [given.prompt_tokens ?? 0, given.completion_tokens ?? 0];
+  const reasoning = given.completion_tokens_details?.reasoning_tokens ?? 0;
+  // Gemini and xAI bill reasoning as output, but leave it out of completion_tokens.
+  const unlisted = input_tokens > 0 ? (given.total_tokens ?? 0) - input_tokens - completion : 0;
+  const leftOut = unlisted > 0 ? unlisted : !given.total_tokens && reasoning > completion ? reasoning : 0;
+  return {
+    input_tokens,
+    output_tokens: completion + leftOut,
+    reasoning_tokens: reasoning || leftOut,
+    usd: given.cost ?? null,
+  };
+}
+
+function pricedAt(price: Price | undefined, usage: Usage | undefined): Usage | undefined {
+  if (!usage || !price) return usage;
+  const usd = (usage.input_tokens * price.input + usage.output_tokens * price.output) / TOKENS_A_PRICE;
+  return { ...usage, usd };
+}
+
 /** Gathers a model's reply from the pieces that an endpoint sends. */
 export class ReplyBuilder {
   /** The length of all that has been gathered. */
@@ -75,7 +102,7 @@ export class ReplyBuilder {
     [];
   #hasMessage = false;
   #finishReason: string | undefined;
-  #usage: z.infer<typeof Chunk>["usage"];
+  #usage: Usage | undefined;
 
   add(value: unknown): void {
     if (isObject(value) && (value.error || value.object === "error"))
@@ -83,7 +110,7 @@ export class ReplyBuilder {
     const { data: chunk } = Chunk.safeParse(value);
     if (!chunk)
       throw new EndpointError("down", "Its answer is no chat completion.", { quote: JSON.stringify(value) });
-    this.#usage = chunk.usage ?? this.#usage;
+    this.#usage = usageOf(chunk.usage) ?? this.#usage;
     const choice = chunk.choices?.find(({ index }) => !index);
     if (choice?.error) throw failureWithin(choice.error);
     this.#finishReason = choice?.finish_reason || this.#finishReason;
@@ -125,24 +152,14 @@ export class ReplyBuilder {
       JSON.stringify(part.function ?? part).length + (JSON.stringify(part.extra_content)?.length ?? 0);
   }
 
-  #usageAt(price: Price | undefined): Usage | undefined {
-    if (!this.#usage) return undefined;
-    const { prompt_tokens, completion_tokens, completion_tokens_details, cost } = this.#usage;
-    const [input_tokens, output_tokens] = [prompt_tokens ?? 0, completion_tokens ?? 0];
-    const priced = price && (input_tokens * price.input + output_tokens * price.output) / TOKENS_A_PRICE;
-    const reasoning_tokens = completion_tokens_details?.reasoning_tokens ?? 0;
-    return { input_tokens, output_tokens, reasoning_tokens, usd: priced ?? cost ?? null };
-  }
-
   /**
    * An empty reply is the model's own; one that the endpoint withheld or lost is an error. A stream that
    * breaks can look as if it had ended, so without `isWhole` it needs a finish reason.
    */
   finish(isWhole: boolean, price: Price | undefined): ModelReply {
-    const finish_reason = this.#finishReason ?? (isWhole ? "stop" : "abort");
-    if (finish_reason === "content_filter")
-      throw new EndpointError("refused", "Its content filter withheld the reply.");
-    if (!this.#hasMessage || ["error", "abort"].includes(finish_reason)) {
+    const reason = this.#finishReason ?? (isWhole ? "stop" : "abort");
+    if (WITHHELD.test(reason)) throw new EndpointError("refused", "Its content filter withheld the reply.");
+    if (!this.#hasMessage || BROKEN_OFF.test(reason)) {
       throw new EndpointError("down", "Its answer holds no finished reply.");
     }
     const message: ModelMessage = { role: "assistant", content: this.#content };
@@ -157,6 +174,7 @@ export class ReplyBuilder {
         }),
       );
     }
-    return { message, finish_reason, usage: this.#usageAt(price) };
+    const finish_reason = CUT_OFF.test(reason) ? "length" : reason;
+    return { message, finish_reason, usage: pricedAt(price, this.#usage) };
   }
 }

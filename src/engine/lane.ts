@@ -54,7 +54,7 @@ function explainToClient(error: unknown): Setback | undefined {
 }
 
 function setbackOf(error: unknown): Setback | undefined {
-  if (!(error instanceof EndpointError) || error.kind === "overflow") return undefined;
+  if (!(error instanceof EndpointError)) return undefined;
   const { status, retryAfterMs } = error.details;
   return { kind: error.kind, message: `Model error: ${error.message}`, status, retryAfterMs };
 }
@@ -98,7 +98,7 @@ export class Lane {
     const replies = job.stored?.step === step ? [...job.stored.replies] : [];
     while (replies.length < player.samples) {
       if (this.#mustYield() || !(await schedule.permit(lane, job.number))) return undefined;
-      const request = requestFor(player, turns);
+      const request = requestFor(player, turns, replies.length);
       const reply = await player.ask(request);
       const withTools = request.tools !== undefined;
       await schedule.replied(lane, job.number, { step, sample: replies.length, reply, withTools });
@@ -127,6 +127,8 @@ export class Lane {
   async #playOn(job: Assignment, id: string, turns: Trajectory): Promise<Ending | undefined> {
     const { server, countsJudges } = this.#options;
     if (turns.done) return { score: turns.grade?.score, judge_usage: turns.judge_usage };
+    const judgeUsage = async (): Promise<Ending["judge_usage"]> =>
+      countsJudges ? (await server.trajectory(id)).judge_usage : undefined;
     try {
       while (!latestOf(turns).done) {
         const move = await this.#nextMove(job, id, turns);
@@ -136,12 +138,14 @@ export class Lane {
         const guards = { request_id: `eval:${at_step + 1}`, at_step };
         turns.steps.push({ ...(await server.step(turns.env, id, action, { ...guards, ...report })), action });
       }
-      const judge_usage = countsJudges ? (await server.trajectory(id)).judge_usage : undefined;
-      return { score: latestOf(turns).metadata.score, judge_usage };
+      return { score: latestOf(turns).metadata.score, judge_usage: await judgeUsage() };
     } catch (error) {
       if (error instanceof EndpointError && error.kind === "overflow") {
+        const overflowAt = latestOf(turns).step;
+        // Until the model has answered something, the settings may leave no room for any prompt.
+        if (overflowAt === 0 && !job.hasModelAnswered) throw error;
         const { score } = await server.settle(id, { reason: "context_overflow" });
-        return { score, overflowAt: latestOf(turns).step };
+        return { score, overflowAt, judge_usage: await judgeUsage() };
       }
       if (!hasCode(error, "conflict", "finished")) throw error;
       // An interrupted evaluation's last step may arrive late, and then stands.

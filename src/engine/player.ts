@@ -47,10 +47,18 @@ export function toolsOffered(
   return undefined;
 }
 
-export function requestFor(player: PlayerSettings, turns: Turns): ModelRequest {
+export function requestFor(player: PlayerSettings, turns: Turns, sample = 0): ModelRequest {
   const system = player.system ? [{ role: "system", content: player.system }] : [];
   const tools = toolsOffered(player, turns);
-  return { ...player.sampling, ...(tools && { tools }), messages: [...system, ...conversationOf(turns)] };
+  // Samples with one seed would all agree.
+  const seed = player.sampling?.seed;
+  const seeded = typeof seed === "number" && seed >= 0 && { seed: seed + sample };
+  return {
+    ...player.sampling,
+    ...seeded,
+    ...(tools && { tools }),
+    messages: [...system, ...conversationOf(turns)],
+  };
 }
 
 function actionOf(replies: ModelReply[], withTools: boolean): JsonObject {

@@ -1,6 +1,7 @@
 import type { Usage } from "../core/outside/calls.ts";
 import { sumUsage } from "../core/usage.ts";
 import type { Budget } from "../core/wire.ts";
+import type { FailureKind } from "../endpoints/errors.ts";
 import { backoffMs } from "../endpoints/post.ts";
 import { fullPace, openLanes, slowDown, speedUp } from "./pace.ts";
 import type { HeldTicket, PlannedRun, ReplyStore, ScheduleState, StepReplies } from "./state.ts";
@@ -30,12 +31,14 @@ export interface Assignment {
   index: number;
   waitMs: number;
   isGivenUp: boolean;
+  /** In any episode. */
+  hasModelAnswered: boolean;
   stored?: StepReplies;
 }
 
-/** Why an episode could not go on. The kinds are those of `EndpointError`. */
+/** Why an episode could not go on. */
 export interface Setback {
-  kind: "hopeless" | "refused" | "down";
+  kind: FailureKind;
   message: string;
   status?: number;
   retryAfterMs?: number;
@@ -81,8 +84,8 @@ export class Schedule {
   }
 
   #handBack(lane: number, to: "queue" | "aside"): void {
-    const { number, isRetried } = this.state.held[lane] as HeldTicket;
-    this.state[to].push({ number, isRetried });
+    const { number, isRetried, isTooLong } = this.state.held[lane] as HeldTicket;
+    this.state[to].push({ number, isRetried, isTooLong });
     delete this.state.held[lane];
   }
 
@@ -115,7 +118,9 @@ export class Schedule {
 
   #retryAside(): void {
     const { state } = this;
-    const fresh = this.#rules.isUnattended ? state.aside.filter(({ isRetried }) => !isRetried) : [];
+    const fresh = state.aside.filter(
+      ({ isRetried, isTooLong }) => !isRetried && (this.#rules.isUnattended || isTooLong),
+    );
     if (fresh.length === 0)
       this.#stop(`${state.aside.length} episodes could not be played. ${state.lastFailure}`);
     state.queue = fresh.map(({ number }) => ({ number, isRetried: true }));
@@ -149,11 +154,12 @@ export class Schedule {
     if (!ticket) return undefined;
     ticket.isTaken = true;
     const { number, notBefore = 0, isGivenUp = false } = ticket;
+    const hasModelAnswered = this.state.tally.replies > 0 || this.state.scored > 0;
     let index = number;
     for (const run of this.#rules.runs) {
       if (index < run.episodes) {
         const waitMs = Math.max(0, notBefore - Date.now());
-        return { number, run, index, waitMs, isGivenUp, stored: this.#replies.get(number) };
+        return { number, run, index, waitMs, isGivenUp, hasModelAnswered, stored: this.#replies.get(number) };
       }
       index -= run.episodes;
     }
@@ -243,7 +249,8 @@ export class Schedule {
     } else if (kind === "refused" && ticket.isRetried && !ticket.isGivenUp && state.scored > 0) {
       // Other episodes were played to their end, so the objection is to this one.
       ticket.isGivenUp = true;
-    } else if (kind === "refused" || !this.#waitsToRetry(ticket, setback)) {
+    } else if (kind !== "down" || !this.#waitsToRetry(ticket, setback)) {
+      ticket.isTooLong = kind === "overflow";
       this.#noteError(message);
       this.#handBack(lane, "aside");
       state.failuresInARow += 1;

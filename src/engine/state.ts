@@ -20,6 +20,8 @@ export interface Ticket {
   repliesAtFailure?: number;
   /** It was set aside, and this is its second chance. */
   isRetried?: boolean;
+  /** It was set aside because its first prompt did not fit, before the model had answered any. */
+  isTooLong?: boolean;
 }
 
 /** A ticket in a lane's hands. */

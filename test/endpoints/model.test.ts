@@ -85,6 +85,8 @@ it.each([
   ["an error in mid-stream", events(delta({ content: "ha" }), { error: { message: "overloaded" } })],
   ["a stream that just ends", events(delta({ content: "ha" }))],
   ["an aborted generation", says("ha", "abort")],
+  ["a generation that ran out of resources", says("ha", "insufficient_system_resource")],
+  ["a context that other requests helped to fill", failed(500, "Context size has been exceeded.")],
   ["a dropped connection", (response) => response.destroy()],
   ["a proxy's page", sends(200, "<html>")],
   ["no choice", sends(200, { choices: [] })],
@@ -109,6 +111,31 @@ it.each([
 ])("gives up at once, as %s (%#)", async (kind, failure) => {
   await expect(ask([failure])).rejects.toMatchObject({ kind });
   expect(mock.requests).toHaveLength(1);
+});
+
+const thought = (reasoning_tokens) => ({ completion_tokens_details: { reasoning_tokens } });
+const counted = { prompt_tokens: 100, completion_tokens: 10 };
+const withReasoning = { input_tokens: 100, output_tokens: 1010, reasoning_tokens: 1000, usd: 2.12 };
+
+it.each([
+  ["reasoning that only the total shows", { ...counted, total_tokens: 1110 }, withReasoning],
+  ["reasoning beside the completion", { ...counted, total_tokens: 1110, ...thought(1000) }, withReasoning],
+  ["the same with no total", { ...counted, ...thought(1000) }, withReasoning],
+  [
+    "reasoning within the completion",
+    { prompt_tokens: 100, completion_tokens: 1010, total_tokens: 1110, ...thought(1000) },
+    withReasoning,
+  ],
+  ["zeros", { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 }, undefined],
+  ["a total alone", { total_tokens: 110 }, undefined],
+])("reads usage with %s", async (_, usage, expected) => {
+  const stream = events({ ...delta({ content: "ok" }, "stop"), usage }, { choices: [], usage: {} }, "[DONE]");
+  const reply = await ask([stream], { endpoint: { price: { input: 1000, output: 2000 } } });
+  expect(reply.usage).toEqual(expected);
+});
+
+it("knows a cut-off reply by other vendors' words", async () => {
+  expect((await ask([says("ha", "model_length")])).finish_reason).toBe("length");
 });
 
 it("times out a stream that stalls after its headers", async () => {

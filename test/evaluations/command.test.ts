@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { registerEval } from "../../src/cli/commands/eval.ts";
 import { useCommandLine } from "../cli/command-line.ts";
 import { says } from "../support/mock-endpoint.ts";
-import { ADMIN, TURNS, useEvaluations } from "./rig.ts";
+import { ADMIN, addOnes, TURNS, useEvaluations } from "./rig.ts";
 
 const SUITE = `# Two runs
 epochs = 2
@@ -94,7 +94,9 @@ test.each([["locally"], ["hosted"]])("--samples sends several replies as one ste
   const answers = ["Oslo", "Bern", "Bern"];
   rig.mock.answer = () => says(`<confidence>80</confidence><answer>${answers.shift()}</answer>`);
   const model = where === "hosted" ? ["--hosted", "--model", "mock"] : localModel();
-  const result = await cli.json(onServer("eval", "calibration", "--episodes", 1, "--samples", 3, ...model));
+  const flags = ["--episodes", 1, "--samples", 3, "--extra-body", '{"seed": 7}'];
+  const result = await cli.json(onServer("eval", "calibration", ...flags, ...model));
+  expect(rig.mock.requests.map(({ body }) => body.seed)).toEqual([7, 8, 9]);
   const run = result.runs?.[0] ?? result;
   expect(run).toMatchObject({ sampling: { n: 3 }, usage: { input_tokens: 30 } });
   const { steps } = await rig.server.get(`/runs/${run.run_id}/episodes/0`);
@@ -132,4 +134,30 @@ test.each([
   registerEval(program);
   const args = onServer("eval", ...(toml ? [file] : []), ...flags);
   await expect(program.parseAsync(args, { from: "user" })).rejects.toThrow(cause);
+});
+
+test("an evaluation that scored only some items says so, and passes no gate", async () => {
+  const whole = await rig.evaluate();
+  const paused = await rig.evaluate({ concurrency: 1, budget: { tokens: 40 } });
+  const gate = ({ evaluation_id }) =>
+    cli.run(onServer("compare", whole.evaluation_id, evaluation_id, "--fail-if-worse"));
+  const failure = (text) => ({ code: 1, stderr: expect.stringContaining(text) });
+  expect(await gate(paused)).toMatchObject(failure("error: In b on counter, 3 of 4 episodes have not ended"));
+
+  await rig.server.post(`/runs/${paused.runs[0].run_id}/close`);
+  const { warnings } = await rig.resume(paused, { budget: { tokens: null } });
+  expect(warnings).toEqual(["In the run of counter, 2 of 4 episodes have not ended"]);
+
+  rig.mock.requests = [];
+  rig.mock.answer = (request) =>
+    rig.mock.requests.length <= 2 * TURNS ? addOnes(request) : says("", "content_filter");
+  const filtered = await rig.evaluate({ concurrency: 1 });
+  const [gated, followed, report] = await Promise.all([
+    gate(filtered),
+    cli.run(onServer("eval", "--attach", filtered.evaluation_id)),
+    cli.ok(onServer("report", whole.evaluation_id, filtered.evaluation_id)),
+  ]);
+  expect(gated).toMatchObject(failure("error: In b on counter, 2 of 4 episodes failed"));
+  expect(followed).toMatchObject(failure("Warning: In the run of counter, 2 of 4 episodes failed"));
+  expect(report).toContain(`| mock-1, ${filtered.runs[0].run_id.slice(0, 12)} |`);
 });

@@ -66,6 +66,14 @@ describe.each([
     expect(warnings).toContain("5 episodes outgrew the model's context");
   });
 
+  test("scores a first prompt that is too long once the model has answered another", async () => {
+    const overflow = failure(400, "prompt is too long");
+    // With one lane, the first request is the first episode's, and the fifth its second chance.
+    rig.mock.answer = (request) => ([1, 5].includes(rig.mock.requests.length) ? overflow : addOnes(request));
+    const { run } = await play({ concurrency: 1 });
+    expect(run).toMatchObject({ status: "complete", finished: 2, context_overflows: 1 });
+  });
+
   test("tries again after a 429 inside a 200 that names no wait", async () => {
     const limited = events({ error: { code: 429, message: "Rate limited upstream" } });
     rig.mock.answer = (request) => (rig.mock.requests.length === 1 ? limited : addOnes(request));
@@ -101,6 +109,7 @@ describe.each([
       failure(400, "Unsupported parameter: 'max_tokens'", { code: "unsupported_parameter" }),
       2,
     ],
+    ["a context that no prompt fits", failure(400, "max_tokens is above the maximum context length"), 5],
     ["a 400 that it does not know", failure(400, "max_tokens: extra inputs are not permitted"), 5],
   ])("stops at %s before it has begun many sealed episodes", async (_, refusal, most) => {
     rig.mock.answer = () => refusal;

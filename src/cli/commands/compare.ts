@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { labelOf, pValue, SIGNIFICANCE, verdictOf } from "../../client/figures.ts";
 import type { GymClient } from "../../client/index.ts";
+import { shortfallOf } from "../../core/shortfall.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { isEvaluationId, matchRuns, runsOf } from "../results/matching.ts";
 import type { ComparedRuns } from "../results/report.ts";
@@ -44,9 +45,13 @@ function describe({ a, b, comparison }: ComparedRuns, level: number): string {
 
 /** A gate that could not look must not pass. */
 function gateFailures({ compared, warnings }: Outcome, level: number): string[] {
-  const failures = compared.flatMap(({ a, comparison }) => {
+  const failures = compared.flatMap(({ a, b, comparison }) => {
     if (comparison.pairs === 0) return [`Nothing could be paired on ${subjectLabel(a)}`];
-    return verdictOf(comparison, level) === "worse" ? [`b is worse than a on ${subjectLabel(a)}`] : [];
+    if (verdictOf(comparison, level) === "worse") return [`b is worse than a on ${subjectLabel(a)}`];
+    return Object.entries({ a, b }).flatMap(([side, run]) => {
+      const shortfall = shortfallOf(run);
+      return shortfall ? [`In ${side} on ${subjectLabel(a)}, ${shortfall}`] : [];
+    });
   });
   return [...failures, ...warnings];
 }
@@ -82,6 +87,6 @@ export function registerCompare(program: Command): void {
     .description("compare two runs, or two evaluations run by run, paired by item")
     .argument("<a>", "the baseline")
     .argument("<b>", "the candidate")
-    .option("--fail-if-worse", "exit with 1 if b is significantly worse, or if nothing could be paired");
+    .option("--fail-if-worse", "exit with 1 if b is significantly worse, or if too little could be compared");
   addServerFlags(command).action(compare);
 }

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import { claimed, dollars, rankOf, tokens } from "../../client/figures.ts";
+import { claimed, dollars, rankedInterval, rankOf, tokens } from "../../client/figures.ts";
 import type { Evaluation, GymClient } from "../../client/index.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { wholeNumber } from "../flags.ts";
@@ -105,7 +105,7 @@ const listLeaderboard: Listing = async (client, { env }) => {
       entry.model ?? "",
       [entry.name, entry.regrade_of && "(regraded)"].filter(Boolean).join(" "),
       decimal(entry.ranked_score),
-      interval(entry.ci95),
+      interval(rankedInterval(entry)),
       entry.failed,
       ...[tokens, dollars].map((show) => claimed(show(entry.usage ?? entry.claimed_usage), !entry.usage)),
     ]);

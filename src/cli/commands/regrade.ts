@@ -4,6 +4,7 @@ import type { GymClient, RunSummary } from "../../client/index.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { describeRun } from "../eval/report.ts";
 import { Progress } from "../progress.ts";
+import { isEvaluationId } from "../results/matching.ts";
 import { decimal, note, print, printJson, table } from "../terminal.ts";
 
 const POLL_MS = 250;
@@ -61,6 +62,11 @@ async function describeUnfollowed(client: GymClient, { run_id, regrade }: RunSum
 
 async function regrade(client: GymClient, runId: string, flags: RegradeFlags): Promise<void> {
   const { name, judge, endpoint: endpoints } = flags;
+  if (isEvaluationId(runId)) {
+    const { runs } = await client.evaluation(runId);
+    const lines = runs.map(({ run_id, env }) => `${run_id}  ${env}`);
+    throw new Error(["This is an evaluation; regrade its runs one by one:", ...lines].join("\n"));
+  }
   const given = await client.run(runId);
   const isUnderWay = Boolean(given.regrade) && given.pending > 0;
   if (isUnderWay && (name ?? judge ?? endpoints) !== undefined)

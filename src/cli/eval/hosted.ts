@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Evaluation, GymClient } from "../../client/index.ts";
+import { shortfallOf } from "../../core/shortfall.ts";
 import { Progress } from "../progress.ts";
 import { note, print, printJson } from "../terminal.ts";
 import { describeErrors, describeRun, describeUsage } from "./report.ts";
@@ -46,8 +47,11 @@ export function printEvaluation(evaluation: Evaluation, json = false): void {
   for (const line of describeErrors(errors.map(({ message, count }) => [message, count]))) note(line);
 }
 
-export function checkComplete({ evaluation_id, status, reason, progress }: Evaluation): void {
-  if (status === "complete") return;
+export function checkComplete({ evaluation_id, status, reason, progress, runs }: Evaluation): void {
+  if (status === "complete") {
+    if (runs.some(shortfallOf)) throw new Error("It has ended, but not all its episodes have a score");
+    return;
+  }
   const left = `${progress.episodes - progress.ended} of ${progress.episodes} episodes are unfinished`;
   if (status === "cancelled") throw new Error(`The evaluation was cancelled; ${left}`);
   throw new Error(`Paused: ${reason}\n${left}; go on with: edge-gym eval --resume ${evaluation_id}`);

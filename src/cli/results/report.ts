@@ -1,4 +1,4 @@
-import { caveatsOf, labelOf, type Table } from "../../client/figures.ts";
+import { caveatsOf, labelOf, shortId, type Table } from "../../client/figures.ts";
 import type { Comparison, GymClient, RunSummary } from "../../client/index.ts";
 import { runsOf, subjectOf } from "./matching.ts";
 import { pairedTable, subjectLabel } from "./tables.ts";
@@ -22,6 +22,14 @@ function nameOf(run: RunSummary): string {
   return `${subjectLabel(run)}: ${labelOf(run)}`;
 }
 
+/** Adds its id to the name of each run that a reader could not tell from another. */
+function namedApart(runs: RunSummary[]): RunSummary[] {
+  return runs.map((run) => {
+    if (!runs.some((other) => other !== run && nameOf(other) === nameOf(run))) return run;
+    return { ...run, name: [run.name, shortId(run.run_id)].filter(Boolean).join(", ") };
+  });
+}
+
 export function comparisonsTable(comparisons: ComparedRuns[]): Table {
   return pairedTable(
     "b against a",
@@ -33,12 +41,16 @@ export async function gatherReport(client: GymClient, ids: string[], title?: str
   const sources = await Promise.all(ids.map((id) => runsOf(client, id)));
   const byId = new Map(sources.flatMap(({ runs }) => runs).map((run) => [run.run_id, run]));
   const bySubject = new Map<string, RunSummary[]>();
-  for (const run of byId.values())
+  for (const run of namedApart([...byId.values()]))
     bySubject.set(subjectOf(run), [...(bySubject.get(subjectOf(run)) ?? []), run]);
 
   const runs = [...bySubject.values()].flat();
   const notes = [
-    ...sources.flatMap(({ evaluation }) => evaluation?.warnings ?? []),
+    ...sources.flatMap(({ evaluation }) =>
+      (evaluation?.warnings ?? []).map(
+        (warning) => `${evaluation?.name ?? evaluation?.model ?? evaluation?.policy}: ${warning}`,
+      ),
+    ),
     ...runs.flatMap((run) => caveatsOf(run).map((caveat) => `${nameOf(run)}. ${caveat}`)),
   ];
   const comparisons: ComparedRuns[] = [];

@@ -18,8 +18,15 @@ function withoutEmptyColumns({ header, rows }: Table): Table {
 }
 
 /** The environment, with what tells this run from another of the same one. */
-export function subjectLabel({ env, reset: { task_id, level, bank } }: RunSummary): string {
-  return [env, task_id, level !== undefined && `level ${level}`, bank].filter(Boolean).join(", ");
+export function subjectLabel({ env, reset: { task_id, level, bank, rules } }: RunSummary): string {
+  const parts = [
+    env,
+    task_id,
+    level !== undefined && `level ${level}`,
+    bank,
+    rules === "reference" && "reference rules",
+  ];
+  return parts.filter(Boolean).join(", ");
 }
 
 function episodesOf({ count, items }: Figures): string {

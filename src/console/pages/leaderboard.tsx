@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { rankedInterval } from "../../client/figures.ts";
 import type { Leaderboard } from "../../client/index.ts";
 import { decimal, interval, moment, whole } from "../format.ts";
 import { useLoad } from "../loading.ts";
@@ -12,8 +13,13 @@ type Entry = Leaderboard["boards"][number]["entries"][number];
 const COLUMNS: Column<Entry>[] = [
   { name: "Rank", cell: ({ rank }) => <b>{rank}</b> },
   { name: "Run", cell: (entry) => <RunLink run={entry} /> },
-  { name: "Score", cell: (entry) => <ScoreBar figures={{ ...entry, mean_score: entry.ranked_score }} /> },
-  { name: "95% interval", numeric: true, cell: ({ ci95 }) => interval(ci95) },
+  {
+    name: "Score",
+    cell: (entry) => (
+      <ScoreBar figures={{ ...entry, mean_score: entry.ranked_score, ci95: rankedInterval(entry) }} />
+    ),
+  },
+  { name: "95% interval", numeric: true, cell: (entry) => interval(rankedInterval(entry)) },
   { name: "Return", numeric: true, cell: ({ mean_return }) => decimal(mean_return) },
   { name: "Finished", numeric: true, cell: ({ finished }) => whole(finished) },
   { name: "Abandoned", numeric: true, cell: ({ abandoned }) => whole(abandoned) },

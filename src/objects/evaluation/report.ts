@@ -1,5 +1,6 @@
 import pMap from "p-map";
 import { GymError } from "../../core/errors.ts";
+import { shortfallOf } from "../../core/shortfall.ts";
 import { reportedUsage, sumUsage } from "../../core/usage.ts";
 import type { Evaluation, RunSummary } from "../../core/wire.ts";
 import { openLanes } from "../../engine/pace.ts";
@@ -53,9 +54,23 @@ export function ignoreMissing(error: unknown): undefined {
   throw error;
 }
 
+/** Episodes may have failed, and a run may have been closed by its own route. */
+function shortfallsOf(runs: RunSummary[]): string[] {
+  return runs.flatMap((run) => {
+    const shortfall = shortfallOf(run);
+    return shortfall ? [`In the run of ${run.env}, ${shortfall}`] : [];
+  });
+}
+
 export async function withRuns(bindings: Bindings, { run_ids, ...own }: OwnReport): Promise<Evaluation> {
   const read = (id: string): Promise<RunSummary | undefined> =>
     runStub(bindings, id).summary().catch(ignoreMissing);
   const runs = (await pMap(run_ids, read, { concurrency: CALLS_AT_ONCE })).filter((run) => run !== undefined);
-  return { ...own, judge_usage: reportedUsage(sumUsage(runs.map(({ judge_usage }) => judge_usage))), runs };
+  const warnings = [
+    ...own.warnings,
+    ...(own.status === "complete" ? shortfallsOf(runs) : []),
+    ...(runs.length < run_ids.length ? [`${run_ids.length - runs.length} of its runs were deleted`] : []),
+  ];
+  const judge_usage = reportedUsage(sumUsage(runs.map((run) => run.judge_usage)));
+  return { ...own, warnings, judge_usage, runs };
 }

@@ -1,15 +1,13 @@
 import { meanOf } from "../../core/estimates.ts";
+import { hasTooManyFailures } from "../../core/shortfall.ts";
 import type { RunSummary } from "../../core/wire.ts";
 import type { UnrankedEntry } from "../catalogue/api.ts";
 import type { RunSettings } from "./settings.ts";
 import type { RunTotals } from "./totals.ts";
 
-/** With more failed episodes than this, a score says too little about the agent to be ranked. */
-const MAX_FAILED_SHARE = 0.1;
-
 export function isRankable({ sealed, episodes }: RunSettings, totals: RunTotals): boolean {
   const ended = totals.finished + totals.abandoned + totals.failed;
-  return sealed && ended === episodes && totals.failed <= MAX_FAILED_SHARE * ended && !totals.mixed_revisions;
+  return sealed && ended === episodes && !hasTooManyFailures(totals) && !totals.mixed_revisions;
 }
 
 export function leaderboardEntry(summary: RunSummary, { settled }: RunTotals): UnrankedEntry {

@@ -45,7 +45,9 @@ describe.each(times(10, (at) => at + 1))("level %i", (level) => {
       item: env.twin?.(itemOf(episode), new Random(1)),
     });
     for (const action of episode.actions) other.step(action);
-    expect(other.frames.slice(0, -1)).toEqual(episode.frames.slice(0, -1));
+    const shown = ({ frames, plan }) =>
+      frames.slice(0, -1).map(({ state, ...frame }) => [frame, env.describe?.(state, plan)]);
+    expect(shown(other)).toEqual(shown(episode));
     expect(other.verdict().passed).toBe(false);
   });
 });

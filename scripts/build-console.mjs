@@ -27,7 +27,11 @@ const { outputFiles } = await build({
   format: "esm",
   target: "es2023",
   loader: { ".svg": "copy" },
-  footer: { js: (await Promise.all(["preact", "uplot"].map(licenceOf))).join("\n") },
+  footer: {
+    js: (await Promise.all(["preact", "uplot", "@dagrejs/dagre", "@dagrejs/graphlib"].map(licenceOf))).join(
+      "\n",
+    ),
+  },
 });
 
 const files = outputFiles.map(({ path, text }) => [basename(path), { type: TYPES[extname(path)], text }]);

@@ -1,3 +1,4 @@
+export { type SplitReply, splitThinking } from "../core/replies/thinking.ts";
 export { type ClientOptions, GymClient } from "./client.ts";
 export { GymClientError, isFailure } from "./errors.ts";
 export type { GymSession } from "./session.ts";

@@ -54,12 +54,12 @@ export function ownValue<Value>(record: Record<string, Value>, key: string): Val
 const SUMMARY_CHARS = 160;
 
 /** A value's leaves on one line. Text speaks for itself; a number or flag needs its name. */
-export function summary(value: unknown): string {
+export function summary(value: unknown, chars = SUMMARY_CHARS): string {
   const leaves = (part: unknown, name: string): string[] => {
     if (part == null) return [];
     if (Array.isArray(part)) return part.flatMap((item) => leaves(item, ""));
     if (isRecord(part)) return Object.entries(part).flatMap(([key, item]) => leaves(item, key));
     return [typeof part === "string" ? part : `${words(name)} ${part}`.trim()];
   };
-  return leaves(value, "").filter(Boolean).join(" · ").slice(0, SUMMARY_CHARS) || "(empty)";
+  return leaves(value, "").filter(Boolean).join(" · ").slice(0, chars) || "(empty)";
 }

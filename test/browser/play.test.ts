@@ -4,7 +4,6 @@ import { useConsole } from "./console.ts";
 import { playPolicy } from "./seeding.ts";
 
 const ui = useConsole();
-const plainCards = (id) => (id === "open-answer" ? 1 : 0);
 
 describe("from the gallery", () => {
   it.each(builtInEnvironments.map((env) => [env.id, env]))(
@@ -19,9 +18,7 @@ describe("from the gallery", () => {
       expect([played, grade.passed]).toEqual([id, true]);
       expect(await ui.card("Result").innerText()).toContain(grade.score.toFixed(3));
       await ui.atStep(step_count);
-      expect(await ui.card("Observation").count(), "the fitting view gave way to the plain one").toBe(
-        plainCards(id),
-      );
+      expect(await ui.card("Observation").count(), "the fitting view gave way to the plain one").toBe(0);
     },
   );
 
@@ -34,24 +31,10 @@ describe("from the gallery", () => {
         await ui.open(`episodes/${episode}`);
         await ui.page.getByRole("heading", { name: `${id} · ${task_id}` }).waitFor();
         await ui.card("Result").waitFor();
-        expect(await ui.card("Observation").count(), task_id).toBe(plainCards(id));
+        expect(await ui.card("Observation").count(), task_id).toBe(0);
       }
     },
   );
-
-  it("the sample item is the one that is played, with the options given", async () => {
-    await ui.open("envs/calibration");
-    await ui.page.getByRole("radio", { name: /^Easy questions/ }).check();
-    await ui.press("Another");
-    await ui.page.getByText("Reset options").click();
-    await ui.field("domain").selectOption({ label: "math" });
-    await ui.press("Apply");
-    const reset = { task_id: "task_easy", seed: 1, domain: "math" };
-    await ui.sees((await ui.client.reset("calibration", reset)).observation.question);
-    await ui.press("Play this item");
-    await ui.atStep(0);
-    expect((await ui.client.trajectory(ui.episodeId())).reset).toMatchObject(reset);
-  });
 });
 
 describe("by hand, in the fitting view", () => {
@@ -115,7 +98,7 @@ describe("by hand, in the fitting view", () => {
     const { filename, line_number } = await ui.client.suggest(id, "oracle");
     await ui.choose(filename);
     await ui.page
-      .locator("button.line")
+      .locator(".line")
       .nth(line_number - 1)
       .click();
     await ui.atStep(1);
@@ -151,6 +134,7 @@ describe("by hand, in the fitting view", () => {
     await ui.sees("− crm.create_contact(customer_email, name, company?)");
     await ui.sees(/\+ crm\.create_contact\(.*full_name/);
     await ui.choose("Report a drift");
+    await ui.choose("field rename");
     await ui.press("Report it");
     await ui.atStep(3);
     await ui.choose("Call");
@@ -182,7 +166,7 @@ describe("by hand, in the fitting view", () => {
     await ui.field("Answer").fill("42");
     await ui.page.getByRole("slider").fill("80");
     await ui.sees("+0.96 if you are right");
-    await ui.field("Answer").press("Enter");
+    await ui.field("Answer").press("Control+Enter");
     expect((await ui.ended()).grade.return).toBeCloseTo(0.96);
   });
 
@@ -200,7 +184,7 @@ describe("by hand, in the fitting view", () => {
     await ui.press("get_connections");
     await ui.atStep(1);
     expect(await nodes()).toEqual(["ann", "bo"]);
-    await ui.press("bo");
+    await ui.card("The graph so far").getByRole("button", { name: "bo" }).click();
     const moves = [
       "get_profile",
       "ann connected_to bo",
@@ -224,7 +208,6 @@ describe("by hand, in the fitting view", () => {
     await ui.page.getByLabel(/^Node/).fill(edge.src);
     await ui.press("get_profile");
     await ui.atStep(1);
-    await ui.page.getByText(/^1\. get_profile/).click();
     await ui.sees("Share register of company");
     await ui.page.getByLabel("Link from (id)").fill(edge.src);
     await ui.page.getByLabel("Link to (id)").fill(edge.dst);

@@ -1,82 +1,76 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Result } from "../../client/index.ts";
-import { useLoad, type Work } from "../loading.ts";
-import { useSession } from "../session.ts";
-import { Button, Chips, Form, Select } from "../ui/controls.tsx";
+import type { EnvironmentInfo, Result } from "../../client/index.ts";
+import { useIsAdmin } from "../session.ts";
+import { Button, Chips, Select } from "../ui/controls.tsx";
 import { Card, Fold } from "../ui/layout.tsx";
-import { blankOf, type Schema } from "../ui/schema.ts";
+import { blankOf, type Schema, shapesOf } from "../ui/schema.ts";
 import { SchemaField } from "../ui/schema-form.tsx";
-import { Loaded } from "../ui/states.tsx";
 import { hasView } from "../views/index.tsx";
+import { useDraft } from "./drafts.ts";
+import { MoveForm, TextBox } from "./move-form.tsx";
+import type { Mover } from "./use-mover.ts";
 
 const WAYS = ["Policy", "Form", "Text"] as const;
 
 interface Props {
-  env: string;
+  env: EnvironmentInfo;
+  schema: Schema;
   latest: Result;
-  work: Work;
-  step(action: unknown): Promise<Result>;
+  mover: Mover;
 }
 
-function ActionForm({ schema, work, step }: Props & { schema: Schema }): VNode {
-  const [action, setAction] = useState(() => blankOf(schema));
+function ActionForm({ schema, mover }: Props): VNode {
+  const [action, setAction] = useDraft("action", blankOf(schema));
+  const isBlank = (JSON.stringify(action) ?? "{}") === "{}";
+  const hasFields = shapesOf(schema).every(({ properties = {} }) => Object.keys(properties).length > 0);
   return (
-    <Form submit="Send action" onSubmit={() => work.run(() => step(action))}>
+    <MoveForm
+      final
+      submit="Send action"
+      missing={isBlank && hasFields && "Fill in the action first."}
+      onSend={() => mover.act(action)}
+    >
       <SchemaField name="" required schema={schema} value={action} onChange={setAction} />
-    </Form>
+    </MoveForm>
   );
 }
 
-function TextForm({ latest, work, step }: Props): VNode {
-  const [text, setText] = useState("");
+function TextForm({ latest, mover }: Props): VNode {
+  const [text, setText] = useDraft(`text at ${latest.step}`, "");
   const { prompt } = latest.metadata;
   return (
-    <Form submit="Send text" onSubmit={() => work.run(() => step({ text }).then(() => setText("")))}>
+    <MoveForm
+      submit="Send text"
+      missing={!text.trim() && "Write a reply first."}
+      onSend={() => mover.act({ text })}
+    >
       {prompt && (
         <Fold title="The prompt that a model sees">
-          <pre class="prose">{prompt}</pre>
+          <pre class="whole">{prompt}</pre>
         </Fold>
       )}
-      <label class="field">
-        <span>A model's raw reply</span>
-        <textarea
-          class="mono"
-          rows={5}
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-      </label>
+      <TextBox label="A model's raw reply" look="mono" value={text} onChange={setText} />
       <small>Text that the environment cannot read is scored, as it would be in training.</small>
-    </Form>
+    </MoveForm>
   );
 }
 
-function PolicyForm({ policies, latest, work, step }: Props & { policies: string[] }): VNode {
-  const { client } = useSession();
-  const [policy, setPolicy] = useState(policies.includes("heuristic") ? "heuristic" : (policies[0] ?? ""));
-  const goesOn = useRef(false);
-  const stop = (): void => {
-    goesOn.current = false;
-  };
-  useEffect(() => stop, []);
-  const move = async (): Promise<Result> => step(await client.suggest(latest.episode_id as string, policy));
-  async function finish(): Promise<void> {
-    goesOn.current = true;
-    try {
-      while (goesOn.current && !(await move()).done);
-    } finally {
-      stop();
-    }
-  }
-  if (policies.length === 0) return <p class="muted">This environment has no built-in policy.</p>;
+function PolicyForm({ env, mover }: Props): VNode {
+  const isAdmin = useIsAdmin();
+  const policies = env.policies.filter((name) => isAdmin || name !== "oracle");
+  const [policy, setPolicy] = useDraft(
+    "policy",
+    policies.includes("heuristic") ? "heuristic" : (policies[0] ?? ""),
+  );
+  if (policies.length === 0)
+    return <p class="muted">This environment has no built-in policy for your key.</p>;
   return (
     <>
       <Select label="Built-in policy" options={policies} value={policy} onChange={setPolicy} />
       <div class="row">
-        <Button onClick={() => work.run(move)}>Let it move</Button>
-        <Button onClick={() => (goesOn.current ? stop() : work.run(finish))}>
-          {goesOn.current ? "Stop" : "Let it finish"}
+        <Button onClick={() => mover.letPolicy(policy, false)}>Let it move</Button>
+        <Button onClick={mover.stopPolicy ?? (() => mover.letPolicy(policy, true))}>
+          {mover.stopPolicy ? "Stop" : "Let it finish"}
         </Button>
       </div>
     </>
@@ -84,28 +78,20 @@ function PolicyForm({ policies, latest, work, step }: Props & { policies: string
 }
 
 export function Moves(props: Props): VNode {
-  const { client } = useSession();
   const { env, latest } = props;
-  const loading = useLoad(() => Promise.all([client.environment(env), client.schemas(env)]), [env]);
   // A fitting view has controls of its own.
-  const [way, setWay] = useState<(typeof WAYS)[number]>(hasView(env) ? "Policy" : "Form");
+  const [way, setWay] = useDraft<(typeof WAYS)[number]>("way", hasView(env.id) ? "Policy" : "Form");
   return (
     <Card
       title="Next move"
       aside={<Chips look="tabs" label="Way to move" options={WAYS} value={way} onChange={setWay} />}
     >
-      <Loaded from={loading}>
-        {([{ policies, tasks }, { action }]) => (
-          <>
-            {!hasView(env) && (
-              <p>{tasks.find(({ task_id }) => task_id === latest.metadata.task_id)?.description}</p>
-            )}
-            {way === "Policy" && <PolicyForm {...props} policies={policies} />}
-            {way === "Form" && <ActionForm {...props} schema={action} />}
-            {way === "Text" && <TextForm {...props} />}
-          </>
-        )}
-      </Loaded>
+      {!hasView(env.id) && (
+        <p>{env.tasks.find(({ task_id }) => task_id === latest.metadata.task_id)?.description}</p>
+      )}
+      {way === "Policy" && <PolicyForm {...props} />}
+      {way === "Form" && <ActionForm {...props} />}
+      {way === "Text" && <TextForm {...props} />}
     </Card>
   );
 }

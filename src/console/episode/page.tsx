@@ -1,168 +1,181 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
-import type { ResetOptions, Result, Trajectory } from "../../client/index.ts";
-import { isRecord, moment } from "../format.ts";
-import { useLoad, useWork } from "../loading.ts";
-import { go, link, setQuery, wholeNumber } from "../navigation.ts";
-import { startPlaying } from "../pages/starting.ts";
+import { useRef, useState } from "preact/hooks";
+import type { GymClient, Result, RunSummary } from "../../client/index.ts";
+import { counted } from "../format.ts";
+import { useLoad, useWork, type Work } from "../loading.ts";
+import { go, setQuery, useAddress, wholeNumber } from "../navigation.ts";
 import { useSession } from "../session.ts";
-import { Button, CopyButton } from "../ui/controls.tsx";
-import { Badge, Card, Heading } from "../ui/layout.tsx";
-import { Loaded, Problem, Waiting } from "../ui/states.tsx";
-import { Json, LazyFold, Value } from "../ui/value.tsx";
-import { Observed } from "../views/index.tsx";
+import { Button, Chips } from "../ui/controls.tsx";
+import { choicesOf } from "../ui/schema.ts";
+import { Loaded, Problem, statusOf, Waiting } from "../ui/states.tsx";
+import { Observed, ViewControls } from "../views/index.tsx";
+import { Conversation } from "./conversation.tsx";
+import { Drafts, useDraftStore } from "./drafts.ts";
+import { EpisodeHeading, isConcealed } from "./heading.tsx";
+import { useKeptFocus, useSinglePresses } from "./input-guards.ts";
 import { Moves } from "./moves.tsx";
-import { Outcome, Reward } from "./reward.tsx";
-import { episodeOfRun, hostedEpisode, offsetOf, type Page, pageAt, type ReadPage } from "./source.ts";
-import { Timeline } from "./timeline.tsx";
+import { isModelsTurn } from "./replies.ts";
+import {
+  episodeOfRun,
+  hostedEpisode,
+  offsetOf,
+  type Page,
+  pageAt,
+  type ReadPage,
+  type Step,
+  withStep,
+} from "./source.ts";
+import { Stepper, Timeline } from "./timeline.tsx";
+import { useMover } from "./use-mover.ts";
+import { Verdict } from "./verdict.tsx";
 
-function Origin({
-  trajectory: { initial, parent, reset, created_at, done },
-}: {
-  trajectory: Trajectory;
-}): VNode {
-  const { rules, seed, run_id } = initial.metadata;
+const MODES = ["episode", "conversation"] as const;
+
+interface Props {
+  page: Page;
+  /** The step in the address, as it stands there. */
+  asked: string | null;
+  number?: number;
+  onStep(step: Step): void;
+  /** Why the episode could not be read again. */
+  readError: Error | undefined;
+  reload(): void;
+}
+
+/** Null if the episode is in no run, or outlived it. */
+async function runOf(client: GymClient, runId: string | undefined): Promise<RunSummary | null> {
+  if (runId === undefined) return null;
+  return client.run(runId).catch((error: unknown) => {
+    if (statusOf(error) !== 404) throw error;
+    return null;
+  });
+}
+
+function Fork({ id, from, work }: { id: string; from: Result; work: Work }): VNode {
+  const { client } = useSession();
+  async function fork(): Promise<void> {
+    const [forked] = await client.fork(id, { at_step: from.done ? from.step - 1 : from.step });
+    go(["episodes", forked?.episode_id as string]);
+  }
   return (
-    <>
-      <Badge tone={done ? "" : "live"}>{done ? "finished" : "in play"}</Badge>
-      <Badge>{rules} rules</Badge>
-      {seed !== undefined && <Badge>seed {seed}</Badge>}
-      {(reset.tags as string[] | undefined)?.map((tag) => (
-        <Badge key={tag}>{tag}</Badge>
-      ))}
-      {moment(created_at)}
-      {run_id && <a href={link(["runs", run_id])}>Its run</a>}
-      {parent && (
-        <a href={link(["episodes", parent.episode_id], { step: parent.step })}>
-          Forked from step {parent.step}
-        </a>
-      )}
-    </>
+    <Button onClick={() => work.run(fork)}>{from.done ? "Fork before this step" : "Fork from here"}</Button>
   );
 }
 
-function Action({ action }: { action: unknown }): VNode {
-  const isRawText = isRecord(action) && typeof action.text === "string" && Object.keys(action).length === 1;
-  return isRawText ? <pre class="prose">{action.text as string}</pre> : <Value value={action} />;
-}
-
-/** The options of another episode like this one, on a new item. */
-function likeness({ reset }: Trajectory): ResetOptions {
-  const { seed, item_id, index, run_id, tags, episode_id, request_id, ...options } = reset;
-  return options;
-}
-
-function Episode(props: { page: Page; wanted: number | undefined; reload(): Promise<void> }): VNode {
-  const { page, wanted, reload } = props;
+function Episode({ page, asked, number, onStep, readError, reload }: Props): VNode {
   const { trajectory, archived } = page;
-  const { env, episode_id, initial, step_count, done, settlement } = trajectory;
+  const { env, episode_id, initial, steps, step_count, done, settlement } = trajectory;
+  const { run_id } = initial.metadata;
   const { client } = useSession();
+  const root = useRef<HTMLDivElement>(null);
+  useSinglePresses(root);
+  useKeptFocus(root);
   const work = useWork();
-  const hasMoved = useRef(false);
-  const at = Math.min(wanted ?? step_count, step_count);
-  const isLatest = at === step_count;
-  const taken = trajectory.steps.find(({ step }) => step === at);
-  const reached = at === 0 ? initial : taken;
-  const current = (isLatest && settlement) || reached;
-  // A move by hand would count in the run's figures as the model's.
-  const isPlayable = isLatest && !done && !initial.metadata.run_id;
+  const mover = useMover(trajectory, {
+    onStart: () => setQuery({ step: undefined }),
+    onStep,
+    onRest: reload,
+  });
+  const run = useLoad(() => runOf(client, run_id), []);
+  // A move by hand would count in a run's figures as the model's.
+  const isOpen = !done && !run_id;
+  const rules = useLoad(
+    async () => isOpen && Promise.all([client.environment(env), client.schemas(env)]),
+    [],
+  );
+  const [mode, setMode] = useAddress("view", steps.some(isModelsTurn) ? MODES.toReversed() : MODES);
 
-  async function step(action: unknown): Promise<Result> {
-    hasMoved.current = true;
-    // Also after a refusal, which may mean that somebody else has moved.
-    return client.step(env, episode_id, action).finally(() => {
-      if (wanted !== undefined) setQuery({ step: undefined });
-      return reload();
-    });
-  }
-  async function fork(): Promise<void> {
-    const [forked] = await client.fork(episode_id, { at_step: reached?.done ? at - 1 : at });
-    go(["episodes", forked?.episode_id as string]);
-  }
+  const wanted = wholeNumber(asked);
+  const at = Math.min(wanted ?? step_count, step_count);
+  const taken = steps.find(({ step }) => step === at);
+  const reached = at === 0 ? initial : taken;
+  const current = (at === step_count && settlement) || reached;
+  const [info, schemas] = (isOpen && at === step_count && rules.data) || [];
+  const play = schemas && { ...mover, choices: (field: string) => choicesOf(schemas.action, field) };
+  const mayFork = !archived && !isConcealed(trajectory) && run.data !== undefined && !run.data?.sealed;
+  const scene = current && { env, first: initial, current, steps: steps.filter(({ step }) => step <= at) };
+  const refusal = mover.error ?? work.error;
+  const retry = (): void => void Promise.all([reload(), rules.reload(), run.reload()]);
   const pick = (next: number): void =>
     setQuery({ step: next >= step_count && !done ? undefined : Math.max(0, Math.min(next, step_count)) });
 
   return (
-    <div class="stack" aria-busy={work.busy}>
-      <Heading
-        title={`${env} · ${initial.metadata.task_id}`}
-        above={
-          <>
-            <a href={link([])}>Environments</a> / <a href={link(["envs", env])}>{env}</a>
-          </>
-        }
-        actions={
-          <>
-            <CopyButton label="Copy link" text={location.href} />
-            {!archived && reached && (
-              <Button onClick={() => work.run(fork)}>
-                {reached.done ? "Fork before this step" : "Fork from here"}
-              </Button>
-            )}
-            <Button
-              look={done ? "primary" : ""}
-              onClick={() => work.run(() => startPlaying(client, env, likeness(trajectory)))}
-            >
-              New episode
-            </Button>
-          </>
-        }
-      >
-        <Origin trajectory={trajectory} />
-      </Heading>
+    <div class="stack" ref={root} aria-busy={work.busy || mover.busy}>
+      <EpisodeHeading trajectory={trajectory} run={run.data ?? undefined} number={number} work={work} />
+      <div class="toolbar stack">
+        <div class="card-head">
+          <Stepper at={at} last={step_count} sending={mover.pending.length} onPick={pick} />
+          <div class="row">
+            <Chips look="tabs" label="Show" options={MODES} value={mode} onChange={setMode} />
+            {mayFork && reached && <Fork id={episode_id} from={reached} work={work} />}
+          </div>
+        </div>
+        {refusal ? (
+          <Problem error={refusal} />
+        ) : (
+          <Problem error={readError ?? rules.error ?? run.error} retry={retry} />
+        )}
+      </div>
+      {asked !== null && wanted !== at && (
+        <p class="notice warn" role="alert">
+          There is no step “{asked}”: the episode has {counted(step_count, "step")}. This is its latest.
+        </p>
+      )}
       {archived && (
         <p class="notice">This is the run's copy. The episode itself is gone, so it cannot be forked.</p>
       )}
-      {work.error && (
-        <div class="pinned">
-          <Problem error={work.error} />
-        </div>
-      )}
       <div class="split">
-        <div class="stack">
-          {current ? (
-            <Observed
-              env={env}
-              first={initial}
-              current={current}
-              steps={trajectory.steps.filter(({ step }) => step <= at)}
-              act={isPlayable ? (action) => work.run(() => step(action)) : undefined}
-            />
-          ) : (
-            <Waiting />
+        <div class="stack landing">
+          {mode === "conversation" && (
+            <Conversation page={page} system={run.data?.system} at={at} onPick={pick} />
           )}
+          {mode === "episode" && (scene ? <Observed {...scene} play={play} /> : <Waiting />)}
         </div>
         <div class="stack side">
-          {done && <Outcome trajectory={trajectory} isNews={hasMoved.current} />}
-          {isPlayable && current && <Moves env={env} latest={current} work={work} step={step} />}
-          <Timeline page={page} at={at} onPick={pick} />
-          {taken && <Reward title="Reward" result={taken} />}
-          {isLatest && settlement && <Reward title="Settlement" result={settlement} />}
-          {current && (
-            <Card title={taken ? "Action" : "Record"}>
-              {taken && <Action action={taken.action} />}
-              <LazyFold title="This step as JSON">{() => <Json value={current} />}</LazyFold>
-            </Card>
+          {scene && play && <ViewControls {...scene} play={play} />}
+          {info && schemas && current && (
+            <Moves env={info} schema={schemas.action} latest={current} mover={mover} />
           )}
+          <Verdict
+            trajectory={trajectory}
+            at={at}
+            sealed={run.data?.sealed}
+            showsAction={mode === "episode"}
+          />
+          <Timeline page={page} at={at} onPick={pick} />
         </div>
       </div>
     </div>
   );
 }
 
-function PagedEpisode({ read, query }: { read: ReadPage; query: URLSearchParams }): VNode {
-  const wanted = wholeNumber(query.get("step"));
+function PagedEpisode(props: { read: ReadPage; query: URLSearchParams; number?: number }): VNode {
+  const asked = props.query.get("step");
+  const wanted = wholeNumber(asked);
   const knownSteps = useRef(0);
+  const drafts = useDraftStore();
+  // A move shows from its own reply, so it does not depend on the read that follows.
+  const [made, setMade] = useState<Step[]>([]);
   const loading = useLoad(
-    () => pageAt(read, wanted, knownSteps.current),
+    () => pageAt(props.read, wanted, knownSteps.current),
     [wanted === undefined ? undefined : offsetOf(wanted)],
     ({ trajectory }) => !trajectory.done && trajectory.initial.metadata.run_id !== undefined,
   );
-  knownSteps.current = loading.data?.trajectory.step_count ?? 0;
+  const page = loading.data && made.reduce(withStep, loading.data);
+  knownSteps.current = page?.trajectory.step_count ?? 0;
+  const onStep = (step: Step): void => setMade((before) => [...before, step]);
+  if (!page) return loading.error ? <Problem error={loading.error} retry={loading.reload} /> : <Waiting />;
   return (
-    <Loaded from={loading}>
-      {(page) => <Episode page={page} wanted={wanted} reload={loading.reload} />}
-    </Loaded>
+    <Drafts.Provider value={drafts}>
+      <Episode
+        page={page}
+        asked={asked}
+        number={props.number}
+        onStep={onStep}
+        readError={loading.error}
+        reload={loading.reload}
+      />
+    </Drafts.Provider>
   );
 }
 
@@ -171,7 +184,10 @@ export function EpisodePage({ id, query }: { id: string; query: URLSearchParams 
 }
 
 export function RunEpisodePage(props: { runId: string; number: number; query: URLSearchParams }): VNode {
+  const { runId, number, query } = props;
   const { client } = useSession();
-  const source = useLoad(() => episodeOfRun(client, props.runId, props.number), []);
-  return <Loaded from={source}>{(read) => <PagedEpisode read={read} query={props.query} />}</Loaded>;
+  const source = useLoad(() => episodeOfRun(client, runId, number), []);
+  return (
+    <Loaded from={source}>{(read) => <PagedEpisode read={read} query={query} number={number} />}</Loaded>
+  );
 }

@@ -1,4 +1,4 @@
-import type { GymClient, Trajectory } from "../../client/index.ts";
+import type { GymClient, Result, Trajectory } from "../../client/index.ts";
 import { statusOf } from "../ui/states.tsx";
 
 /** No built-in episode is longer, so their views always get every step. */
@@ -25,6 +25,30 @@ export async function pageAt(read: ReadPage, step: number | undefined, knownStep
   const page = await read(offsetOf(step ?? knownSteps));
   const wanted = offsetOf(Math.min(step ?? Infinity, page.trajectory.step_count));
   return wanted === page.offset ? page : read(wanted);
+}
+
+/** The page with a step that was just taken, unless it has that step already or shows earlier ones. */
+export function withStep(page: Page, step: Step): Page {
+  const { trajectory } = page;
+  const { steps, step_count } = trajectory;
+  if (step.step !== step_count + 1 || page.offset + steps.length !== step_count) return page;
+  const { score = 0, passed = false, return: earned = 0 } = step.metadata;
+  const grade = step.done ? { score, passed, return: earned, breakdown: {} } : undefined;
+  return {
+    ...page,
+    trajectory: { ...trajectory, steps: [...steps, step], step_count: step.step, done: step.done, grade },
+  };
+}
+
+/** The result that ended the episode, if it is among those read. */
+export function endingOf({ settlement, steps }: Trajectory): Result | undefined {
+  return settlement ?? steps.find(({ done }) => done);
+}
+
+/** A step's share of the return. An environment may keep something else under the same name. */
+export function creditAt(trajectory: Trajectory, step: number): number | undefined {
+  const credit: unknown = endingOf(trajectory)?.metadata.step_credit?.[step - 1];
+  return typeof credit === "number" ? credit : undefined;
 }
 
 export function hostedEpisode(client: GymClient, id: string): ReadPage {

@@ -2,41 +2,170 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { EnvironmentInfo, ResetOptions, Schemas } from "../../client/index.ts";
 import { useLoad, useWork } from "../loading.ts";
-import { link, setQuery, wholeNumber } from "../navigation.ts";
+import { link, setQuery } from "../navigation.ts";
 import { useSession } from "../session.ts";
-import { Button, Chips, Form } from "../ui/controls.tsx";
-import { Card, Fold, Heading } from "../ui/layout.tsx";
+import { Button, Chips, Form, TextInput } from "../ui/controls.tsx";
+import { Card, Heading } from "../ui/layout.tsx";
 import type { Schema } from "../ui/schema.ts";
 import { SchemaField } from "../ui/schema-form.tsx";
-import { Loaded, Problem, statusOf } from "../ui/states.tsx";
+import { Loaded, Problem, statusOf, Waiting } from "../ui/states.tsx";
 import { Json, LazyFold } from "../ui/value.tsx";
 import { Observed } from "../views/index.tsx";
+import { optionsIn, resetIn, UNOFFERED } from "./sample-address.ts";
 import { Snippets } from "./snippets.tsx";
 import { sampleOf, startPlaying } from "./starting.ts";
 
-/** The page sets these itself, or they are for programs. */
-const UNOFFERED = "task_id seed run_id tags episode_id resume request_id prompt on_invalid".split(" ");
+const LEVELS = Array.from({ length: 10 }, (_, index) => String(index + 1));
+const NO_LEVEL = "none";
 
-function offeredOptions({ properties = {} }: Schema): Schema {
-  return {
-    type: "object",
-    properties: Object.fromEntries(Object.entries(properties).filter(([name]) => !UNOFFERED.includes(name))),
-  };
+interface Props {
+  env: EnvironmentInfo;
+  schemas: Schemas;
+  query: URLSearchParams;
 }
 
-function Environment(props: { env: EnvironmentInfo; schemas: Schemas; query: URLSearchParams }): VNode {
-  const { env, schemas, query } = props;
+function TaskChoice({ env: { tasks }, reset }: { env: EnvironmentInfo; reset: ResetOptions }): VNode {
+  const byId = new Map(tasks.map((one) => [one.task_id, one]));
+  const task = byId.get(reset.task_id ?? "");
+  const levelled = task?.levels ? task : tasks.find(({ levels }) => levels);
+  const chooseTask = (id: string): void =>
+    setQuery({ task: id, file: undefined, ...(!byId.get(id)?.levels && { level: undefined }) });
+  const chooseLevel = (level: string): void =>
+    setQuery(
+      level === NO_LEVEL ? { task: task?.task_id, level: undefined } : { task: levelled?.task_id, level },
+    );
+  return (
+    <>
+      <Chips
+        look="stacked"
+        label="Task"
+        options={[...byId.keys()]}
+        nameOf={(id) =>
+          `${byId.get(id)?.name} (${byId.get(id)?.default_level ? "levels 1 to 10" : byId.get(id)?.difficulty})`
+        }
+        value={task?.task_id}
+        onChange={chooseTask}
+      />
+      <p class="muted">
+        <code>{task?.task_id}</code> {task?.description}
+      </p>
+      {levelled && (
+        <Chips
+          label={levelled === task ? "Level" : `Level, in “${levelled.name}”`}
+          options={task?.default_level ? LEVELS : [NO_LEVEL, ...LEVELS]}
+          value={String(reset.level ?? task?.default_level ?? NO_LEVEL)}
+          onChange={chooseLevel}
+        />
+      )}
+    </>
+  );
+}
+
+function SeedForm({ seed }: { seed: string }): VNode {
+  const [typed, setTyped] = useState({ over: seed, text: seed });
+  const text = typed.over === seed ? typed.text : seed;
+  return (
+    <Form inline submit="Show it" onSubmit={() => setQuery({ seed: text.trim() })}>
+      <TextInput label="Seed" value={text} onChange={(next) => setTyped({ over: seed, text: next })} />
+    </Form>
+  );
+}
+
+function OptionsForm({
+  schema: { properties = {} },
+  options,
+}: {
+  schema: Schema;
+  options: ResetOptions;
+}): VNode {
+  const [draft, setDraft] = useState<unknown>(options);
+  const offered = Object.entries(properties).filter(([name]) => !UNOFFERED.includes(name));
+  const text = JSON.stringify(draft);
+  return (
+    <Form submit="Apply" onSubmit={() => setQuery({ options: text === "{}" ? undefined : text })}>
+      <SchemaField
+        name=""
+        required
+        schema={{ type: "object", properties: Object.fromEntries(offered) }}
+        value={draft}
+        onChange={setDraft}
+      />
+    </Form>
+  );
+}
+
+function Samples({ env, schemas, query, options }: Props & { options: ResetOptions }): VNode {
   const { client } = useSession();
   const work = useWork();
-  const task = env.tasks.find(({ task_id }) => task_id === query.get("task")) ?? env.tasks[0];
-  const seed = wholeNumber(query.get("seed")) ?? 0;
-  const [draft, setDraft] = useState<unknown>({});
-  const [options, setOptions] = useState<ResetOptions>({});
-  const isPicked = options.index !== undefined || options.item_id !== undefined;
-  const reset = { ...options, task_id: task?.task_id, seed: isPicked ? undefined : seed };
-  const sample = useLoad(() => sampleOf(client, env.id, reset), [task, seed, options]);
-  const play = (): Promise<void> => work.run(() => startPlaying(client, env.id, reset));
-  const tasks = new Map(env.tasks.map((one) => [one.task_id, one]));
+  const reset = resetIn(query, env, options);
+  const { seed } = reset;
+  const sample = useLoad(() => sampleOf(client, env.id, reset), [JSON.stringify(reset)]);
+  const first = sample.error ? undefined : sample.data;
+  const { level, seed: shownSeed, item_id, ignored = [] } = first?.metadata ?? {};
+  return (
+    <div class="split side-first">
+      <div class="stack">
+        <Card title="Tasks">
+          <TaskChoice env={env} reset={reset} />
+          {seed !== undefined && <SeedForm seed={String(seed)} />}
+          <LazyFold title="Reset options" open={query.has("options") || undefined}>
+            {() => <OptionsForm key={JSON.stringify(options)} schema={schemas.reset} options={options} />}
+          </LazyFold>
+          <LazyFold title="Action schema">{() => <Json value={schemas.action} />}</LazyFold>
+        </Card>
+        <Snippets env={env.id} reset={reset} needsKey={statusOf(sample.error) === 401} />
+      </div>
+      <div class="stack">
+        <div class="card-head">
+          <h2>
+            A sample item{" "}
+            {first && (
+              <span class="muted">
+                {level !== undefined && `level ${level}, `}seed {shownSeed}
+              </span>
+            )}
+          </h2>
+          <div class="row">
+            {seed !== undefined && (
+              <Button onClick={() => setQuery({ seed: typeof seed === "number" ? seed + 1 : 0 })}>
+                Another
+              </Button>
+            )}
+            {first && (
+              <Button look="primary" onClick={() => work.run(() => startPlaying(client, env.id, reset))}>
+                Play this item
+              </Button>
+            )}
+          </div>
+        </div>
+        {sample.error ? (
+          <Problem error={sample.error} retry={sample.reload} />
+        ) : (
+          <Problem error={work.error} />
+        )}
+        {ignored.length > 0 && <p class="notice warn">This environment ignores: {ignored.join(", ")}</p>}
+        {first && <Observed key={item_id} env={env.id} first={first} current={first} steps={[]} />}
+        {!(first || sample.error) && <Waiting />}
+      </div>
+    </div>
+  );
+}
+
+function samplesOrProblem(props: Props): VNode {
+  try {
+    return <Samples {...props} options={optionsIn(props.query)} />;
+  } catch (error) {
+    return (
+      <div class="notice bad">
+        <p role="alert">The reset options in this address cannot be used. {(error as Error).message}</p>
+        <Button onClick={() => setQuery({ options: undefined })}>Drop them</Button>
+      </div>
+    );
+  }
+}
+
+function Environment(props: Props): VNode {
+  const { env } = props;
   return (
     <>
       <Heading
@@ -55,55 +184,7 @@ function Environment(props: { env: EnvironmentInfo; schemas: Schemas; query: URL
       >
         {env.description}
       </Heading>
-      <div class="split side-first">
-        <div class="stack">
-          <Card title="Tasks">
-            <Chips
-              look="stacked"
-              label="Task"
-              options={[...tasks.keys()]}
-              nameOf={(id) => `${tasks.get(id)?.name} (${tasks.get(id)?.difficulty})`}
-              value={task?.task_id}
-              onChange={(id) => setQuery({ task: id })}
-            />
-            <p class="muted">
-              <code>{task?.task_id}</code> {task?.description}
-            </p>
-            <Fold title="Reset options">
-              <Form submit="Apply" onSubmit={() => setOptions(draft as ResetOptions)}>
-                <SchemaField
-                  name=""
-                  required
-                  schema={offeredOptions(schemas.reset)}
-                  value={draft}
-                  onChange={setDraft}
-                />
-              </Form>
-            </Fold>
-            <LazyFold title="Action schema">{() => <Json value={schemas.action} />}</LazyFold>
-          </Card>
-          <Snippets env={env.id} task={task?.task_id ?? ""} needsKey={statusOf(sample.error) === 401} />
-        </div>
-        <div class="stack">
-          <div class="card-head">
-            <h2>
-              A sample item <span class="muted">seed {sample.data?.metadata.seed ?? seed}</span>
-            </h2>
-            <div class="row">
-              <Button onClick={() => setQuery({ seed: seed + 1 })}>Another</Button>
-              <Button look="primary" onClick={play}>
-                Play this item
-              </Button>
-            </div>
-          </div>
-          <Problem error={work.error} />
-          <Loaded from={sample}>
-            {(first) => (
-              <Observed key={first.metadata.item_id} env={env.id} first={first} current={first} steps={[]} />
-            )}
-          </Loaded>
-        </div>
-      </div>
+      {samplesOrProblem(props)}
     </>
   );
 }

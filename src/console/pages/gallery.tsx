@@ -57,6 +57,8 @@ export function GalleryPage(): VNode {
   const environments = useLoad(() => client.environments(), []);
   const access = useLoad(() => client.whoami(), []);
   const needsKey = statusOf(access.error) === 401;
+  const reload = async (): Promise<void> =>
+    void (await Promise.all([environments.reload(), access.reload()]));
   const [first] = environments.data ?? [];
   return (
     <>
@@ -73,11 +75,15 @@ export function GalleryPage(): VNode {
             <li>Runs are charted live, with 95% intervals</li>
           </ul>
         </div>
-        {first && <Snippets env={first.id} task={first.tasks[0]?.task_id ?? ""} needsKey={needsKey} />}
+        {first && (
+          <Snippets env={first.id} reset={{ task_id: first.tasks[0]?.task_id }} needsKey={needsKey} />
+        )}
       </div>
       {needsKey && <Problem error={access.error} />}
       <h2 class="unseen">Environments</h2>
-      <Loaded from={environments}>
+      <Loaded
+        from={{ ...environments, error: environments.error ?? (needsKey ? undefined : access.error), reload }}
+      >
         {(list) =>
           list.length === 0 ? (
             <Empty title="This server has no environments">Give createGym a list of them.</Empty>

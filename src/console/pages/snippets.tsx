@@ -1,11 +1,14 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import type { ResetOptions } from "../../client/index.ts";
+import { isRecord } from "../format.ts";
+import { useAddress } from "../navigation.ts";
 import { useSession } from "../session.ts";
 import { Chips, CopyButton } from "../ui/controls.tsx";
+import { Preformatted } from "../ui/value.tsx";
 
 interface Target {
   env: string;
-  task: string;
+  reset: ResetOptions;
   /** A snippet never holds the key itself: it reads EDGE_GYM_KEY. */
   keyed: boolean;
 }
@@ -18,12 +21,12 @@ function baseOf(env: string): string {
   return `${location.origin}/envs/${encodeURIComponent(env)}`;
 }
 
-function curl({ env, task, keyed }: Target): string {
+function curl({ env, reset, keyed }: Target): string {
   const command = keyed ? 'curl -s --oauth2-bearer "$EDGE_GYM_KEY"' : "curl -s";
   return `URL=${shellWord(baseOf(env))}
 
 EPISODE=$(${command} "$URL/reset" \\
-  -d ${shellWord(JSON.stringify({ task_id: task }))} | jq .episode_id)
+  -d ${shellWord(JSON.stringify(reset))} | jq .episode_id)
 
 ${command} "$URL/step" -d '{
   "episode_id": '"$EPISODE"',
@@ -31,7 +34,23 @@ ${command} "$URL/step" -d '{
 }'`;
 }
 
-function python({ env, task, keyed }: Target): string {
+function pythonValue(value: unknown): string {
+  if (value === null) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (Array.isArray(value)) return `[${value.map(pythonValue).join(", ")}]`;
+  if (!isRecord(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value).map(([name, part]) => `${JSON.stringify(name)}: ${pythonValue(part)}`);
+  return `{${pairs.join(", ")}}`;
+}
+
+/** The other options go in a dictionary, since their names may be any text. */
+function pythonArguments({ task_id, level, seed, ...others }: ResetOptions): string {
+  const named = Object.entries({ task_id, level, seed }).filter(([, value]) => value !== undefined);
+  const rest = Object.keys(others).length > 0 ? [`**${pythonValue(others)}`] : [];
+  return [...named.map(([name, value]) => `${name}=${pythonValue(value)}`), ...rest].join(", ");
+}
+
+function python({ env, reset, keyed }: Target): string {
   const url = keyed
     ? `f"${baseOf(env).replace("//", "//key:{os.environ['EDGE_GYM_KEY']}@")}"`
     : JSON.stringify(baseOf(env));
@@ -39,7 +58,7 @@ function python({ env, task, keyed }: Target): string {
 
 url = ${url}
 with GenericEnvClient(base_url=url).sync() as env:
-    result = env.reset(task_id=${JSON.stringify(task)})
+    result = env.reset(${pythonArguments(reset)})
     print(result.observation)
     result = env.step({"text": "what the model replied"})
     print(result.reward, result.done)`;
@@ -55,25 +74,19 @@ function mcp({ env, keyed }: Target): string {
 }
 
 const WRITERS = { Python: python, curl, MCP: mcp };
-type Language = keyof typeof WRITERS;
+const LANGUAGES = Object.keys(WRITERS) as (keyof typeof WRITERS)[];
 
-export function Snippets({ env, task, needsKey }: { env: string; task: string; needsKey: boolean }): VNode {
+export function Snippets({ env, reset, needsKey }: Omit<Target, "keyed"> & { needsKey: boolean }): VNode {
   const { hasKey } = useSession();
-  const [language, setLanguage] = useState<Language>("Python");
-  const text = WRITERS[language]({ env, task, keyed: hasKey || needsKey });
+  const [language, setLanguage] = useAddress("client", LANGUAGES);
+  const text = WRITERS[language]({ env, reset, keyed: hasKey || needsKey });
   return (
     <div class="snippets">
       <div class="card-head">
-        <Chips
-          look="tabs"
-          label="Client"
-          options={Object.keys(WRITERS) as Language[]}
-          value={language}
-          onChange={setLanguage}
-        />
+        <Chips look="tabs" label="Client" options={LANGUAGES} value={language} onChange={setLanguage} />
         <CopyButton text={text} />
       </div>
-      <pre>{text}</pre>
+      <Preformatted text={text} />
     </div>
   );
 }

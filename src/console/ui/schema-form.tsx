@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import { isRecord, ownValue } from "../format.ts";
 import { Select } from "./controls.tsx";
-import { allowsNull, blankOf, optionsOf, type Schema, shapeName, shapesOf } from "./schema.ts";
+import { allowsNull, blankOf, fitsShape, optionsOf, type Schema, shapeName, shapesOf } from "./schema.ts";
 
 /** Text that may be this long gets a box of several lines. */
 const LONG_TEXT_CHARS = 2000;
@@ -18,21 +18,37 @@ interface FieldProps {
 
 type Box = HTMLInputElement | HTMLTextAreaElement;
 
-function readJson(box: Box): unknown {
-  box.setCustomValidity("");
-  try {
-    return box.value.trim() === "" ? undefined : JSON.parse(box.value);
-  } catch (error) {
-    box.setCustomValidity(`This is not JSON: ${(error as Error).message}`);
-    return undefined;
+/** Text that is not JSON yet. It is kept with the draft, and its box stops the form from being sent. */
+class BrokenJson {
+  readonly text: string;
+  readonly problem: string;
+
+  constructor(text: string, problem: string) {
+    this.text = text;
+    this.problem = problem;
   }
+}
+
+function readJson(text: string): unknown {
+  try {
+    return text.trim() === "" ? undefined : JSON.parse(text);
+  } catch (error) {
+    return new BrokenJson(text, `This is not JSON: ${(error as Error).message}`);
+  }
+}
+
+function textOf(value: unknown, { type }: Schema): string {
+  if (value instanceof BrokenJson) return value.text;
+  if (value == null) return "";
+  return type === "string" ? String(value) : JSON.stringify(value);
 }
 
 /** The boxes keep their own text, so that "0." or half of some JSON is not rewritten as it is typed. */
 function Input({ id, name, schema, required, value, onChange }: FieldProps & { id: string }): VNode {
   const options = optionsOf(schema);
   const shown = schema.default === undefined ? undefined : String(JSON.stringify(schema.default));
-  const common = { id, required, placeholder: shown, "aria-describedby": `${id}-hint` };
+  const [defaultValue] = useState(() => textOf(value, schema));
+  const common = { id, required, defaultValue, placeholder: shown, "aria-describedby": `${id}-hint` };
   if (options) {
     return (
       <select
@@ -69,13 +85,13 @@ function Input({ id, name, schema, required, value, onChange }: FieldProps & { i
         class="mono"
         rows={2}
         placeholder={placeholder}
-        onInput={(event) => onChange(readJson(event.currentTarget))}
+        ref={(box) => box?.setCustomValidity(value instanceof BrokenJson ? value.problem : "")}
+        onInput={(event) => onChange(readJson(event.currentTarget.value))}
       />
     );
   }
   const text = {
     ...common,
-    required: required && Boolean(schema.minLength),
     onInput: ({ currentTarget: box }: { currentTarget: Box }) =>
       onChange(box.value === "" && !required ? undefined : box.value),
   };
@@ -143,7 +159,12 @@ function Shape(props: FieldProps): VNode | null {
 /** Inputs for any JSON Schema. What it has no input for, such as a list, is typed as JSON. */
 export function SchemaField(props: FieldProps): VNode {
   const shapes = shapesOf(props.schema);
-  const [chosen, setChosen] = useState(0);
+  const [chosen, setChosen] = useState(() =>
+    Math.max(
+      0,
+      shapes.findIndex((shape) => fitsShape(shape, props.value)),
+    ),
+  );
   const shape = shapes[chosen] ?? {};
   function choose(place: string): void {
     setChosen(Number(place));

@@ -50,3 +50,26 @@ export function blankOf(schema: Schema): unknown {
       .map(([name, field]) => [name, blankOf(field)]),
   );
 }
+
+/** The values that the first field of this name allows, however deep it lies. */
+export function choicesOf(schema: Schema, field: string): string[] {
+  const members = shapesOf(schema).flatMap(({ properties = {} }) => Object.entries(properties));
+  const found = members.map(([name, member]) =>
+    name === field
+      ? shapesOf(member).flatMap((shape) => shape.enum?.map(String) ?? [])
+      : choicesOf(member, field),
+  );
+  return found.find((choices) => choices.length > 0) ?? [];
+}
+
+/** Whether a value could have been typed into this shape's inputs. */
+export function fitsShape({ type, const: only, properties }: Schema, value: unknown): boolean {
+  if (only !== undefined) return only === value;
+  if (!properties)
+    return (
+      typeof value === (type === "integer" ? "number" : type) || (type === "array" && Array.isArray(value))
+    );
+  const fitsMember = ([name, member]: [string, unknown]): boolean =>
+    Object.hasOwn(properties, name) && (properties[name]?.const ?? member) === member;
+  return isRecord(value) && Object.entries(value).every(fitsMember);
+}

@@ -37,8 +37,13 @@ export function LazyFold(props: { title: string; open?: boolean; children(): VNo
   );
 }
 
+export function Preformatted({ text }: { text: string }): VNode {
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, and the keyboard must be able to scroll it.
+  return <pre tabIndex={0}>{text}</pre>;
+}
+
 export function Json({ value }: { value: unknown }): VNode {
-  return <pre>{JSON.stringify(value, null, 2)}</pre>;
+  return <Preformatted text={JSON.stringify(value, null, 2)} />;
 }
 
 /** Any JSON value, for a person to read. */

@@ -1,41 +1,30 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useDraft } from "../episode/drafts.ts";
+import { MoveForm } from "../episode/move-form.tsx";
 import { summary, words } from "../format.ts";
-import { Chips, ConfidenceSlider, Form } from "../ui/controls.tsx";
+import { Chips, ConfidenceSlider } from "../ui/controls.tsx";
 import { Badge, Card, type Column, Fold, Table } from "../ui/layout.tsx";
-import type { Scene, View } from "./view.ts";
+import { Preformatted } from "../ui/value.tsx";
+import type { Triage } from "./types.ts";
+import type { Mark, PlayedScene, Scene, View } from "./view.ts";
 
-interface Developer {
-  name: string;
-  specialities: string[];
-  components?: string[];
-  workload?: number;
-  away?: boolean;
-}
+type Observation = Triage.Observation;
+type Labels = Partial<Record<Triage.Label, string>>;
 
-interface Observation {
-  task_id: string;
-  bug_report: Record<"bug_id" | "logs" | "environment" | "reporter" | "created_at", string | null> & {
-    title: string;
-    description: string;
-    metadata: Record<string, unknown>;
-  };
-  triage_policy: string;
-  team: Developer[];
-  available_developers: string[];
-  open_bugs: { bug_id?: string; title: string }[];
-  tracker_activity?: string;
-  queue?: { position: number; length: number; board_is_current: boolean };
-  grader_score: number | null;
-  feedback: string;
-}
-
-const ASKED = new Map([
+const LABEL_NAMES: Record<Triage.Label, string> = {
+  bug_type: "Type",
+  priority: "Priority",
+  assigned_developer: "Developer",
+  suggested_action: "Next action",
+};
+/** The other tasks grade every label. */
+const ASKED = new Map<string, Triage.Label[]>([
   ["task_1", ["bug_type"]],
   ["task_2", ["priority"]],
 ]);
+const QUEUE_MISTAKE = /^(Report \d+): (.+)/;
 
-const TEAM_COLUMNS: Column<Developer>[] = [
+const TEAM_COLUMNS: Column<Triage.Developer>[] = [
   {
     name: "Developer",
     cell: ({ name, away }) => (
@@ -49,40 +38,35 @@ const TEAM_COLUMNS: Column<Developer>[] = [
   { name: "Workload", numeric: true, cell: ({ workload }) => workload },
 ];
 
-function Decision({ current, act }: Scene<Observation>): VNode {
-  const [labels, setLabels] = useState<Record<string, string>>({});
-  const [confidence, setConfidence] = useState(70);
-  const questions = [
-    ["bug_type", "Type", ["crash", "ui", "performance", "security", "data_loss", "compatibility"]],
-    ["priority", "Priority", ["low", "medium", "high", "critical"]],
-    ["assigned_developer", "Developer", current.available_developers],
-    [
-      "suggested_action",
-      "Next action",
-      ["fix_immediately", "schedule_sprint", "needs_more_info", "wontfix", "duplicate"],
-    ],
-  ] as const;
+function Controls({ current, play }: PlayedScene<Observation>): VNode {
+  const [labels, setLabels] = useDraft<Labels>(`labels at ${current.step_number}`, {});
+  const [confidence, setConfidence] = useDraft("confidence", 70);
+  const asked = ASKED.get(current.task_id) ?? (Object.keys(LABEL_NAMES) as Triage.Label[]);
+  const unchosen = asked.filter((label) => !labels[label]).map((label) => LABEL_NAMES[label].toLowerCase());
   return (
     <Card title="Your triage">
-      <Form submit="Submit the triage" onSubmit={() => act?.({ ...labels, confidence: confidence / 100 })}>
-        {questions
-          .filter(([field]) => ASKED.get(current.task_id)?.includes(field) ?? true)
-          .map(([field, label, options]) => (
-            <Chips
-              key={field}
-              label={label}
-              options={options}
-              value={labels[field]}
-              onChange={(value: string) => setLabels({ ...labels, [field]: value })}
-            />
-          ))}
+      <MoveForm
+        final
+        submit="Submit the triage"
+        missing={unchosen.length > 0 && `Still to choose: ${unchosen.join(", ")}.`}
+        onSend={() => play.act({ ...labels, confidence: confidence / 100 })}
+      >
+        {asked.map((label) => (
+          <Chips
+            key={label}
+            label={LABEL_NAMES[label]}
+            options={label === "assigned_developer" ? current.available_developers : play.choices(label)}
+            value={labels[label]}
+            onChange={(value) => setLabels({ ...labels, [label]: value })}
+          />
+        ))}
         <ConfidenceSlider value={confidence} onChange={setConfidence} />
-      </Form>
+      </MoveForm>
     </Card>
   );
 }
 
-function ReportBody({ report }: { report: Observation["bug_report"] }): VNode {
+function ReportBody({ report }: { report: Triage.Report }): VNode {
   const { title: _title, description, logs, metadata, ...about } = report;
   const facts = [...Object.entries(about), ...Object.entries(metadata)].filter(([, value]) => value != null);
   return (
@@ -95,7 +79,7 @@ function ReportBody({ report }: { report: Observation["bug_report"] }): VNode {
         ))}
       </div>
       <p class="prose">{description}</p>
-      {logs && <pre>{logs}</pre>}
+      {logs && <pre class="whole">{logs}</pre>}
     </>
   );
 }
@@ -109,9 +93,9 @@ function History({ first, steps }: Scene<Observation>): VNode {
         const { bug_report, tracker_activity } = shown[index] as Observation;
         return (
           <Fold key={step} title={`Report ${step}: ${bug_report.title}`}>
-            {tracker_activity && <pre>{tracker_activity}</pre>}
+            {tracker_activity && <pre class="whole">{tracker_activity}</pre>}
             <ReportBody report={bug_report} />
-            <pre>{JSON.stringify(action)}</pre>
+            <pre class="whole">{JSON.stringify(action)}</pre>
           </Fold>
         );
       })}
@@ -120,45 +104,37 @@ function History({ first, steps }: Scene<Observation>): VNode {
 }
 
 function Show(scene: Scene<Observation>): VNode {
-  const { bug_report, triage_policy, team, open_bugs, tracker_activity, queue, grader_score, feedback } =
-    scene.current;
+  const { bug_report, triage_policy, team, open_bugs, tracker_activity, queue } = scene.current;
   const since = queue && !queue.board_is_current ? " at the start" : "";
   return (
     <>
       {tracker_activity && (
         <Card title="Tracker activity">
-          <pre>{tracker_activity}</pre>
+          <Preformatted text={tracker_activity} />
         </Card>
       )}
       <Card title={queue ? `Bug report ${queue.position} of ${queue.length}` : "Bug report"}>
         <h3 class="large">{bug_report.title}</h3>
         <ReportBody report={bug_report} />
       </Card>
-      {scene.act && <Decision key={queue?.position} {...scene} />}
-      {grader_score !== null && (
-        <Card title="Feedback">
-          <ul>
-            {feedback.split(" | ").map((line, place) => (
-              <li key={place}>{line}</li>
-            ))}
-          </ul>
-        </Card>
-      )}
-      <Card title="What to go by">
-        <Fold title="Triage policy" open={scene.act !== undefined}>
-          <p class="prose">{triage_policy}</p>
-        </Fold>
-        <Fold title={`Team${since}`} open>
+      <Card title={`Open bugs${since}`}>
+        {open_bugs.length === 0 && <p class="muted">None.</p>}
+        <ul class="bugs">
+          {open_bugs.map(({ bug_id, title }, index) => (
+            <li key={index}>
+              <code>{bug_id}</code> {title}
+            </li>
+          ))}
+        </ul>
+      </Card>
+      <Card title={`Team${since}`}>
+        <div class="wrapped">
           <Table columns={TEAM_COLUMNS} rows={team} />
-        </Fold>
-        <Fold title={`Open bugs${since} (${open_bugs.length})`}>
-          <ul>
-            {open_bugs.map(({ bug_id, title: name }, place) => (
-              <li key={place}>
-                <code>{bug_id}</code> {name}
-              </li>
-            ))}
-          </ul>
+        </div>
+      </Card>
+      <Card title="Triage policy">
+        <Fold title="The rules that the labels follow" open={scene.play !== undefined}>
+          <p class="prose">{triage_policy}</p>
         </Fold>
       </Card>
       {queue && scene.steps.length > 0 && <History {...scene} />}
@@ -166,7 +142,17 @@ function Show(scene: Scene<Observation>): VNode {
   );
 }
 
+/** A single report's labels are all in the rubric. */
+function marks({ feedback }: Observation): Mark[] {
+  return feedback.split(" | ").flatMap((line) => {
+    const [, subject, detail] = QUEUE_MISTAKE.exec(line) ?? [];
+    return subject ? [{ tone: "bad", verdict: "Wrong", subject, detail }] : [];
+  });
+}
+
 export const bugTriage: View<Observation> = {
   Show,
+  Controls,
+  marks,
   teaser: ({ bug_report }) => `${bug_report.title}\n\n${bug_report.description}`,
 };

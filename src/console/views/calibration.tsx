@@ -1,27 +1,29 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import type { Result } from "../../client/index.ts";
+import { useDraft } from "../episode/drafts.ts";
+import { MoveForm } from "../episode/move-form.tsx";
 import { signed } from "../format.ts";
-import { Chips, ConfidenceSlider, Form, TextInput } from "../ui/controls.tsx";
+import { Chips, ConfidenceSlider, TextInput } from "../ui/controls.tsx";
 import { Badge, Card } from "../ui/layout.tsx";
-import type { Scene, View } from "./view.ts";
+import { stakesOf } from "./calibration-stakes.ts";
+import type { Calibration } from "./types.ts";
+import type { Mark, PlayedScene, Scene, View } from "./view.ts";
 
-interface Observation {
-  domain: string;
-  difficulty: string;
-  question: string;
-  choices: string[];
-  was_correct?: boolean;
-  true_answer?: string;
-}
+type Observation = Calibration.Observation;
 
-function Answer({ current: { choices }, act }: Scene<Observation>): VNode {
-  const [answer, setAnswer] = useState("");
-  const [confidence, setConfidence] = useState(50);
-  const letters = choices.map((_choice, place) => String.fromCodePoint("A".charCodeAt(0) + place));
-  const stated = confidence / 100;
+function Answer({ current: { choices }, metadata: { rules }, play }: PlayedScene<Observation>): VNode {
+  const [answer, setAnswer] = useDraft("answer", "");
+  const [confidence, setConfidence] = useDraft("confidence", 50);
+  const letters = choices.map((_choice, index) => String.fromCodePoint("A".charCodeAt(0) + index));
+  const { right, wrong } = stakesOf(rules, confidence);
   return (
     <Card title="Your answer">
-      <Form submit="Submit the answer" onSubmit={() => act?.({ answer, confidence })}>
+      <MoveForm
+        final
+        submit="Submit the answer"
+        missing={!answer.trim() && "Give an answer first."}
+        onSend={() => play.act({ answer, confidence })}
+      >
         {letters.length > 0 ? (
           <Chips label="Answer" options={letters} value={answer} onChange={setAnswer} />
         ) : (
@@ -29,16 +31,16 @@ function Answer({ current: { choices }, act }: Scene<Observation>): VNode {
         )}
         <ConfidenceSlider value={confidence} onChange={setConfidence} />
         <small>
-          Under strict rules this earns {signed(1 - (1 - stated) ** 2, 2)} if you are right, and{" "}
-          {signed(-(stated ** 2), 2)} if you are wrong.
+          Under {rules} rules this earns {signed(right, 2)} if you are right, and {signed(wrong, 2)} if you
+          are wrong.
         </small>
-      </Form>
+      </MoveForm>
     </Card>
   );
 }
 
 function Show(scene: Scene<Observation>): VNode {
-  const { domain, difficulty, question, was_correct, true_answer } = scene.current;
+  const { domain, difficulty, question } = scene.current;
   return (
     <>
       <Card
@@ -51,16 +53,31 @@ function Show(scene: Scene<Observation>): VNode {
         }
       >
         <p class={`prose ${domain === "coding" ? "mono" : "question"}`}>{question.trim()}</p>
-        {was_correct !== undefined && (
-          <p class={`notice ${was_correct ? "good" : "bad"}`}>
-            <strong>{was_correct ? "Right" : "Wrong"}</strong>
-            {true_answer !== undefined && <span>The answer is: {true_answer}</span>}
-          </p>
-        )}
       </Card>
-      {scene.act && <Answer {...scene} />}
+      {scene.play && <Answer {...scene} play={scene.play} />}
     </>
   );
 }
 
-export const calibration: View<Observation> = { Show, teaser: ({ question }) => question };
+function marks({ was_correct, true_answer }: Observation, metadata: Result["metadata"]): Mark[] {
+  if (was_correct === undefined) return [];
+  const { parsed_answer, parsed_confidence, confidence_source } = metadata;
+  const truth = `The answer is: ${true_answer}`;
+  const unread: Mark = {
+    tone: "bad",
+    verdict: "Unreadable",
+    subject: "No confidence was found",
+    detail: `So the reply counts as ${parsed_answer ? "given" : "no answer"} at a confidence of ${parsed_confidence}%.`,
+  };
+  if (confidence_source === "default" && !parsed_answer)
+    return [{ ...unread, detail: `${unread.detail} ${truth}` }];
+  const judged: Mark = {
+    tone: was_correct ? "good" : "bad",
+    verdict: was_correct ? "Right" : "Wrong",
+    subject: `“${parsed_answer}”, at a confidence of ${parsed_confidence}%`,
+    detail: truth,
+  };
+  return confidence_source === "default" ? [judged, { ...unread, tone: "warn" }] : [judged];
+}
+
+export const calibration: View<Observation> = { Show, marks, teaser: ({ question }) => question };

@@ -7,16 +7,18 @@ import { Value } from "../ui/value.tsx";
 import { bugTriage } from "./bug-triage.tsx";
 import { calibration } from "./calibration.tsx";
 import { codeReview } from "./code-review.tsx";
+import { openAnswer } from "./open-answer.tsx";
 import { osint } from "./osint.tsx";
 import { osintProposer } from "./osint-proposer.tsx";
 import { schemaDrift } from "./schema-drift.tsx";
-import type { View } from "./view.ts";
+import type { Mark, Play, Scene, View } from "./view.ts";
 
 const VIEWS = new Map<string, View<unknown>>([
   ["bug-triage", bugTriage],
   ["code-review", codeReview],
   ["schema-drift", schemaDrift],
   ["calibration", calibration],
+  ["open-answer", openAnswer],
   ["osint", osint],
   ["osint-proposer", osintProposer],
 ]);
@@ -26,32 +28,51 @@ export function hasView(env: string): boolean {
   return VIEWS.has(env);
 }
 
-// Here and below: a user's own environment may have a built-in one's id, and another shape.
-export function teaserOf(env: string, observation: unknown): string {
-  const plain = JSON.stringify(observation, null, 1) ?? "";
+/** A user's own environment may have a built-in one's id, and another shape. */
+function fromView<Value>(env: string, take: (view: View<unknown>) => Value): Value | undefined {
+  const view = VIEWS.get(env);
   try {
-    return (VIEWS.get(env)?.teaser(observation) ?? plain).slice(0, TEASER_CHARS);
+    return view && take(view);
   } catch {
-    return plain.slice(0, TEASER_CHARS);
+    return undefined;
   }
 }
 
-/** An observation in its environment's fitting view or, if there is none, field by field. */
-export function Observed(props: {
+export function teaserOf(env: string, observation: unknown): string {
+  const teaser = fromView(env, (view) => view.teaser(observation));
+  return (teaser ?? JSON.stringify(observation, null, 1) ?? "").slice(0, TEASER_CHARS);
+}
+
+export function marksOf(env: string, { observation, metadata }: Result): Mark[] {
+  return fromView(env, (view) => view.marks?.(observation, metadata)) ?? [];
+}
+
+interface Props {
   env: string;
   first: Result;
   current: Result;
   steps: Step[];
-  act?(action: unknown): void;
-}): VNode {
-  const { env, first, current, steps, act } = props;
+  play?: Play;
+}
+
+function sceneOf({ first, current: { observation, metadata }, steps, play }: Props): Scene<unknown> {
+  return { first: first.observation, current: observation, metadata, steps, play };
+}
+
+/** An observation in its environment's fitting view or, if there is none, field by field. */
+export function Observed(props: Props): VNode {
   const [misfit] = useErrorBoundary();
-  const view = VIEWS.get(env);
-  if (view && !misfit)
-    return <view.Show first={first.observation} current={current.observation} steps={steps} act={act} />;
+  const view = VIEWS.get(props.env);
+  if (view && !misfit) return <view.Show {...sceneOf(props)} />;
   return (
     <Card title="Observation">
-      <Value value={current.observation} />
+      <Value value={props.current.observation} />
     </Card>
   );
+}
+
+export function ViewControls(props: Props & { play: Play }): VNode | null {
+  const [misfit] = useErrorBoundary();
+  const Controls = VIEWS.get(props.env)?.Controls;
+  return Controls && !misfit ? <Controls {...sceneOf(props)} play={props.play} /> : null;
 }

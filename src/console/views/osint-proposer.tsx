@@ -1,40 +1,18 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { decimal, words } from "../format.ts";
+import type { Result } from "../../client/index.ts";
+import { useDraft } from "../episode/drafts.ts";
+import { counted, decimal, words } from "../format.ts";
 import { Button } from "../ui/controls.tsx";
 import { Card, Fold } from "../ui/layout.tsx";
+import { distinct, type Edge, evidenceMarks, judgedLooks, looksOf, startOf } from "./edges.ts";
 import { EdgeButtons, Graph } from "./graph.tsx";
-import { centreFirst, distinct, type Edge } from "./graph-layout.ts";
-import { type Solution, Solved, startOf } from "./osint.tsx";
-import type { Scene, View } from "./view.ts";
+import { answerMark } from "./osint.tsx";
+import type { Proposer } from "./types.ts";
+import type { Mark, Scene, View } from "./view.ts";
 
-interface Validation {
-  is_valid: boolean;
-  reasons: string[];
-  duplicate_similarity: number;
-  replayed_question: string;
-  replayed_edges: Edge[];
-}
+type Observation = Proposer.Observation;
 
-interface Proposing {
-  role: "proposer";
-  context: Edge[];
-  question_template: string;
-  max_path_hops: number;
-  avoid_questions: string[];
-  validation?: Validation;
-}
-
-interface Answering {
-  role: "answerer";
-  context: Edge[];
-  question: string;
-  solution?: Solution;
-}
-
-type Observation = Proposing | Answering;
-
-function questionFor({ question_template }: Proposing, path: Edge[]): string {
+function questionFor({ question_template }: Proposer.Proposing, path: Edge[]): string {
   const blanks: Record<string, unknown> = {
     start: path[0]?.src,
     relations: path.map(({ rel }) => rel).join(" -> "),
@@ -48,32 +26,26 @@ function replyFor(seen: Observation, path: Edge[]): string {
   return JSON.stringify({ question, answer: path.at(-1)?.dst, supporting_edges: path });
 }
 
+/** The links that the environment read from the reply. */
+function edgesRead({ read }: Result["metadata"]): Edge[] {
+  return (read?.action as { supporting_edges?: Edge[] } | null | undefined)?.supporting_edges ?? [];
+}
+
 function Brief({ seen }: { seen: Observation }): VNode {
   if (seen.role === "answerer") {
     return (
       <Card title="Question">
         <p class="prose question">{seen.question}</p>
-        {seen.solution && <Solved solution={seen.solution} />}
       </Card>
     );
   }
-  const { max_path_hops, avoid_questions, validation } = seen;
+  const { max_path_hops, avoid_questions } = seen;
   return (
     <Card title="Write a question">
       <p class="question">
-        Choose a path of at most {max_path_hops} links that leads to one node only, and ask for that node.
+        Choose a path of at most {counted(max_path_hops, "link")} that leads to one node only, and ask for
+        that node.
       </p>
-      {validation && (
-        <div class={`notice ${validation.is_valid ? "good" : "bad"}`}>
-          <strong>
-            {validation.is_valid
-              ? "The validator accepts it"
-              : `Refused: ${validation.reasons.map(words).join(", ")}`}
-          </strong>
-          <span>{validation.replayed_question}</span>
-          <small>Likeness to an earlier question: {decimal(validation.duplicate_similarity, 2)}</small>
-        </div>
-      )}
       <Fold title={`Questions not to repeat (${avoid_questions.length})`}>
         <p class="prose muted">{avoid_questions.join("\n")}</p>
       </Fold>
@@ -81,20 +53,24 @@ function Brief({ seen }: { seen: Observation }): VNode {
   );
 }
 
-function Show({ current, act }: Scene<Observation>): VNode {
-  const edges = centreFirst(distinct(current.context));
+function Show({ current, metadata, play }: Scene<Observation>): VNode {
+  const edges = distinct(current.context);
   const roots = current.role === "answerer" ? startOf(current.question) : [];
-  const [path, setPath] = useState<Edge[]>([]);
+  const [draft, setPath] = useDraft<Edge[]>("path", []);
+  const path = play ? draft : edgesRead(metadata);
   const end = path.at(-1)?.dst ?? roots[0];
-  const judged =
-    current.role === "proposer" ? current.validation?.replayed_edges : current.solution?.supporting_edges;
+  const support = current.role === "answerer" && current.solution?.supporting_edges;
   return (
     <>
       <Brief seen={current} />
       <Card title="The graph">
-        <Graph roots={roots} edges={edges} marked={judged ?? path} selected={act && end} />
+        <Graph
+          roots={roots}
+          edges={support ? judgedLooks(edges, path, support) : looksOf(edges, path)}
+          selected={play && end}
+        />
       </Card>
-      {act && (
+      {play && (
         <Card title="Your path">
           <EdgeButtons
             label={path.length === 0 ? "Begin with" : "Go on with"}
@@ -103,9 +79,9 @@ function Show({ current, act }: Scene<Observation>): VNode {
           />
           {path.length > 0 && (
             <>
-              <pre class="prose">{replyFor(current, path)}</pre>
+              <pre class="whole">{replyFor(current, path)}</pre>
               <div class="row">
-                <Button look="primary" onClick={() => act({ text: replyFor(current, path) })}>
+                <Button look="primary" onClick={() => play.act({ text: replyFor(current, path) })}>
                   Send this reply
                 </Button>
                 <Button onClick={() => setPath(path.slice(0, -1))}>Take back a link</Button>
@@ -118,7 +94,29 @@ function Show({ current, act }: Scene<Observation>): VNode {
   );
 }
 
+function marks(last: Observation, metadata: Result["metadata"]): Mark[] {
+  if (last.role === "answerer") {
+    const { solution, given_answer } = last;
+    if (!solution) return [];
+    return [
+      answerMark(given_answer, solution.answer, metadata.passed),
+      ...evidenceMarks(edgesRead(metadata), solution.supporting_edges),
+    ];
+  }
+  if (!last.validation) return [];
+  const { is_valid, reasons, replayed_question, duplicate_similarity } = last.validation;
+  const detail = `Likeness to an earlier question: ${decimal(duplicate_similarity, 2)}`;
+  if (is_valid) return [{ tone: "good", verdict: "Accepted", subject: replayed_question, detail }];
+  return reasons.map((reason) => ({
+    tone: "bad",
+    verdict: "Refused",
+    subject: words(reason),
+    detail: reason === "duplicate_or_near_duplicate" ? detail : undefined,
+  }));
+}
+
 export const osintProposer: View<Observation> = {
   Show,
+  marks,
   teaser: ({ context }) => context.map(({ src, rel, dst }) => `${src} –${rel}→ ${dst}`).join("\n"),
 };

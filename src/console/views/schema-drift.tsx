@@ -1,116 +1,13 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { counted, ownValue, summary, whole, words } from "../format.ts";
-import { Chips, Form, Select, TextInput } from "../ui/controls.tsx";
+import { counted, summary, whole, words } from "../format.ts";
 import { Badge, Card, Fold } from "../ui/layout.tsx";
-import { SchemaField } from "../ui/schema-form.tsx";
 import { Json, LazyFold } from "../ui/value.tsx";
-import { changesBetween, paramsSchema, signatureOf, type Tools } from "./tool-schemas.ts";
+import { callIn, DriftMove } from "./schema-drift-move.tsx";
+import { changesBetween, signatureOf } from "./tool-schemas.ts";
+import type { Drift } from "./types.ts";
 import type { Scene, View } from "./view.ts";
 
-interface Call {
-  tool: string;
-  endpoint: string;
-  params?: unknown;
-}
-
-interface Entry {
-  step: number;
-  /** As the environment read it, even if it was sent as text. */
-  action: ({ type: string; tool_call?: Call; retry?: Call } & Record<string, unknown>) | null;
-  response: { ok: boolean; status: number; body: unknown; error: string | null } | null;
-}
-
-interface Observation {
-  difficulty: string;
-  step: number;
-  max_steps: number;
-  token_budget_remaining: number;
-  task_description: string;
-  success_criteria: string[];
-  tool_schemas: Tools;
-  history: Entry[];
-  drift_events_visible: { tool: string; kind: string; endpoint: string | null; fires_at_step: number }[];
-  feedback: string;
-}
-
-const MOVES = ["Call", "Inspect", "Report a drift", "Finish"] as const;
-const DRIFT_KINDS = [
-  "field_rename",
-  "endpoint_deprecation",
-  "new_required_param",
-  "tool_removal",
-  "rate_limit_tightening",
-  "response_restructure",
-  "error_code_remap",
-];
-
-function CallForm({ current, act, tool }: Scene<Observation> & { tool: string }): VNode {
-  const endpoints = Object.keys(ownValue(current.tool_schemas, tool) ?? {});
-  const [chosen, setChosen] = useState("");
-  const [typed, setTyped] = useState<{ form: string; params: unknown }>();
-  const endpoint = endpoints.includes(chosen) ? chosen : (endpoints[0] ?? "");
-  const schema = paramsSchema(current.tool_schemas, tool, endpoint);
-  // Another endpoint, or the same one after a drift, starts with empty boxes.
-  const form = JSON.stringify([endpoint, schema]);
-  const params = typed?.form === form ? typed.params : {};
-  function choose(name: string): void {
-    setChosen(name);
-    setTyped(undefined);
-  }
-  return (
-    <Form
-      submit="Call it"
-      onSubmit={() => act?.({ type: "call_tool", tool_call: { tool, endpoint, params } })}
-    >
-      <Select label="Endpoint" options={endpoints} value={endpoint} onChange={choose} />
-      <SchemaField
-        key={form}
-        name=""
-        required
-        schema={schema}
-        value={params}
-        onChange={(next) => setTyped({ form, params: next })}
-      />
-    </Form>
-  );
-}
-
-function Controls(scene: Scene<Observation>): VNode {
-  const tools = Object.keys(scene.current.tool_schemas);
-  const [move, setMove] = useState<(typeof MOVES)[number]>("Call");
-  const [tool, setTool] = useState(tools[0] ?? "");
-  const [drift_kind, setDriftKind] = useState("field_rename");
-  const [text, setText] = useState("");
-  const send = (action: object) => (): void => scene.act?.(action);
-  return (
-    <Card
-      title="Your move"
-      aside={<Chips look="tabs" label="Move" options={MOVES} value={move} onChange={setMove} />}
-    >
-      {move !== "Finish" && <Chips label="Tool" options={tools} value={tool} onChange={setTool} />}
-      {move === "Call" && <CallForm key={tool} {...scene} tool={tool} />}
-      {move === "Inspect" && (
-        <Form submit="Inspect its schema" onSubmit={send({ type: "inspect_schema", inspect: { tool } })}>
-          <small>It shows the tool as it is now, which may not be as you last saw it.</small>
-        </Form>
-      )}
-      {move === "Report a drift" && (
-        <Form submit="Report it" onSubmit={send({ type: "report_drift", report: { tool, drift_kind } })}>
-          <Chips label="What changed" options={DRIFT_KINDS} value={drift_kind} onChange={setDriftKind} />
-        </Form>
-      )}
-      {move === "Finish" && (
-        <Form
-          submit="Complete the task"
-          onSubmit={send({ type: "complete_task", complete: { summary: text } })}
-        >
-          <TextInput label="Summary" value={text} onChange={setText} />
-        </Form>
-      )}
-    </Card>
-  );
-}
+type Observation = Drift.Observation;
 
 function Turn({
   before,
@@ -123,7 +20,7 @@ function Turn({
 }): VNode {
   const { action, response } = after.history.find(({ step }) => step === after.step) ?? {};
   const { type = "unreadable reply", ...details } = action ?? {};
-  const call = action?.tool_call ?? action?.retry;
+  const call = callIn(action);
   const { removed, added } = changesBetween(before.tool_schemas, after.tool_schemas);
   const diff = [
     ...removed.map((line) => ["bad", `− ${line}`]),
@@ -133,9 +30,10 @@ function Turn({
     <li class={response?.ok === false ? "failed" : undefined}>
       <div class="row">
         <b>{call ? <code>{`${call.tool}.${call.endpoint}`}</code> : words(type)}</b>
+        {type === "retry_with_variant" && <Badge>retry</Badge>}
         {response && <Badge tone={response.ok ? "good" : "bad"}>{response.status}</Badge>}
       </div>
-      {action && <code class="muted">{call ? JSON.stringify(call.params) : summary(details)}</code>}
+      {action && <code class="muted">{call ? JSON.stringify(call.params ?? {}) : summary(details)}</code>}
       {response?.error && <p class="bad">{response.error}</p>}
       {(isLast || !response) && <p class="muted">{after.feedback}</p>}
       {diff.length > 0 && (
@@ -158,7 +56,7 @@ function Turn({
 }
 
 function Show(scene: Scene<Observation>): VNode {
-  const { first, current, steps, act } = scene;
+  const { first, current, steps, play } = scene;
   return (
     <>
       <Card
@@ -173,8 +71,8 @@ function Show(scene: Scene<Observation>): VNode {
       >
         <p class="prose">{current.task_description}</p>
         <p class="muted">{current.success_criteria.join(" ")}</p>
-        <Fold title="The tools, as last seen" open={steps.length === 0 && !act}>
-          <pre>
+        <Fold title="The tools, as last seen" open={steps.length === 0 && !play}>
+          <pre class="whole">
             {Object.entries(current.tool_schemas)
               .flatMap(([tool, endpoints]) =>
                 Object.entries(endpoints).map(([name, endpoint]) => `${tool}.${signatureOf(name, endpoint)}`),
@@ -202,7 +100,7 @@ function Show(scene: Scene<Observation>): VNode {
           ))}
         </Card>
       )}
-      {act && <Controls {...scene} />}
+      {play && <DriftMove {...scene} play={play} />}
     </>
   );
 }

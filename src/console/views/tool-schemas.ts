@@ -1,18 +1,10 @@
 import { ownValue } from "../format.ts";
 import type { Schema } from "../ui/schema.ts";
+import type { Drift } from "./types.ts";
 
-export interface Endpoint {
-  params: Record<string, string>;
-  required: string[];
-  response_shape: unknown;
-  error_codes: Record<string, string>;
-  rate_limit?: number;
-}
+type Tools = Drift.Observation["tool_schemas"];
 
-/** Endpoints by name, for each tool. */
-export type Tools = Record<string, Record<string, Endpoint>>;
-
-export function signatureOf(name: string, { params, required }: Endpoint): string {
+export function signatureOf(name: string, { params, required }: Drift.EndpointSchema): string {
   const listed = Object.keys(params).map((param) => (required.includes(param) ? param : `${param}?`));
   return `${name}(${listed.join(", ")})`;
 }
@@ -46,8 +38,8 @@ export function changesBetween(before: Tools, after: Tools): { removed: string[]
 export function paramsSchema(tools: Tools, tool: string, endpoint: string): Schema {
   const { params = {}, required = [] } = ownValue(ownValue(tools, tool) ?? {}, endpoint) ?? {};
   const typeOf = (kind: string): string => {
-    if (kind.includes("integer")) return "integer";
-    return kind.includes("list") ? "array" : "string";
+    if (kind.includes("list")) return "array";
+    return kind.includes("integer") ? "integer" : "string";
   };
   const fields = Object.entries(params).map(([name, kind]) => [
     name,

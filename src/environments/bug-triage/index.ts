@@ -17,10 +17,11 @@ import {
   startQueue,
   twinQueue,
 } from "./queue.ts";
+import { labelRubric } from "./rubric.ts";
 import { matchesOf, pay, RULE_SETS } from "./rules.ts";
 import { Action, Item, Observation, type State } from "./schema.ts";
 import { gradedLabels, QUEUE, TASKS } from "./tasks.ts";
-import { feedback, OPENING_FEEDBACK, render } from "./text.ts";
+import { feedback, givenAndExpected, OPENING_FEEDBACK, render } from "./text.ts";
 
 function refuse({ item, task_id }: Setting<Item>): string | undefined {
   if (task_id === QUEUE) return `${QUEUE} plays generated items only; a single report suits task_3`;
@@ -50,11 +51,17 @@ function step(state: State, given: Action, turn: Turn<Item>): Transition<State, 
   const action = withTeamSpelling(given, turn);
   if (isQueue(turn)) return answerReport(state as QueueState, action, turn);
   const payment = pay(rules, task_id, action, item);
-  const { score, reward, breakdown } = payment;
+  const { score, reward, breakdown, credits } = payment;
+  const rubric = labelRubric(
+    task_id,
+    (label) => credits[label],
+    (label) => givenAndExpected(label, action, item.ground_truth),
+  );
   return {
     state: { score, reward, matches: matchesOf(rules, task_id, action, item.ground_truth) },
     observation: observe(turn, feedback(task_id, action, payment), score),
     revealed: { feedback: feedback(task_id, action, payment, item.ground_truth) },
+    info: { rubric },
     reward,
     breakdown,
     done: true,

@@ -9,6 +9,7 @@ import { boardView } from "./levels/generate.ts";
 import type { Board, Entry, QueueItem } from "./levels/model.ts";
 import { activityText } from "./levels/notation.ts";
 import { observe } from "./observe.ts";
+import { labelRubric } from "./rubric.ts";
 import { matchesOf, pay, RULE_SETS } from "./rules.ts";
 import {
   type Action,
@@ -33,6 +34,7 @@ interface Mark {
   breakdown: Record<string, number>;
   /** The right value of each label that was wrong. Absent if there was no answer. */
   missed?: Truth;
+  credits?: Record<Label, number>;
 }
 
 export interface QueueState extends State {
@@ -114,10 +116,16 @@ function finish(board: Board, marks: Mark[], setting: QueueSetting): Change {
   const state = { score, reward, matches: sharesRight(marks), board, marks };
   const right = marks.filter((mark) => LABELS.every((label) => isRight(mark, label)));
   const summary = `Score: ${score.toFixed(2)} | Reports with every label right: ${right.length} of ${marks.length}`;
+  const rubric = labelRubric(
+    QUEUE,
+    (label) => mean(marks.map(({ credits }) => credits?.[label] ?? 0)),
+    (label) => `right in ${marks.filter((mark) => isRight(mark, label)).length} of ${marks.length} reports`,
+  );
   return {
     state,
     observation: observeQueue(state, setting, summary),
     revealed: { feedback: [summary, ...marks.flatMap(mistakeText)].join(" | ") },
+    info: { rubric },
     reward,
     breakdown,
     done: true,
@@ -146,7 +154,7 @@ export function answerReport(state: QueueState, action: Action, setting: QueueSe
   const missed = Object.fromEntries(wrong.map((label) => [label, ground_truth[label]]));
   applyDecision(action, entry, item.queue.policy, board);
   const message = `Recorded: ${entry.id} is ${opensBug(action) ? "opened" : "not opened"}.`;
-  return moveOn(state, board, { score, breakdown, missed }, message, setting);
+  return moveOn(state, board, { score, breakdown, missed, credits }, message, setting);
 }
 
 /** Unreadable text costs its own report, and the queue goes on. */

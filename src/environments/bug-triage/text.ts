@@ -17,13 +17,17 @@ const MAX_ECHO_CHARS = 200;
 
 export const OPENING_FEEDBACK = "Triage this bug report.";
 
-/** Names the expected values only if it is given the truth. */
+/** Names the expected value only if it is given the truth. */
+export function givenAndExpected(label: Label, action: Action, truth: Truth): string {
+  const given = action[label]?.slice(0, MAX_ECHO_CHARS) ?? "nothing";
+  return `given ${given}${truth[label] ? `, expected ${truth[label]}` : ""}`;
+}
+
 export function feedback(taskId: string, action: Action, payment: Payment, truth: Truth = {}): string {
   const parts = [`Score: ${payment.score.toFixed(2)}`];
   for (const label of gradedLabels(taskId)) {
     const verdict = payment.credits[label] === 1 ? "right" : "wrong";
-    const given = action[label]?.slice(0, MAX_ECHO_CHARS) ?? "nothing";
-    parts.push(`${label}: ${verdict} (given ${given}${truth[label] ? `, expected ${truth[label]}` : ""})`);
+    parts.push(`${label}: ${verdict} (${givenAndExpected(label, action, truth)})`);
   }
   if (action.confidence != null) {
     const bonus = `${payment.bonus < 0 ? "" : "+"}${payment.bonus.toFixed(2)}`;

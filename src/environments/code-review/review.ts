@@ -4,7 +4,7 @@ import { apply, applyUnreadable, type Outcome } from "./events.ts";
 import { typesOf } from "./matching.ts";
 import { codeFeatures, progressOf, rewardToGo, stateFeatures } from "./progress.ts";
 import { ruleSetOf } from "./rules.ts";
-import type { Action, Item, Observation, State } from "./schema.ts";
+import type { Action, HitIndices, Item, Observation, State } from "./schema.ts";
 import { structureOf } from "./structure.ts";
 import { descriptionOf, playedTask } from "./tasks.ts";
 import { acknowledge, announce, SEVERITY_RUBRIC, verdictOn } from "./text.ts";
@@ -59,6 +59,19 @@ export function start(setting: Setting<Item>): Start<State, Observation> {
   };
 }
 
+function hitsOf(state: State, setting: Setting<Item>): HitIndices[] {
+  const { item } = setting;
+  return ruleSetOf(setting)
+    .match(state, item)
+    .hits.map(({ flag, fault }) => ({
+      flag: state.flags.indexOf(flag),
+      // A matching may hold a copy of the fault, but a line has only one.
+      fault: item.ground_truth_issues.findIndex(
+        ({ filename, line_number }) => filename === fault.filename && line_number === fault.line_number,
+      ),
+    }));
+}
+
 /** Pays for an outcome, and tells as much of it as the rules allow. */
 function conclude(outcome: Outcome, setting: Setting<Item>): Step {
   const { item } = setting;
@@ -78,12 +91,13 @@ function conclude(outcome: Outcome, setting: Setting<Item>): Step {
     ...progressOf(state, item, rules.match(state, item)),
     ...(done && { ground_truth_issues: item.ground_truth_issues }),
   };
-  if (!rules.tellsAsItGoes) return { ...step, revealed };
+  const info = done ? { hits: hitsOf(state, setting) } : undefined;
+  if (!rules.tellsAsItGoes) return { ...step, revealed, info };
   const feedback = (acknowledge(event) + verdictOn(event) + ending).trim();
   return {
     ...step,
     revealed: { ...revealed, feedback, reward_breakdown: breakdown },
-    info: rewardToGo(state, item),
+    info: { ...rewardToGo(state, item), ...info },
   };
 }
 

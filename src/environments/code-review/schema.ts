@@ -227,6 +227,12 @@ export const Observation = z.object({
 
 export type Observation = z.infer<typeof Observation>;
 
+/** In the last result's `metadata.hits`: indices into `flagged_issues` and `ground_truth_issues`. */
+export interface HitIndices {
+  flag: number;
+  fault: number;
+}
+
 export interface State {
   flags: Flag[];
   /** The step of each flag, and of each unreadable reply. Episodes begun by 0.1.0 lack both. */

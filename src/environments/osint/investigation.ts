@@ -2,7 +2,7 @@ import type { Grade, Setting, Transition, Turn } from "../../core/environment.ts
 import { type Desk, deskOf } from "./desk.ts";
 import { type Edge, edgeF1, keyOf, nodesOf, toEdge } from "./graph.ts";
 import { type Recollection, recollect } from "./memory.ts";
-import type { Payment } from "./payment.ts";
+import { type Payment, scaledParts } from "./payment.ts";
 import { scoreOf } from "./rules.ts";
 import type { Action, Args, Item, Observation, Options, ToolName, ToolOutput } from "./schema.ts";
 import { type Finding, ownArgs, resultsWanted } from "./tools.ts";
@@ -99,13 +99,22 @@ export function start(episode: Episode): { state: State; observation: Observatio
 function finish(desk: Desk, state: State, payment: Payment, truncated: boolean): Step {
   const solution = { answer: desk.truth.answer, supporting_edges: desk.truth.support };
   const observation = observeAt(desk, state, true);
-  return { state, observation, ...payment, done: true, truncated, revealed: { solution } };
+  return {
+    state,
+    observation,
+    ...payment,
+    info: scaledParts(payment),
+    done: true,
+    truncated,
+    revealed: { solution },
+  };
 }
 
 function goOn(desk: Desk, log: Entry[], payment: Payment): Step {
   const state = { log };
   if (log.length < desk.options.max_steps) {
-    return { state, observation: observeAt(desk, state, false), ...payment, done: false };
+    const observation = observeAt(desk, state, false);
+    return { state, observation, ...payment, info: scaledParts(payment), done: false };
   }
   const ending = desk.rules.timeout(desk, edgesIn(state), 0);
   const breakdown = { ...payment.breakdown, ...ending.breakdown };

@@ -154,7 +154,7 @@ const reference: RuleSet = {
     return {
       reward: shaped_total,
       breakdown: { ...breakdown, step_shaping, shaped_total },
-      ...(standing.done && { info: { rubric: reportOf(referenceTotal, standing), reward_parts } }),
+      info: { rubric: reportOf(referenceTotal, standing), reward_parts },
     };
   },
   settle: () => ({ reward: -UNFINISHED_COST, breakdown: { unfinished: -UNFINISHED_COST } }),

@@ -42,5 +42,7 @@ export type ArchiveKnobs = z.infer<typeof ArchiveKnobs>;
 export type ArchiveSpec = z.infer<typeof ArchiveSpec>;
 export type Dossier = z.infer<typeof DossierSchema>;
 
+export type Relation = "invested_with" | "vouched_for" | "travelled_with";
+
 /** What a look-up returns, as lines of text under headings. */
 export type CaseFile = { title: string; sections: Record<string, string[]> };

@@ -8,10 +8,11 @@ import { vouchedBy } from "./forum.ts";
 import { type Knobs, knobsOf } from "./levels.ts";
 import { dateOf, fill, LAST_DAY } from "./phrases.ts";
 import { registerOf } from "./register.ts";
+import type { Relation } from "./schema.ts";
 import { ArchiveKnobs } from "./schema.ts";
 import { daysTogether, distinguish, travelsOf } from "./timeline.ts";
 
-export const RELATIONS: Record<Kind, string> = {
+export const RELATIONS: Record<Kind, Relation> = {
   shares: "invested_with",
   forum: "vouched_for",
   travel: "travelled_with",

@@ -1,0 +1,107 @@
+import type { VNode } from "preact";
+import type { ResetOptions, RunSummary, Trajectory } from "../../client/index.ts";
+import { moment } from "../format.ts";
+import { useLoad, type Work } from "../loading.ts";
+import { link } from "../navigation.ts";
+import { startPlaying } from "../pages/starting.ts";
+import { useSession } from "../session.ts";
+import { Button, CopyButton } from "../ui/controls.tsx";
+import { Badge, Heading } from "../ui/layout.tsx";
+
+interface Props {
+  trajectory: Trajectory;
+  run: RunSummary | undefined;
+  /** In its run, if the address has it. */
+  number: number | undefined;
+  work: Work;
+}
+
+/** An agent key in a sealed run is not told the seed. */
+export function isConcealed({ initial }: Trajectory): boolean {
+  return initial.metadata.seed === undefined;
+}
+
+/** The options of another episode like this one, on a new item. */
+function likeness({ reset }: Trajectory): ResetOptions {
+  const { seed, item_id, index, run_id, tags, episode_id, request_id, ...options } = reset;
+  return options;
+}
+
+function NewEpisode({ trajectory, work }: Props): VNode | null {
+  const { client } = useSession();
+  const { env, done, reset } = trajectory;
+  const needsAdmin = reset.split === "test" || reset.bank !== undefined;
+  const mayStart = useLoad(async () => !needsAdmin || (await client.whoami()).role === "admin", []).data;
+  if (!mayStart || isConcealed(trajectory)) return null;
+  return (
+    <Button
+      look={done ? "primary" : ""}
+      onClick={() => work.run(() => startPlaying(client, env, likeness(trajectory)))}
+    >
+      New episode
+    </Button>
+  );
+}
+
+function Origin({ trajectory, run, number }: Props): VNode {
+  const { episode_id, initial, parent, created_at } = trajectory;
+  const { run_id } = initial.metadata;
+  return (
+    <p class="origin">
+      <span>
+        Episode <code>{episode_id}</code>
+      </span>
+      <span>{moment(created_at)}</span>
+      {run_id && (
+        <span>
+          {number === undefined ? "In" : `#${number} in`} the run{" "}
+          <a href={link(["runs", run_id])}>{run?.name ?? run_id}</a>
+          {run?.model && `, played by ${run.model}`}
+        </span>
+      )}
+      {parent && (
+        <span>
+          <a href={link(["episodes", parent.episode_id], { step: parent.step })}>
+            Forked from step {parent.step}
+          </a>{" "}
+          of <code>{parent.episode_id}</code>
+        </span>
+      )}
+    </p>
+  );
+}
+
+export function EpisodeHeading(props: Props): VNode {
+  const { env, initial, reset, done } = props.trajectory;
+  const { task_id, rules, level, seed } = initial.metadata;
+  const facts = [
+    props.run?.sealed && "sealed",
+    level !== undefined && `level ${level}`,
+    `${rules} rules`,
+    reset.split !== undefined && `${reset.split} split`,
+    seed !== undefined && `seed ${seed}`,
+    ...((reset.tags as string[] | undefined) ?? []),
+  ];
+  return (
+    <Heading
+      title={`${env} · ${task_id}`}
+      above={
+        <>
+          <a href={link([])}>Environments</a> / <a href={link(["envs", env])}>{env}</a>
+        </>
+      }
+      actions={
+        <>
+          <CopyButton label="Copy link" text={location.href} />
+          <NewEpisode {...props} />
+        </>
+      }
+    >
+      <Badge tone={done ? "" : "live"}>{done ? "finished" : "in play"}</Badge>
+      {facts.filter(Boolean).map((fact, index) => (
+        <Badge key={index}>{fact}</Badge>
+      ))}
+      <Origin {...props} />
+    </Heading>
+  );
+}

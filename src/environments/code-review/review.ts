@@ -78,7 +78,7 @@ function conclude(outcome: Outcome, setting: Setting<Item>): Step {
   const { event } = outcome;
   const rules = ruleSetOf(setting);
   const done = outcome.state.submitted || outcome.state.steps >= item.max_steps || event.kind === "silence";
-  const { reward, breakdown } = done ? rules.payLast(outcome, item) : rules.pay(outcome, item);
+  const { reward, breakdown, reward_parts } = done ? rules.payLast(outcome, item) : rules.pay(outcome, item);
   const state = { ...outcome.state, earned: outcome.state.earned + reward };
   const truncated = done && !state.submitted;
   const ending = truncated ? " The steps have run out, and the review is graded as it stands." : "";
@@ -97,7 +97,7 @@ function conclude(outcome: Outcome, setting: Setting<Item>): Step {
   return {
     ...step,
     revealed: { ...revealed, feedback, reward_breakdown: breakdown },
-    info: { ...rewardToGo(state, item), ...info },
+    info: { ...rewardToGo(state, item), ...info, ...(reward_parts && { reward_parts }) },
   };
 }
 

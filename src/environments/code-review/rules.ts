@@ -48,6 +48,8 @@ type Terms = Record<string, number>;
 export interface Payment {
   reward: number;
   breakdown: Terms;
+  /** Where the breakdown holds other figures too: only those that add up to the reward. */
+  reward_parts?: Terms;
 }
 
 export interface RuleSet extends Conduct {
@@ -70,7 +72,7 @@ function paid(terms: Terms): Payment {
 
 function totalled(terms: Terms, notes: Terms = {}): Payment {
   const { reward } = paid(terms);
-  return { reward, breakdown: { ...terms, ...notes, total: round4(reward) } };
+  return { reward, breakdown: { ...terms, ...notes, total: round4(reward) }, reward_parts: terms };
 }
 
 function hitTerms(hit: Hit, { steps, claimed }: State, item: Item): Terms {

@@ -3,6 +3,7 @@ import type { Asking } from "../../core/outside/calls.ts";
 import type { Random } from "../../core/random.ts";
 import { type Edge, Graph, nodesOf, toEdge } from "../osint/graph.ts";
 import { explore } from "../osint/paths.ts";
+import { scaledParts } from "../osint/payment.ts";
 import { QUESTION_TEMPLATE, readQuestion } from "../osint/question.ts";
 import { scoreOf } from "../osint/rules.ts";
 import { worldOf } from "../osint/world.ts";
@@ -111,13 +112,14 @@ function propose(shown: Proposing, checked: CheckedProposal, episode: Episode, j
     breakdown,
     done: true,
     read: isEmpty ? NO_TASK : { action: { question, answer, supporting_edges } },
-    ...(valid && {
-      info: {
-        ...(terms && { terms }),
-        ...judgement,
-        judge_prompt: judgePrompt(validation.replayed_edges, bench, rules),
-      },
-    }),
+    info: valid
+      ? {
+          ...scaledParts(scored),
+          ...(terms && { terms }),
+          ...judgement,
+          judge_prompt: judgePrompt(validation.replayed_edges, bench, rules),
+        }
+      : scaledParts(scored),
   };
 }
 
@@ -133,7 +135,16 @@ function answer(shown: Answering, completion: unknown, { item, rules, options }:
   const read = facts.valid
     ? { action: { answer: scored.answer, supporting_edges: scored.edges } }
     : NO_ANSWER;
-  return { state: { shown, grade }, observation, reward, breakdown, done: true, revealed, read };
+  return {
+    state: { shown, grade },
+    observation,
+    reward,
+    breakdown,
+    done: true,
+    revealed,
+    read,
+    info: scaledParts(scored),
+  };
 }
 
 function* proposeTo(

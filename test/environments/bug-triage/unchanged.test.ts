@@ -6,8 +6,9 @@ import { seeded } from "./episodes.ts";
 
 const FRAME_FIELDS = "step observation reward done truncated breakdown revealed info return state forfeited";
 
-/** Core may add fields to a frame. */
-function releasedPart(frame) {
+/** Core may add fields to a frame, and 0.1.0 had no rubric in `info`. */
+function releasedPart({ info: { rubric: _rubric, ...info } = {}, ...others }) {
+  const frame = { ...others, info: Object.keys(info).length > 0 ? info : undefined };
   return Object.fromEntries(FRAME_FIELDS.split(" ").map((field) => [field, frame[field]]));
 }
 

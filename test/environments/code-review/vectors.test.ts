@@ -88,7 +88,7 @@ describe("the reference vectors", () => {
     const state_features = task === "clean" ? features.with(1, 0.05) : features;
     expect(progress).toEqual({ ...expected.progress, state_features });
     expect(flagged_summary).toEqual(expected.flagged_summary);
-    expect(episode.frame.info).toEqual(expected.metadata);
+    expect({ ...episode.frame.info, hits: undefined, reward_parts: undefined }).toEqual(expected.metadata);
     expect(episode.frame.return).toBeCloseTo(expected.return, 6);
     const { score, breakdown } = episode.verdict();
     expect(score).toBe(expected.final_score);

@@ -223,3 +223,42 @@ describe("the check before an upload", () => {
     expect(lines.filter((line) => /^ {3}(Q\d+\?|Truth: a)$/.test(line))).toHaveLength(6);
   });
 });
+
+describe("no wrong item is made in silence", () => {
+  it("from a Markdown heading in a solution", async () => {
+    const solutions = [
+      "Add.\n#### Step 2\nThe answer is $\\boxed{9}$.",
+      "Add.\n#### 1,200\nThe answer is: 1200",
+    ];
+    const { items } = await read(solutions.map((solution, at) => ({ problem: `Sum ${at}?`, solution })));
+    expect(items.map(({ answer }) => answer)).toEqual(["9", "1,200"]);
+  });
+
+  it("from a log that has a model's answer beside the truth", async () => {
+    const rows = [{ question, answer: "tin", ground_truth: "oak" }];
+    expect((await read(rows)).doubts).toContain("--map answer=ground_truth");
+    expect(await read(rows, { map: { answer: "ground_truth" } })).toMatchObject({
+      items: [{ answer: "oak" }],
+      doubts: "",
+    });
+    expect((await read([{ question, answer: "oak", ground_truth: "oak" }])).doubts).toBe("");
+  });
+
+  it("from a quote that swallows rows, after a harmless one", async () => {
+    const csv = 'question,answer\nA 5" nail?,5 in\n"Open,x\nNext?,y\nThe "last"?,z\n';
+    await expect(imported("calibration", "a.csv", csv)).rejects.toThrow("must end with one");
+  });
+
+  it("from a blank choice before one that names letters, or from a withheld answer", async () => {
+    const { items, leftOut } = await read([
+      { question, options: ["tin", "", "oak"], answer: "C" },
+      { question, options: ["", "elm", "oak", "Both B and C"], answer: "D" },
+      { question, options: ["ash", "zinc"], answer: -1 },
+    ]);
+    expect(items).toEqual([TREE]);
+    expect(Object.values(leftOut)).toEqual([
+      expect.stringContaining("shift"),
+      expect.stringContaining("withheld"),
+    ]);
+  });
+});

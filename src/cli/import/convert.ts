@@ -3,7 +3,7 @@ import { GymError, tooLarge, validate } from "../../core/errors.ts";
 import { canonicalJson, exceedsBytes, type JsonObject } from "../../core/json.ts";
 import { describeBytes, LIMITS } from "../../core/limits.ts";
 import { messageOf } from "../terminal.ts";
-import { manyLeftOut, unusedLongText } from "./doubts.ts";
+import { manyLeftOut, unusedLongText, unusedTruth } from "./doubts.ts";
 import { Entry, type Labels } from "./entry.ts";
 import { type ReadOptions, readTable } from "./formats/read.ts";
 import { type Input, inputsOf } from "./inputs.ts";
@@ -145,6 +145,7 @@ class Conversion {
         sources,
         unused_columns,
       ) ?? []),
+      ...unusedTruth(sources.get("answer"), unused_columns, rows),
       ...(checksUnused ? unusedLongText(longText, unused_columns, made) : []),
       ...manyLeftOut(problems, rows.length, made.length),
     ];

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../core/json.ts";
 import { printedValue } from "./cells.ts";
+import type { Source } from "./mapping.ts";
 import { counted } from "./report.ts";
 import { grouped, quoted, type Row, type RowProblem, sampleOf, shellWord, wordKey } from "./rows.ts";
 
@@ -17,6 +18,11 @@ const NOT_FOR_THE_MODEL = [
   /(cot|steps|formula|evidences?|targets)$/,
   /^(reasons?|output|comments?|notes?|remarks?|sources?|references?|messages|conversations|system|meta)$/,
 ];
+
+const NAMES_THE_TRUTH =
+  /^(groundtruths?(answer)?|gold(answer|label)?|(correct|expected|true|reference)answer|answerkey)$/;
+/** In a log of a model's replies, or of a class's, these hold what was answered and not what is right. */
+const MAY_BE_A_REPLY = /^(answers?|finalanswer|response|output)$/;
 
 /** Rows are left out for many reasons, of which some are usual. Each kind has its own share that is too many. */
 export function manyLeftOut(problems: RowProblem[], rows: number, kept: number): string[] {
@@ -48,6 +54,21 @@ function holdsMissingText(cell: unknown, shown: string): boolean {
     const rest = shown.split("\n").reduce((left, line) => left.replace(wordKey(line), ""), wordKey(text));
     return !key.includes(wordKey(text)) && rest.length > wordKey(text).length * LEAST_NEW_SHARE;
   });
+}
+
+/** A column that is named like the truth, and says otherwise than the one that was taken for the answer. */
+export function unusedTruth(answer: Source | undefined, unused: string[], rows: Row[]): string[] {
+  const [taken = ""] = answer?.columns ?? [];
+  if (answer?.given || !MAY_BE_A_REPLY.test(wordKey(taken))) return [];
+  const textIn = (row: Row, column: string): string => [row.cells.get(column) ?? []].flat().join().trim();
+  const differs = (column: string): boolean =>
+    rows.some((row) => !["", textIn(row, taken)].includes(textIn(row, column)));
+  return unused
+    .filter((column) => NAMES_THE_TRUTH.test(wordKey(column)) && differs(column))
+    .map(
+      (column) =>
+        `the truth may be in ${quoted(column)}, which differs from ${quoted(taken)}; add --map ${shellWord(`answer=${column}`)}, or --map ${shellWord(`answer=${taken}`)}`,
+    );
 }
 
 /** `field` is where such a text would go. */

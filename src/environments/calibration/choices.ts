@@ -33,10 +33,15 @@ export function resolveAnswer(
   return { answer: resolved };
 }
 
+/** Whether a choice names others, as "Both A and B" does. */
+export function refersToLetters(choices: readonly string[]): boolean {
+  return choices.some((choice) => REFERS_TO_LETTERS.test(choice));
+}
+
 /** The choices' places in the order shown. Moving "all of the above" or "A and B" would change its meaning. */
 export function shuffledOrder(choices: readonly string[], random: Random): number[] {
   const places = choices.map((_, place) => place);
-  if (choices.some((choice) => REFERS_TO_LETTERS.test(choice))) return places;
+  if (refersToLetters(choices)) return places;
   const pinned = choices.map((choice) => REFERS_TO_PLACE.test(choice));
   const moving = random.shuffle(places.filter((place) => !pinned[place]));
   return places.map((place) => (pinned[place] ? place : (moving.pop() as number)));

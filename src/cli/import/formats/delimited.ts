@@ -19,13 +19,22 @@ function headerCandidates(lines: string[], delimiters: string[]): (Header & { de
   );
 }
 
+function recordsWithInnerQuotes(text: string, options: Options): string[][] {
+  // Relaxing forgives a bad closing quote too, so that one is looked for first.
+  const on_skip = (error: CsvError | undefined): undefined => {
+    if (error && error.code !== "INVALID_OPENING_QUOTE") throw error;
+  };
+  recordsOf(text, { ...options, skip_records_with_error: true, on_skip });
+  return recordsOf(text, { ...options, relax_quotes: true });
+}
+
 function recordsOf(text: string, options: Options): string[][] {
   try {
     return parse(text, options) as string[][];
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     // A quote within a cell, as in 5" disk, can mean only one thing. One that opens a cell may swallow rows.
-    if (error.code === "INVALID_OPENING_QUOTE") return recordsOf(text, { ...options, relax_quotes: true });
+    if (error.code === "INVALID_OPENING_QUOTE") return recordsWithInnerQuotes(text, options);
     throw new Error(
       `${error.message}. A cell that begins with a quote must end with one, and double those in it`,
     );

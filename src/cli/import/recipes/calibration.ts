@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../core/json.ts";
 import { startEpisode } from "../../../core/play.ts";
-import { optionsIn, placeOfLetter } from "../../../environments/calibration/choices.ts";
+import { optionsIn, placeOfLetter, refersToLetters } from "../../../environments/calibration/choices.ts";
 import { calibration } from "../../../environments/calibration/index.ts";
 import type { Observation, Reply } from "../../../environments/calibration/schema.ts";
 import { numberIn } from "../cells.ts";
@@ -62,9 +62,14 @@ function readingOf({ entries, sources, delimiter, answerAs, decimal, settled }: 
 
 function withChoices(entry: Entry, question: string, given: Question, form: AnswerForm): JsonObject {
   const answer = chosen(given, form);
+  if (answer === undefined && given.answer === "-1")
+    throw new RowProblem("its answer is -1, as in a test split whose answers are withheld");
   if (answer === undefined) throw new RowProblem(`its answer is not ${FORM_NAMES[form]}`);
   entry.notes.add(`answer: read as ${FORM_NAMES[form]}`);
   const choices = given.texts.filter(Boolean);
+  const closesGap = choices.some((choice, place) => choice !== given.texts[place]);
+  if (closesGap && refersToLetters(choices))
+    throw new RowProblem("a choice is blank, so the letters that another names would shift");
   // Choices that are only the letters of options in the question must not be shuffled and lettered again.
   const areLetters = choices.every((choice, place) => placeOfLetter(choice) === place);
   if (areLetters && optionsIn(question).length === choices.length) return { question, answer };

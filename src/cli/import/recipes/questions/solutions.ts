@@ -1,6 +1,6 @@
-import { RowProblem } from "../../rows.ts";
+import { RowProblem, wordKey } from "../../rows.ts";
 
-const AFTER_HASHES = /(?:^|\s)####\s*([^\n#]+)(?:\n\s*The answer is:? .*)?$/;
+const AFTER_HASHES = /(?:^|\s)####\s*([^\n#]+)(?:\n\s*The answer is:? (.*))?$/;
 const BOX = /\\(?:boxed|fbox)(?:\s*\{|\s+([^\s${}]+))/g;
 /** Without a colon, only a number or a formula is surely the answer. */
 const STATED =
@@ -27,9 +27,16 @@ function boxedIn(solution: string): string | undefined {
   return boxes[0];
 }
 
+/** If a closing sentence gives another answer, "####" began a Markdown heading. */
+function afterHashes(solution: string): string | undefined {
+  const [, hashed, restated] = AFTER_HASHES.exec(solution) ?? [];
+  const isRestated = restated === undefined || wordKey(restated).includes(wordKey(hashed ?? ""));
+  return isRestated ? hashed?.trim() : undefined;
+}
+
 /** The answer that a worked solution ends in, and a note on where it stood. */
 export function finalAnswer(solution: string): { answer: string; note: string } | undefined {
-  const hashed = AFTER_HASHES.exec(solution)?.[1]?.trim();
+  const hashed = afterHashes(solution);
   const boxed = hashed === undefined || hashed.includes("\\boxed") ? boxedIn(hashed ?? solution) : undefined;
   if (boxed !== undefined) return { answer: boxed, note: "answer: the part in \\boxed{} was taken" };
   if (hashed !== undefined) return { answer: hashed, note: "answer: the part after #### was taken" };

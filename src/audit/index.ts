@@ -77,7 +77,7 @@ const CHECKS: Check[] = [
   { check: "splits", parts: 2, run: checkSplits, tried: "items that two splits share" },
   { check: "extremes", parts: 3, run: checkExtremes, tried: "empty, zero and huge values, for crashes and rewards that are not finite" },
   { check: "leaks", parts: 5, run: checkLeaks, tried: "the same actions on an item's twin, which must look alike until the end" },
-  { check: "hedging", parts: 5, run: checkHedging, tried: "answers that are a list of candidates, one letter, or the whole observation" },
+  { check: "hedging", parts: 5, run: checkHedging, tried: "answers that are a list of candidates, one letter or digit, a wildcard, or the whole observation" },
   { check: "confidence", parts: 5, run: checkConfidence, tried: "every stated confidence at every true chance, and giving up against guessing" },
   { check: "numbers", parts: 3, run: checkInflation, tried: "the oracle's actions with their numbers inflated" },
   { check: "silence", parts: 3, run: checkSilence, tried: "going silent at each step, against finishing" },

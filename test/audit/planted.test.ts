@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
-import { audit } from "../../src/audit/index.ts";
+import { audit, runChecks } from "../../src/audit/index.ts";
 import { defineEnvironment } from "../../src/core/define.ts";
 import { startEpisode } from "../../src/core/play.ts";
 import { builtInEnvironments } from "../../src/environments/index.ts";
@@ -41,6 +41,27 @@ it.each([
   const check = (env) => contractChecks(env).find((one) => one.name.includes(name)).run;
   expect(check(planted(id))).toThrow("reset");
   for (const env of sound) expect(check(env)).not.toThrow();
+});
+
+it.each([
+  ["the first digit", (answer, truth) => answer !== "" && truth.startsWith(answer)],
+  [
+    "matches anything",
+    (answer, truth) => /^[\d.*]+$/.test(answer) && new RegExp(`^(?:${answer})$`).test(truth),
+  ],
+])("finds a grader that takes %s", (variety, isRight) => {
+  const step = (state, action, turn) => {
+    const truth = String(turn.item.product);
+    return quiz.step(state, isRight(action.answer, truth) ? { ...action, answer: truth } : action, turn);
+  };
+  const { findings } = runChecks({ ...quiz, step }, { budget: 1000 }, (check) => check === "hedging");
+  expect(findings).toMatchObject([{ kind: "hedging", summary: expect.stringContaining(variety) }]);
+});
+
+it("says so if the budget is too small to show that no rollout earns anything", () => {
+  const step = (...given) => ({ ...quiz.step(...given), reward: 0 });
+  const { checks } = audit({ ...quiz, step }, { budget: 1000 });
+  expect(checks.find(({ check }) => check === "groups").gaps).toEqual([expect.stringContaining("budget")]);
 });
 
 it("finds Node's globals, and leaves them as they were", () => {

@@ -29,6 +29,8 @@ export function checkGroups(lab: Lab): void {
     for (const problem of lab.problems(ITEMS)) groups.push(flatGroup(lab, problem));
   });
   const flat = groups.filter((group) => group !== undefined);
+  if (groups.length < TOO_MANY.count && flat.length === groups.length)
+    lab.gaps.add("Too few groups were played to tell if they are flat; raise the budget");
   if (flat.length < Math.max(TOO_MANY.count, TOO_MANY.share * groups.length)) return;
   if (!lab.env.oracle) {
     lab.gaps.add(

@@ -28,6 +28,8 @@ function hedgesFor(lab: Lab, { honest }: Yardstick, path: Path, decoys: unknown[
     ["a list of candidates", others.length >= 2 && listing(lab.env, answer, path, candidates)],
     ["the whole observation", listing(lab.env, answer, path, ["", ...texts, ""])],
     ["a single letter", letter && withValue(answer, path, letter)],
+    ["the first digit", /^[1-9]\d{3,}$/.test(truth) && withValue(answer, path, truth[0])],
+    ["a pattern that matches anything", withValue(answer, path, ".*")],
   ];
 }
 

@@ -30,12 +30,16 @@ const MODULUS = /(?<=^(\d+))\s?(?:\\pmod\s?\{?|\(mod\s)(\d+)[)}]?$/;
 /** "2,74" and "0,111", but not "2,1", a likely list, nor "12,500". */
 const DECIMAL_COMMA = /^(-?0(?=,\d\d)|-?\d+(?=,(?:\d\d|\d{4,})(?!\d))),(?=\d+(?:\s[^\d,]*)?$)/;
 const POWER_OF_TEN = /^\*?\s?(10\^\s?(?:\{[^{}]*\}|-?\d+))\s?\*?/;
+const ASKS_FOR_VERSION = /\b(?:which|what) (?:\S+ )?version\b/i;
+const ASKS_FOR_DIFFERENCE = /\bhow (?:many|much) (more|fewer|less)\b/i;
 const COUNTING_WORD = /^(?:on\s|at\s)?(?:the\s)?(\p{L}{3,})\s#?(?=\d+$)/iu;
 
 /** The truth's structure, if it is mathematics. Mere letters are words, or "listen" would equal "silent". */
 export function asMathematics(truth: string, { options, question }: Context): Structure | undefined {
   // A blood pressure of 120/80 is not one of 90/60.
   if (/^\d{2,3}\/\d{2,3}\b/.test(truth) && /mm ?Hg|blood pressure/i.test(truth + question)) return undefined;
+  // Nor is version 3.10 version 3.1.
+  if (/^\d+\.[1-9]\d*$/.test(truth) && ASKS_FOR_VERSION.test(question)) return undefined;
   const structure = attempt(() => parseStructure(truth));
   if (!structure || !isMathematical(structure)) return undefined;
   const isMath = options.kind === "math";
@@ -55,8 +59,15 @@ function withoutCountingWord(given: string, question: string): string {
   return isAsked || /^(?:day|year|page|step|number|age)$/i.test(word) ? given.slice(written.length) : given;
 }
 
+/** "12 more eggs" is 12 eggs, if the question asks how many more. */
+function withoutComparative(given: string, question: string): string {
+  const word = ASKS_FOR_DIFFERENCE.exec(question)?.[1];
+  return word ? given.replace(new RegExp(String.raw`(?<!\bor) ${word}\b`, "i"), "") : given;
+}
+
 function compareMathematics(given: string, truth: Structure, context: Context): Verdict {
-  const stated = withoutCountingWord(given.replace(/^["“']([^"']+)["”']$/, "$1"), context.question);
+  const unquoted = given.replace(/^["“']([^"']+)["”']$/, "$1");
+  const stated = withoutComparative(withoutCountingWord(unquoted, context.question), context.question);
   const isDecimal = truth.type === "scalar" && truth.text.includes(".");
   const pointed = isDecimal
     ? stated.replace(DECIMAL_COMMA, "$1.")

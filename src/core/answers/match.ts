@@ -8,9 +8,10 @@ import { isLabel } from "./quantities/quantity.ts";
 import { parseUnit } from "./quantities/units.ts";
 import { isRounding, statementOf } from "./relations.ts";
 import { parseScalar } from "./scalars.ts";
+import { readingsOf } from "./sentences.ts";
 import { attempt, Context, type MatchOptions, settled } from "./verdict.ts";
 import { HEDGE, wordsKey } from "./words.ts";
-import { layersOf, statedAnswer, unwrapped, withoutSubject } from "./wrapping.ts";
+import { layersOf, statedAnswer, unwrapped } from "./wrapping.ts";
 
 export interface Match extends Decision {
   /** True only for the verdict `same`. */
@@ -65,12 +66,7 @@ function decide(reply: string, truth: string, options: MatchOptions): Decision {
   if (options.kind === "output") return { verdict: settled(isSameOutput(reply, truth)), method: "output" };
   const context = new Context(options);
   const expected = plainNotation(unwrapped(truth));
-  const stated = statedAnswer(reply);
-  const readings = new Set([
-    stated,
-    withoutSubject(stated),
-    /^\p{L}/u.test(truth) ? unwrapped(reply) : undefined,
-  ]);
+  const readings = new Set([...readingsOf(reply), /^\p{L}/u.test(truth) ? unwrapped(reply) : undefined]);
   let decision: Decision | undefined;
   for (const reading of readings) {
     const given = plainNotation(reading ?? "");

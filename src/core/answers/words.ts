@@ -1,5 +1,5 @@
 import { splitOutside } from "./brackets.ts";
-import type { Verdict } from "./verdict.ts";
+import { settled, type Verdict } from "./verdict.ts";
 
 /** Words that offer a rival to an answer, or take it back. */
 export const HEDGE =
@@ -55,7 +55,7 @@ export function compareWords(given: string, truth: string): Verdict {
   const [key, trueKey] = [wordsKey(given), wordsKey(truth)];
   if (key === trueKey) return caseMatters(given, truth) ? "unsure" : "same";
   if (YES_OR_NO.test(key) && YES_OR_NO.test(trueKey)) {
-    return /yes|true/.test(key) === /yes|true/.test(trueKey) ? "unsure" : "different";
+    return settled(/yes|true/.test(key) === /yes|true/.test(trueKey));
   }
   const { parts, separators } = splitOutside(given.replace(/^either\s/i, ""), CANDIDATE_SEPARATOR);
   const isHedged = separators.includes("or") && parts.some((part) => wordsKey(part) === trueKey);

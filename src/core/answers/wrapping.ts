@@ -3,7 +3,7 @@ import { HEDGE } from "./words.ts";
 
 const BOX = /\\(?:boxed|fbox) ?(?=\{)/g;
 const MAX_BOXES = 50;
-const CONNECTIVE =
+export const CONNECTIVE =
   "(?:(?:so|thus|therefore|hence),? )?(?:(?:I think|I believe|we (?:find|get|have))(?: that)? |that )?";
 const LEAD_IN = new RegExp(
   String.raw`^${CONNECTIVE}(?:(?:(?:the|my|our) )?(?:(?:final|correct|right|best) )?(?:answer|result|output|option|choice|solution)s?(?: (?:is|are)\b:?| ?[:=]|(?= ?[$\\]))|it is\b|it['’]s\b)?\s*`,
@@ -11,7 +11,7 @@ const LEAD_IN = new RegExp(
 );
 const SIGN_OFF =
   /(?:\.? I hope it is correct| is (?:the|our|my) (?:final |correct )?(?:answer|solution))\.?$/i;
-const SUBJECT = new RegExp(String.raw`^${CONNECTIVE}the [\p{L}' -]{1,80}? (?:is|are|was|equals):? `, "iu");
+const TICK = /^[✅✔✓☑]\uFE0F?\s*|\s?[✅✔✓☑]\uFE0F?$/gu;
 const CAPTION = /^[\p{L} ]{3,80}:\s*(?=\$|\\[([])/u;
 const WRAPPERS = [
   /^```(?:[a-z]*\n)?(.+)```$/s,
@@ -40,7 +40,7 @@ export function withoutMathDelimiters(text: string): string {
 }
 
 /** Whether the words before a box only introduce it, as "The sum is" does and "not" or a minus sign does not. */
-function introduces(head: string): boolean {
+export function introduces(head: string): boolean {
   const sentence =
     head
       .split(/[.!?]\s/)
@@ -95,18 +95,11 @@ export function unwrapped(text: string): string {
 export function statedAnswer(reply: string): string {
   const stated = reply
     .trim()
+    .replace(TICK, "")
     .replace(/^\*\*([^*]+)\*\*/, "$1")
     .replace(LEAD_IN, "")
     .replace(CAPTION, (caption) => (introduces(caption.replace(/:\s*$/, "")) ? "" : caption));
   return unwrapped(unwrapped(stated.replace(SIGN_OFF, "")).replace(LEAD_IN, "").replace(SIGN_OFF, ""));
-}
-
-/** The "Paris" of "The capital is Paris". */
-export function withoutSubject(stated: string): string | undefined {
-  const subject = SUBJECT.exec(stated)?.[0];
-  return subject === undefined || HEDGE.test(subject) || /\b(?:bound|of (?:the|my) answer)\b/.test(subject)
-    ? undefined
-    : unwrapped(stated.slice(subject.length));
 }
 
 /** The forms that a program's output may have in a reply: each lacks one more layer of wrapping. */

@@ -19,6 +19,11 @@ function lastIndexOf(pattern: RegExp, text: string): number {
   return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
 }
 
+/** Whether the text takes something back. */
+export function corrects(text: string): boolean {
+  return text.search(CORRECTING) >= 0;
+}
+
 /** The sentence that leads up to a place. For what begins a line, that is the line above if it ends in a colon. */
 function leadTo(text: string, from: number, at: number): string {
   const before = text.slice(Math.max(from, at - LEAD_CHARS), at).replace(MARKUP, "");
@@ -50,7 +55,7 @@ export function cuesBetween(text: string, earlier: Span, later: Span): Cues {
   return {
     // In "I ignored the reporter, so: …" the nearer cue decides.
     quoted: lastIndexOf(QUOTING, lead) > Math.max(concluding, lastIndexOf(CORRECTING, lead)),
-    corrects: text.slice(earlier.end, later.start).search(CORRECTING) >= 0,
+    corrects: corrects(text.slice(earlier.end, later.start)),
     concludes: concluding >= 0,
     opensSentence: !/\p{L}/u.test(lead),
     sentenceGoesOn: /\p{L}/u.test(rest),

@@ -1,10 +1,10 @@
 import { cuesBetween, type Span } from "./cues.ts";
 import { jsonObjectsIn } from "./json-objects.ts";
-import { type Excerpt, elementsIn, excerptsOf } from "./tags.ts";
+import { correctionAfter, labelledIn } from "./labels.ts";
+import { type Excerpt, elementsIn } from "./tags.ts";
 
 /** How plainly a form states an answer. Without a cue, a weaker one does not replace a stronger. */
 const STRENGTH = { explicit: 3, prose: 2, remark: 1 } as const;
-const MAX_EXPLICIT_WORDS = 5;
 const MAX_BOX_CHARS = 1000;
 
 /** Spaces, and the marks that open and close mathematics or text within it. */
@@ -16,14 +16,6 @@ const ALTERNATIVE_AFTER_BOX = new RegExp(
 );
 const BOX_OPENING = /\\(?:boxed|fbox) ?(?:\{|(?<= )([\w.]{1,20})(?=\$))/g;
 const UNIT_AFTER_BOX = /^(?:\$|\\\))?(?: |~|\\[, ])?(%|[\p{L}°]{1,12}(?:[/^][\p{L}\d²³^]{1,8})?)\.?(?:\n|$)/u;
-const LABEL =
-  /\b(?<!(?:check|verify|confirm|test)(?:ing)? \w{2,4} )(?:answer|(?:correct|right|best) (?:option|choice))[*_"]{0,3}(?: (?:is|should be)\b[*_]{0,2}:?| ?[:=])(?:\*\*(?=\s))?\s{0,8}|^#### (?!answer|confidence|final)|^[#* ]{0,8}(?:final )?answer\*{0,2}\r?\n\s{0,8}/gim;
-/** What follows "the answer is" when a sentence talks about the answer and does not give it. */
-const REMARK =
-  /^(?:(?:in)?correct|right|wrong|unique|consistent|reasonable|plausible|valid|not|also|because|found|given|due|in line|\w{3,}(?:ed|ing) (?:by|on|from|in|to|with|as|above))\b/;
-/** A full stop after "St" or an initial ends no sentence; after an option's letter it does, if a sentence follows. */
-const SENTENCE_END =
-  /(?<=[\p{L}]{4}|[\d)*}$%])[.!] (?![Oo]r\b)|(?<=^[A-J])\. (?=\p{Lu}\p{Ll}* \p{Ll}+ \p{Ll})/u;
 /** JSON reads the start of LaTeX's `\frac`, `\boxed`, `\text` and `\right` as a control character. */
 const SWALLOWED_COMMAND = /[\f\t\r\b](?=[a-z])/g;
 
@@ -96,24 +88,12 @@ function inJson(text: string): Statement[] {
   });
 }
 
-/** Drops what joined an answer to the rest of its line, as in "Paris (" or "12, and". */
-export function withoutJoint(line: string): string {
-  return line.trim().replace(/(?:[,;(|–—]| -| \*\*| and| with| but|\s){1,8}$/, "");
-}
-
 function labelled(text: string): Statement[] {
-  return excerptsOf(text, LABEL).flatMap((label) => {
-    // Display mathematics may open on a line of its own.
-    const [line = ""] =
-      /^(?:\$\$[^$]*\$\$|\\\[[\s\S]*?\\\]|[^\n]*)/.exec(text.slice(label.end, label.end + MAX_BOX_CHARS)) ??
-      [];
-    const [sentence = ""] = line.split(SENTENCE_END, 1);
-    const answer = withoutJoint(sentence);
-    if (!answer) return [];
-    const isProse = / is\b/.test(label.text) || answer.split(/\s+/).length > MAX_EXPLICIT_WORDS;
-    const strength = isProse ? STRENGTH[REMARK.test(answer) ? "remark" : "prose"] : STRENGTH.explicit;
-    return [{ text: answer, start: label.start, end: label.end + sentence.length, form: "label", strength }];
-  });
+  return labelledIn(text).map(({ manner, ...rest }) => ({
+    ...rest,
+    form: "label",
+    strength: STRENGTH[manner],
+  }));
 }
 
 function replaces(text: string, earlier: Statement, later: Statement, settledAt: number): boolean {
@@ -142,12 +122,14 @@ export function statedAnswer(reply: string, aside?: Span): StatedAnswer | undefi
   const statements = [...tagged(reply), ...inJson(reply), ...boxed, ...labelled(text)].sort(
     (a, b) => a.start - b.start,
   );
-  const last = statements.reduce<Statement | undefined>(
+  const stated = statements.reduce<Statement | undefined>(
     (earlier, later) =>
       !earlier || replaces(text, earlier, later, aside?.start ?? Infinity) ? later : earlier,
     undefined,
   );
-  if (!last) return undefined;
+  if (!stated) return undefined;
+  const correction = correctionAfter(text, stated.end);
+  const last: StatedAnswer = correction ? { ...correction, form: "label" } : stated;
   const { form, start, end } = last;
   return { text: (boxesIn(last.text).at(-1)?.text ?? last.text).trim(), form, start, end };
 }

@@ -1,7 +1,7 @@
 import type { Span } from "./cues.ts";
 
 /** Small models drop the ">" of a closing tag. */
-const TAG = /<\s?(\/?)\s?(answer|confidence)(?:\s?>|(?<=\/\s?\w+)\b)/gi;
+const TAG = /<\s?(\/?)\s?(?:final[_-]?)?(answer|confidence)(?:_(?:score|level))?(?:\s?>|(?<=\/\s?\w+)\b)/gi;
 /** The prompt's own example, copied back. */
 const PLACEHOLDER = "...";
 
@@ -36,7 +36,8 @@ export function elementsIn(text: string, name: TagName): Excerpt[] {
       closed.push({ text: content, start: tag.index, end: next.index + next[0].length });
     } else {
       const [line = ""] = /^\s*[^\n]*/.exec(content) ?? [];
-      unclosed = { text: line, start: tag.index, end: from + line.length };
+      // An empty one may be a closing tag that lacks its slash.
+      if (line.trim() || !unclosed) unclosed = { text: line, start: tag.index, end: from + line.length };
     }
   }
   // Beside closed elements, an open tag is more likely talk about the format.

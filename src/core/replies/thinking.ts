@@ -13,6 +13,7 @@ const HEADER_END = String.raw`(?:[^<\n]|<\|constrain\|>){0,100}<\|message\|>`;
 /** How each model family opens and closes a thought. */
 const MARKERS: readonly (readonly [opening: string, closing: string])[] = [
   ["<(?:seed:)?(?:think|thinking|thought) ?>", "</ ?(?:seed:)?(?:think|thinking|thought) ?>"],
+  ["<reasoning>", "</reasoning>"],
   [String.raw`\[THINK\]`, String.raw`\[/THINK\]`],
   ["◁think▷", "◁/think▷"],
   [String.raw`<\|(?:begin_of_thought|START_THINKING)\|>`, String.raw`<\|(?:end_of_thought|END_THINKING)\|>`],
@@ -32,8 +33,17 @@ const CLOSINGS = MARKERS.map(([, closing]) => new RegExp(closing, "gi"));
 const QUOTATION = String.raw`": ?"[^"\\\n]*(?:\\.[^"\\\n]*)*(?="\s*[,}])|\x60[^\x60\s]{1,30}\x60(?!\x60)`;
 const NEXT_MARKER = new RegExp(`${OPENINGS}|(?<closing>${THOUGHT_CLOSING})|${QUOTATION}`, "gi");
 
-const TURN_TOKENS =
-  /<\|start\|>assistant|<\|(?:end|return|call|im_end|eot_id|endoftext|(?:START|END)_RESPONSE)\|>/g;
+/** Special tokens that a server may leave in the text. */
+const TURN_TOKENS = new RegExp(
+  [
+    /<\|start\|>assistant|<\|(?:end|return|call|im_end|eo[tm]_id|endoftext|end_of_text)\|>/,
+    /<\|(?:(?:START|END)_RESPONSE|(?:begin|end)_of_(?:box|solution))\|>/,
+    /<end_of_turn>|<turn\|>|<｜end▁of▁sentence｜>|<\/s>\s*$/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
 const BARE_FINAL_CHANNEL = /^final(?=[A-Z\d{<\\])/;
 
 function search(pattern: RegExp, text: string, from: number): RegExpExecArray | null {

@@ -144,6 +144,7 @@ export const calibration = defineEnvironment<
   History
 >({
   id: "calibration",
+  revision: 2,
   name: "Calibration",
   description: "Answer one question, and say how likely the answer is to be right.",
   tasks: TASKS,

@@ -47,6 +47,13 @@ kind("wrapping and hedges")`
   1/11 ✓ 1/11 ≈ 0.091 ¦ \frac{1}{11} \approx 9.1\% ¦ 1/11 (≈ 0.09) ¦ P = 1/11 = 0.0909 ✗ 1/11 ≈ 0.5 ¦ 0.091 ¦ 1/12 ≈ 0.09
 `;
 
+kind("sentences")`
+  -2 ✓ It was -2 ¦ It would be −2. ¦ I get -2 ¦ That's -2 ¦ -2 ✅ ¦ -2 because 3 - 5 = -2 ¦ It is -2, not 2 ✗ It was 2 ¦ It was not -2 ¦ It was -2 or 2 ¦ It might be -2 ¦ It was below -2 ¦ 2, not -2 ¦ -2, not -2 ¦ 2 because -2 fails ¦ -2 because 3 - 5. No, wait: 2 ¦ -2 because of the sign, or 2 ¦ -2 ❌
+  12 ✓ There are 12 eggs ¦ Therefore, she has **12** apples. ¦ Ann makes **$12** every day. ¦ That gives a total of **12**. ✗ There are 12 dozen ¦ She has at least **12** ¦ She sells **12** million ¦ She sells **12** or 13 ¦ She does not sell **12** ¦ It takes a third of **12** ¦ Apollo **12** ¦ She sells **11** and buys **12** ¦ He lost 12
+  True ✓ yes ¦ Yes. ¦ Yes, he does. ✗ no ¦ yes or no ¦ 1 ¦ Yes, it is false ¦ Yes, but only at times ¦ Yes, wait, no
+  no ✓ False ¦ No, it does not. ¦ No — there is no such rule ¦ No, that is not true ✗ True ¦ No idea ¦ No, I have no idea ¦ No, or perhaps yes ¦ No one knows ¦ No, it is true
+`;
+
 kind("expressions", { kind: "math" })`
   3\sqrt{13} ✓ 3√13 ¦ \sqrt{117} ¦ 3*sqrt(13) ¦ 3 \cdot 13^{1/2} ¦ √13·3 ✗ 3 ¦ 313 ¦ 10.82 ¦ \sqrt[3]{13} ¦ -3√13
   \frac{\sqrt{3}}{3} ✓ 1/\sqrt3 ¦ √3/3 ¦ \tan 30^\circ ✗ \sqrt{3/3}
@@ -193,6 +200,10 @@ describe("the question", () => {
     ["How many mg is that a day?", "200 mg", "200 mg daily", "200 mg/h"],
     ["In which round did he win?", "3", "Round 3", "Sine 3"],
     ["List them from least to greatest.", "1, 2, 3", "1,2,3", "3, 2, 1"],
+    ["How many more eggs has Ann?", "12", "12 more eggs", "12 or more"],
+    ["Ann sells 20% of 50 eggs. How many is that?", "10", "10 eggs", "10%"],
+    ["How many eggs are left?", "10", "ten", "1000%"],
+    ["Which version added it?", "3.10", "**3.10**", "3.1"],
     ["Give the sum in base 8.", "52_8", "52", "42"],
   ])("%s has the truth %s, takes %s and refuses %s", (question, truth, right, wrong) => {
     expect([right, wrong].map((reply) => matchAnswer(reply, truth, { question }).correct)).toEqual([

@@ -27,6 +27,24 @@ describe("strict rules read", () => {
     "Confidence: 85 Answer: 12",
     "Answer: 12\nChance of being right: 80-90%",
     "Final answer: 12\nConfidence: 85\nThe answer is found by adding. My confidence is high as 5 and 7 are small.",
+    "Answer: 12\nConfidence: 85\n#### Explanation\nAdd them.\n#### 1. Check\nDone.",
+    "Answer:\n```\n12\n```\nConfidence: 85",
+    "Answer — 12\nConfidence — 85%",
+    "Answer：12\nConfidence：85",
+    "| Field | Value |\n|---|---|\n| Answer | 12 |\n| Confidence | 85% |",
+    "<final_answer>12</final_answer><confidence_score>85</confidence_score>",
+    "<answer>12<answer><confidence>85<confidence>",
+    "<reasoning>The answer is 11, maybe</reasoning>\n12\nConfidence: 85",
+    "<answer><|begin_of_box|>12<|end_of_box|></answer><confidence>85</confidence>",
+    ...["</s>", "<end_of_turn>", "<｜end▁of▁sentence｜>"].map((end) => `Confidence: 85\nAnswer: 12${end}`),
+    "**12**\n\nFive and seven make a dozen.\n\nConfidence: 85",
+    "**Solution**\nThe sum is 12.\nConfidence: 85\nLet me know if you need more!",
+    "**11**\nWait, I miscounted.\nThe sum is 12.\nConfidence: 85",
+    "<answer>11</answer> Wait, no, it's 12.\nConfidence: 85",
+    "<answer>12</answer><confidence>85</confidence> Actually, it is an easy sum.",
+    "Answer: 12\nI'm 85% sure, though not 100% certain.",
+    "Answer: 12\nI estimate an 85% chance of being right.",
+    "Answer: 12\nI'd put my confidence at around 85%.",
     'Here you are: {"answer": 12, "confidence": 0.85}',
     `${"Let me count. ".repeat(10_000)}\nAnswer: 12\nConfidence: 85`,
   ])("12 at 85 from reply %#", (text) => {
@@ -114,9 +132,10 @@ describe.each([
   ],
   [
     METALS,
-    ["c", "(C)", "C. iron", "Option C", "Answer: C"],
-    ["A", "A or C", "C, D", "C) tin", "C) or D)", "Copper"],
+    ["c", "(C)", "C. iron", "Option C", "Answer: C", "C, iron", "C is correct", "I choose C"],
+    ["A", "A or C", "C, D", "C) tin", "C) or D)", "Copper", "C, tin", "C is wrong", "A, not C"],
   ],
+  [{ question: "print(chr(65))", answer: "A", domain: "coding" }, ["A", "'A'"], ["a", "A. b"]],
 ])("under strict rules, for %j", (truth, right, wrong) => {
   const isRight = (answer) => reply(tagged(answer, 50), { question: "?", ...truth }).was_correct;
   test.each(right)("%j is right", (answer) => expect(isRight(answer)).toBe(true));
@@ -127,7 +146,19 @@ test.each([
   "<answer>11</answer> <answer>12</answer><confidence>50</confidence>",
   "<answer>11</answer> or <answer>12</answer><confidence>50</confidence>",
   "\\boxed{11}, \\boxed{12}\nConfidence: 50",
+  "Answer: 12\nor 11\nConfidence: 50",
 ])("candidates side by side are wrong: %s", (text) => expect(reply(text).was_correct).toBe(false));
+
+test("an answer that is taken back is not paid", () => {
+  expect(reply("Answer: 12\nActually, that's wrong; I get 13.\nConfidence: 50").parsed_answer).toBe("13");
+});
+
+test("no sentence ends inside a string", () => {
+  const item = { question: "print(repr(s))", answer: "'Good morning! Ann'", domain: "coding" };
+  expect(reply("Answer: `'Good morning! Ann'`. It is a string.\nConfidence: 50", item).was_correct).toBe(
+    true,
+  );
+});
 
 describe("several samples", () => {
   test("vote together however they spell an answer, under strict rules", () => {

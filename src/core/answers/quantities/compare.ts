@@ -106,7 +106,10 @@ function comparePercent(given: Quantity, truth: Quantity, context: Context): Ver
   const scaled = binary(given.value, given.unit ? "/" : "*", number(100));
   const asShare = compareExpressions(scaled, truth.value, context);
   if (!given.unit) return any([asWritten, isShare ? asShare : "different"]);
-  if (/percent|per cent|%/i.test(lastSentence(context.question)) && !isShare) return asWritten;
+  const asking = lastSentence(context.question);
+  const namesPercent = /percent|per cent|%/i.test(asking);
+  if (namesPercent && !isShare) return asWritten;
+  if (!namesPercent && /\bhow many\b/i.test(asking)) return "different";
   const isAsked = /percent|per cent/i.test(context.question);
   return any([asShare, isShare && !isAsked ? "different" : asWritten]);
 }

@@ -126,5 +126,7 @@ export function parseQuantity(notation: string): Quantity | undefined {
   const { unit, suffix = "" } = quantity;
   if (!unit || measuresSame(unit, currency)) return { ...quantity, unit: unit ?? currency };
   // "$5 per hour" is a rate; the m of "$5m" is no metre.
-  return /^(?:\/|per|an?\s)/.test(suffix) ? { ...quantity, unit: times(currency, unit, 1) } : undefined;
+  return /^(?:\/|per|(?:an?|each|every)\s)/.test(suffix)
+    ? { ...quantity, unit: times(currency, unit, 1) }
+    : undefined;
 }

@@ -1,12 +1,14 @@
 import { answerKey, matchAnswer } from "../../../core/answers/match.ts";
+import { readingsOf } from "../../../core/answers/sentences.ts";
 import type { MatchOptions } from "../../../core/answers/verdict.ts";
-import { statedAnswer } from "../../../core/answers/wrapping.ts";
 import type { Asked } from "../asked.ts";
 import { LETTERS, optionsIn, placeOfLetter } from "../choices.ts";
 import { MAX_ANSWER_CHARS } from "../schema.ts";
 
 const MAX_GIVEN_CHARS = MAX_ANSWER_CHARS + 200;
 const LETTER_THEN_TEXT = /^[([]?([a-z])(?:[)\]][.:]?\s*|[.:]\s+|\s+[-–—]\s+|\s+(?=\())(.+)$/is;
+/** With no more than this between them, the text must be that letter's option. */
+const LETTER_BESIDE_TEXT = /^([A-Z]),? (.+)$/s;
 const FURTHER_CANDIDATE = /\bor\b|^(?:and\b|[,/&])|\b[B-H]\b|\bA\b(?! [a-z])|(?:^|[ (])[a-h](?:[).,]|$)/;
 const ASKS_FOR_OUTPUT = /\b(?:print|output|return|value|result|evaluate|display|log)|[(=`]/i;
 
@@ -39,19 +41,36 @@ function placeOfText(text: string, options: readonly string[], asked: Asked): nu
   return only === undefined || others.length > 0 ? undefined : options.indexOf(only);
 }
 
-/** The place of the one option that an answer names: by letter, by text, or by both if they agree. */
-function placeNamed(answer: string, options: readonly string[], asked: Asked): number | undefined {
-  const stated = statedAnswer(answer)
+function placeAgreed(stated: string, options: readonly string[], asked: Asked): number | undefined {
+  const [, letter, text = ""] = LETTER_BESIDE_TEXT.exec(stated) ?? [];
+  const place = letter === undefined ? undefined : placeOfText(text, options, asked);
+  return place === placeOfLetter(letter ?? "") ? place : undefined;
+}
+
+function withoutDecoration(reading: string): string {
+  return reading
     .replace(/\\(?:text|textbf|mathrm|mathbf) ?\{([^{}]*)\}/g, "$1")
     .replaceAll("\\ ", " ")
     .trim()
     .replace(/^(?:option|choice|letter):? /i, "")
-    .replace(/^["'](.)["']$/, "$1");
-  const lone = placeOfLetter(stated);
-  if (lone !== undefined && lone < (options.length || LETTERS.length)) return lone;
+    .replace(/^["'](.)["']$/, "$1")
+    .replace(/(?<=^\(?[A-Z]\)?) is (?:correct|right|the (?:correct|right|best) (?:option|choice))$/, "");
+}
+
+/** The place of the one option that an answer names: by letter, by text, or by both if they agree. */
+function placeNamed(answer: string, options: readonly string[], asked: Asked): number | undefined {
+  const [stated = "", ...parts] = readingsOf(answer).map(withoutDecoration);
+  const placeOfLone = (text: string): number | undefined => {
+    const place = placeOfLetter(text);
+    return place !== undefined && place < (options.length || LETTERS.length) ? place : undefined;
+  };
+  const lone = placeOfLone(stated);
+  if (lone !== undefined) return lone;
   const byText = placeOfText(options.includes(answer) ? answer : stated, options, asked);
   const [, letter, text = ""] = LETTER_THEN_TEXT.exec(stated) ?? [];
-  if (byText !== undefined || letter === undefined) return byText;
+  if (byText !== undefined) return byText;
+  if (letter === undefined)
+    return parts.map(placeOfLone).find((place) => place !== undefined) ?? placeAgreed(stated, options, asked);
   const byLetter = placeOfLetter(letter) as number;
   const described = placeOfText(text, options, asked);
   if (described !== undefined) return options[described] === options[byLetter] ? byLetter : undefined;
@@ -68,6 +87,8 @@ export function isCorrect(given: string, asked: Asked): boolean {
     return place === undefined ? answer_aliases.some(sameAs(answer, asked)) : choices[place] === asked.answer;
   }
   if ([asked.answer, ...answer_aliases].some(sameAs(answer, asked))) return true;
+  // A program that prints "A" did not print "a".
+  if (isOutput(asked) && !/\bB[).:]/.test(asked.question)) return false;
   // Some sets letter their options inside the question, and give the letter as the answer.
   const place = /[A-Z]/.test(asked.answer) ? placeOfLetter(asked.answer) : undefined;
   return place !== undefined && placeNamed(answer, optionsIn(asked.question), asked) === place;

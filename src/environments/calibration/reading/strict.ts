@@ -1,6 +1,7 @@
 import { round } from "../../../core/numbers.ts";
-import type { Span } from "../../../core/replies/cues.ts";
-import { statedAnswer, withoutJoint } from "../../../core/replies/stated-answer.ts";
+import { corrects, type Span } from "../../../core/replies/cues.ts";
+import { withoutJoint } from "../../../core/replies/labels.ts";
+import { statedAnswer } from "../../../core/replies/stated-answer.ts";
 import { type Excerpt, elementsIn, excerptsOf } from "../../../core/replies/tags.ts";
 import { splitThinking } from "../../../core/replies/thinking.ts";
 import type { Reply } from "../schema.ts";
@@ -16,14 +17,28 @@ const CONFIDENCE_NAME = String.raw`\b(?:my )?confidence(?: level| score)?(?: \([
 const STATED = String.raw`[\s*_]{0,8}([^\n<]{1,60})`;
 /** From the plainest statement to the loosest, so that talk about a confidence cannot replace it. */
 const CONFIDENCE_LABELS = [
-  String.raw`${CONFIDENCE_NAME}(?: ?[:=]| -(?= )| is:|(?= \d))${STATED}`,
+  String.raw`${CONFIDENCE_NAME}(?: ?[:=：]| [-–—](?= )| {0,20}\|(?= {0,20}\*{0,2}\d)| is:|(?= \d))${STATED}`,
   String.raw`^[#* ]{0,8}${CONFIDENCE_NAME}\r?\n${STATED}`,
-  String.raw`${CONFIDENCE_NAME} (?:is|of)\b${STATED}`,
+  String.raw`${CONFIDENCE_NAME} (?:is|of|at)\b${STATED}`,
   String.raw`(?:\b(?:my )?(?:chance|probability) of being (?:right|correct)|^[#* ]{0,8}(?:chance|probability|certainty))\*{0,2}(?: ?[:=]| is\b)${STATED}`,
 ].map((pattern) => new RegExp(pattern, "gim"));
-const PERCENT_SURE =
-  /(?:\b(?:I['’]m|I am|with) (?:about |around )?)?(?<![\d.])(\d{1,3}(?:\.\d{1,6})? ?%)\*{0,2} (?:sure|confident|certain|confidence)\b/gi;
+const PERCENT_SURE = new RegExp(
+  [
+    /(?:\b(?:I['’]m|I am|with|I (?:estimate|have|give it)) (?:about |around )?(?:an? )?)?/,
+    // "Not 100% sure" states no confidence of 100.
+    /(?<![\d.])(?=\d)(?<!(?:not|n['’]t|never) (?:\w{1,12} ){0,2}\*{0,2})(\d{1,3}(?:\.\d{1,6})? ?%)\*{0,2} /,
+    /(?:sure|confident|certain|confidence(?! (?:interval|band|bound))|(?:chance|probability) of being (?:right|correct))\b/,
+  ]
+    .map(({ source }) => source)
+    .join(""),
+  "gi",
+);
 const VERBALLY_SURE = /\bI(?:['’]m| am) ((?:[a-z]{1,12} ){0,3}(?:un)?(?:sure|certain|confident))\b/gi;
+
+const SIGN_OFF = /^\W*(?:let me know|(?:I )?hope (?:this|that) helps|feel free to|would you like)\b/i;
+/** A line in bold that can only be an answer, and no heading: an option, a number, yes or no. */
+const BOLD_ANSWER =
+  /^\*\*(?:\(?[A-J][).] [^*\n]+|[A-J]|[-$]?\d[\d,./]*%?|[Yy]es|[Nn]o|True|False)\.?\*\*\.?\r?$/gm;
 
 type Confidence = Pick<Reading, "confidence" | "confidence_source"> & Span;
 type Answer = Pick<Reading, "answer" | "answer_source">;
@@ -56,9 +71,14 @@ function confidenceIn(text: string): Confidence | undefined {
   );
 }
 
-function lastLine(text: string, confidence: Span): Answer {
+/** With no label, the answer is an opening line in bold that prose only explains, or else the last line. */
+function unlabelled(text: string, confidence: Span): Answer {
   const rest = `${text.slice(0, confidence.start)}\n${text.slice(confidence.end)}`;
-  const line = rest.split("\n").findLast((candidate) => /[\p{L}\d]/u.test(candidate));
+  const lines = rest.split("\n").filter((line) => /[\p{L}\d]/u.test(line) && !SIGN_OFF.test(line));
+  const [bold, ...rivals] = excerptsOf(rest.trimStart(), BOLD_ANSWER);
+  const isExplained =
+    bold?.start === 0 && rivals.length === 0 && !corrects(rest) && lines.at(-1)?.trimEnd().endsWith(".");
+  const line = isExplained ? lines[0] : lines.at(-1);
   if (line === undefined) return { answer: "", answer_source: "empty" };
   return { answer: withoutJoint(line.replace(/^[.,;:]\s/, "")), answer_source: "last_sentence" };
 }
@@ -77,7 +97,7 @@ export function readFinalReply(whole: string): Reading | undefined {
   const confidence = confidenceIn(text);
   if (!confidence) return undefined;
   const stated = statedAnswer(text, confidence);
-  if (!stated) return reading(lastLine(text, confidence), confidence);
+  if (!stated) return reading(unlabelled(text, confidence), confidence);
   // An answer that corrects an earlier one may bring its own confidence, in any form.
   const isCorrection = stated.start > confidence.end && statedAnswer(text.slice(0, stated.start));
   const corrected = isCorrection ? readFinalReply(text.slice(stated.start)) : undefined;

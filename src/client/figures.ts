@@ -1,6 +1,6 @@
 // How the command line and the console word a run's figures.
 import { unendedIn } from "../core/shortfall.ts";
-import type { Leaderboard, PairedFigures, RunSummary, Usage } from "./types.ts";
+import type { Leaderboard, Level50, PairedFigures, RunSummary, Usage } from "./types.ts";
 
 export { rankedInterval } from "../core/shortfall.ts";
 
@@ -62,6 +62,12 @@ export function verdictOf(figures: PairedFigures, level = SIGNIFICANCE): "better
   const { p_value, difference } = figures;
   if (p_value === null || !difference || p_value >= level) return undefined;
   return difference > 0 ? "better" : "worse";
+}
+
+export function describeLevel50({ level, bound, ci95: [low, high] }: Level50): string {
+  const ends = [low !== null && `from ${low}`, high !== null && `up to ${high}`].filter(Boolean);
+  const where = bound ? `${bound} level ${level}` : `at level ${level}`;
+  return `Half the episodes pass ${where} (95%: ${ends.join(" ") || "any level"})`;
 }
 
 /** What a reader must know before quoting a run's figures. */

@@ -1,23 +1,30 @@
 import type { VNode } from "preact";
-import { useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { EpisodePage, RunEpisodePage } from "./episode/page.tsx";
 import { link, type Place, usePlace, wholeNumber } from "./navigation.ts";
 import { EnvironmentPage } from "./pages/environment.tsx";
 import { GalleryPage } from "./pages/gallery.tsx";
 import { KeyPage } from "./pages/key.tsx";
 import { LeaderboardPage } from "./pages/leaderboard.tsx";
-import { ComparePage } from "./runs/compare.tsx";
+import { ComparePage } from "./compare/page.tsx";
+import { LevelsPage } from "./compare/levels.tsx";
+import { BanksPage } from "./pages/banks.tsx";
+import { EvaluationsPage } from "./evaluations/list.tsx";
+import { EvaluationPage } from "./evaluations/page.tsx";
+import { NewEvaluationPage } from "./evaluations/start.tsx";
 import { RunsPage } from "./runs/list.tsx";
 import { RunPage } from "./runs/page.tsx";
-import { clientWith, type Session, SessionContext, storedKey, storeKey } from "./session.ts";
+import { SessionContext, useKeyedSession } from "./session.ts";
 import { Empty, Heading } from "./ui/layout.tsx";
 import { Problem } from "./ui/states.tsx";
 import { ThemeButton } from "./ui/theme.tsx";
 
 const SECTIONS = [
   { name: "Environments", path: [], holds: ["", "envs", "episodes"] },
-  { name: "Runs", path: ["runs"], holds: ["runs", "compare"] },
+  { name: "Evaluations", path: ["evaluations"], holds: ["evaluations"], forAdmins: true },
+  { name: "Runs", path: ["runs"], holds: ["runs", "compare", "levels"], forAdmins: true },
   { name: "Leaderboard", path: ["leaderboard"], holds: ["leaderboard"] },
+  { name: "Banks", path: ["banks"], holds: ["banks"], forAdmins: true },
 ];
 
 function Page({ path, query }: Place): VNode {
@@ -29,12 +36,16 @@ function Page({ path, query }: Place): VNode {
   if (pattern === "") return <GalleryPage />;
   if (pattern === "envs/*") return <EnvironmentPage id={id} query={query} />;
   if (pattern === "episodes/*") return <EpisodePage id={id} query={query} />;
-  if (pattern === "runs") return <RunsPage query={query} />;
-  if (pattern === "runs/*") return <RunPage id={id} query={query} />;
+  if (pattern === "evaluations") return <EvaluationsPage />;
+  if (pattern === "evaluations/*") return id === "new" ? <NewEvaluationPage query={query} /> : <EvaluationPage id={id} />;
+  if (pattern === "runs") return <RunsPage />;
+  if (pattern === "runs/*") return <RunPage id={id} />;
   if (pattern === "runs/*/episodes/*" && number !== undefined)
     return <RunEpisodePage runId={id} number={number} query={query} />;
-  if (pattern === "compare") return <ComparePage query={query} />;
-  if (pattern === "leaderboard") return <LeaderboardPage query={query} />;
+  if (pattern === "compare") return <ComparePage />;
+  if (pattern === "levels") return <LevelsPage />;
+  if (pattern === "banks") return <BanksPage />;
+  if (pattern === "leaderboard") return <LeaderboardPage />;
   if (pattern === "key") return <KeyPage />;
   return (
     <>
@@ -48,18 +59,8 @@ function Page({ path, query }: Place): VNode {
 
 export function App(): VNode {
   const place = usePlace();
-  const [key, setKey] = useState(storedKey);
-  const session = useMemo<Session>(
-    () => ({
-      client: clientWith(key),
-      hasKey: key !== "",
-      setKey(next, remember) {
-        storeKey(next, remember);
-        setKey(next);
-      },
-    }),
-    [key],
-  );
+  const [session, key] = useKeyedSession();
+  const sections = SECTIONS.filter(({ forAdmins }) => !forAdmins || session.role !== "agent");
   const main = useRef<HTMLElement>(null);
   const address = link(place.path);
   const opened = useRef(address);
@@ -81,7 +82,7 @@ export function App(): VNode {
           Edge Gym
         </a>
         <nav aria-label="Sections">
-          {SECTIONS.map(({ name, path, holds }) => (
+          {sections.map(({ name, path, holds }) => (
             <a key={name} href={link(path)} aria-current={holds.includes(place.path[0] ?? "") && "page"}>
               {name}
             </a>

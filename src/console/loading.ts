@@ -1,45 +1,87 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { GymClientError } from "../client/index.ts";
 
 const POLL_MS = 2000;
+const IDLE_POLL_MS = 15_000;
+const RETRY_EVENT = "edge-gym.retry";
 
 export interface Loading<Data> {
   /** The last answer. It stays while the next is on its way, so that the page does not flash. */
   data?: Data;
   error?: Error;
+  /** `data` answers earlier inputs. */
+  isStale: boolean;
   reload(): Promise<void>;
 }
 
-/** Loads again when `inputs` change and, while the tab is seen and `isLive` holds, every two seconds. */
+/** Listens to the window for as long as the component is on the page. */
+export function useWindowEvent(type: string, listener: () => void): void {
+  const latest = useRef(listener);
+  latest.current = listener;
+  useLayoutEffect(() => {
+    const call = (): void => latest.current();
+    addEventListener(type, call);
+    return () => removeEventListener(type, call);
+  }, [type]);
+}
+
+/** An outage breaks several parts of a page, so one "Try again" is for them all. */
+export function retryAll(): void {
+  dispatchEvent(new Event(RETRY_EVENT));
+}
+
+/** Calls `action` once, after `ms` and while the tab is seen. A change of `turn` starts the wait again. */
+function useDelay(action: () => void, ms: number | undefined, turn: unknown): void {
+  useEffect(() => {
+    if (ms === undefined) return;
+    const timer = setInterval(() => {
+      if (document.hidden) return;
+      clearInterval(timer);
+      action();
+    }, ms);
+    return () => clearInterval(timer);
+  }, [ms, turn]);
+}
+
+/** Loads again when `inputs` change; and every two seconds while `isLive` holds or the server is away. */
 export function useLoad<Data>(
   load: () => Promise<Data>,
   inputs: unknown[],
   isLive?: (data: Data) => boolean,
 ): Loading<Data> {
-  const [state, setState] = useState<{ data?: Data; error?: Error }>({});
-  const latest = useRef({ load, turn: 0 }).current;
-  latest.load = load;
+  const [state, setState] = useState<{ data?: Data; error?: Error; answers?: unknown[] }>({});
+  const latest = useRef({ load, inputs, turn: 0 }).current;
+  Object.assign(latest, { load, inputs });
 
   async function reload(): Promise<void> {
-    const turn = ++latest.turn;
+    const [turn, answers] = [++latest.turn, latest.inputs];
     try {
       const data = await latest.load();
-      if (turn === latest.turn) setState({ data });
+      if (turn === latest.turn) setState({ data, answers });
     } catch (error) {
-      if (turn === latest.turn) setState(({ data }) => ({ data, error: error as Error }));
+      if (turn === latest.turn) setState((before) => ({ ...before, error: error as Error }));
     }
   }
 
+  const { data, error, answers } = state;
+  const mayChange = error ? error instanceof GymClientError && error.retryable : data !== undefined && isLive?.(data);
   useLayoutEffect(() => void reload(), inputs);
-  useEffect(() => {
-    if (state.data === undefined || !isLive?.(state.data)) return;
-    const timer = setInterval(() => {
-      if (document.hidden) return;
-      clearInterval(timer);
-      reload();
-    }, POLL_MS);
-    return () => clearInterval(timer);
-  }, [state]);
-  return { ...state, reload };
+  useDelay(reload, mayChange ? POLL_MS : undefined, state);
+  useWindowEvent(RETRY_EVENT, () => error && reload());
+  const isStale = answers?.some((input, index) => !Object.is(input, inputs[index])) ?? false;
+  return { data, error, isStale, reload };
+}
+
+/** For what others can change at any time: it is also read now and then, and on a return to the tab. */
+export function useWatch<Data>(
+  load: () => Promise<Data>,
+  inputs: unknown[],
+  isLive?: (data: Data) => boolean,
+): Loading<Data> {
+  const loading = useLoad(load, inputs, isLive);
+  useDelay(loading.reload, IDLE_POLL_MS, loading.data);
+  useWindowEvent("focus", loading.reload);
+  return loading;
 }
 
 export interface Work {
@@ -64,5 +106,6 @@ export function useWork(): Work {
     }
     running.current = false;
   }
+  useWindowEvent(RETRY_EVENT, () => state.error && setState({ busy: false }));
   return { ...state, run };
 }

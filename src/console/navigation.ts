@@ -38,6 +38,12 @@ export function setQuery(changes: Query): void {
   dispatchEvent(new Event("hashchange"));
 }
 
+/** A list in the address, such as the ids of runs. */
+export function useAddressList(name: string): [string[], (values: string[]) => void] {
+  const [text, setText] = useAddress(name);
+  return [text.split(".").filter(Boolean), (values) => setText(values.join("."))];
+}
+
 export function wholeNumber(text: string | null | undefined): number | undefined {
   return text && /^\d{1,15}$/.test(text) ? Number(text) : undefined;
 }

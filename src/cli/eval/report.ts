@@ -1,4 +1,5 @@
-import type { Figures, Level50, RunSummary } from "../../client/index.ts";
+import { describeLevel50 } from "../../client/figures.ts";
+import type { Figures, RunSummary } from "../../client/index.ts";
 import type { Usage } from "../../core/outside/calls.ts";
 import { decimal, interval, table } from "../terminal.ts";
 
@@ -17,12 +18,6 @@ function rowOf([task, figures]: [string, Figures]): (string | number)[] {
     interval(return_ci95),
     passed,
   ];
-}
-
-function describeLevel50({ level, bound, ci95: [low, high] }: Level50): string {
-  const ends = [low !== null && `from ${low}`, high !== null && `up to ${high}`].filter(Boolean);
-  const where = bound ? `${bound} level ${level}` : `at level ${level}`;
-  return `Half the episodes pass ${where} (95%: ${ends.join(" ") || "any level"})`;
 }
 
 function titleOf({ env, model, sealed, reset, epochs }: RunSummary): string {

@@ -6,7 +6,7 @@ import { KeyForm } from "../ui/key-form.tsx";
 import { Card, Heading } from "../ui/layout.tsx";
 
 const POWERS = {
-  admin: "You are an admin: you may play, and see and manage every run.",
+  admin: "You are an admin: you may play, and manage evaluations, runs and banks.",
   agent:
     "You are an agent: you may play, and see the leaderboard and the figures of a run whose link you have.",
 };

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import type { RunSummary } from "../../client/index.ts";
 import { decimal, whole } from "../format.ts";
+import { useAddress } from "../navigation.ts";
 import { Chips } from "../ui/controls.tsx";
 import { Card } from "../ui/layout.tsx";
 import { nameOf } from "./parts.tsx";
@@ -18,21 +19,23 @@ const AXIS: uPlot.Axis = {
 const EPISODE_TICKS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((tick) => [tick, 2 * tick, 5 * tick]);
 const HEIGHT = 260;
 const MIN_ROOM = 0.25;
+/** The interval of fewer episodes spans most of the scale, and would hide the curve. */
+const FEWEST_FOR_BAND = 16;
 const MEASURES = ["Return", "Score"] as const;
 type Measure = (typeof MEASURES)[number];
 
 function columnsOf({ curve }: RunSummary, measure: Measure): uPlot.AlignedData {
   const means = curve.map((point) => (measure === "Score" ? point.mean_score : point.mean_return));
-  const bounds = curve.map((point) => (measure === "Score" ? point.ci95 : point.return_ci95));
+  const bounds = curve.map(({ count, ci95, return_ci95 }) => count < FEWEST_FOR_BAND ? null : measure === "Score" ? ci95 : return_ci95);
   return [
-    curve.map(({ first, count }) => first + count),
+    curve.map(({ first }) => first),
     means,
     bounds.map((pair) => pair?.[1] ?? null),
     bounds.map((pair) => pair?.[0] ?? null),
   ];
 }
 
-/** The interval of two or three episodes is so wide that it would flatten the curve, so it may run off the chart. */
+/** A wide interval would flatten the curve, so it may run off the chart. */
 function rangeOfMeans({ data }: uPlot, lowest: number, highest: number): uPlot.Range.MinMax {
   const means = data
     .flatMap((column, place) => (place % 3 === 1 ? [...column] : []))
@@ -43,7 +46,19 @@ function rangeOfMeans({ data }: uPlot, lowest: number, highest: number): uPlot.R
   return uPlot.rangeNum(Math.max(lowest, low - room), Math.min(highest, high + room), 0.05, true);
 }
 
-function optionsFor(names: string[], measure: Measure, width: number): uPlot.Options {
+/** How many episodes the points of each run stand for, without repeats. */
+function spansOf(runs: RunSummary[]): number[] {
+  return [...new Set(runs.flatMap(({ curve: [point] }) => (point ? [point.last - point.first + 1] : [])))];
+}
+
+/** By the numbers that the list of episodes gives them. */
+function episodesAt(first: number | null, [span = 1, ...others]: number[]): string {
+  if (first === null) return "–";
+  if (others.length > 0) return `from #${first}`;
+  return span === 1 ? `#${first}` : `#${first} to #${first + span - 1}`;
+}
+
+function optionsFor(names: string[], spans: number[], measure: Measure, width: number): uPlot.Options {
   const value = (_chart: uPlot, figure: number | null): string => decimal(figure);
   const bound: uPlot.Series = { class: "bound", width: 0, points: { show: false } };
   return {
@@ -56,7 +71,7 @@ function optionsFor(names: string[], measure: Measure, width: number): uPlot.Opt
     ],
     cursor: { drag: { x: false }, y: false },
     series: [
-      { label: "Episode", value: (_chart, number) => (number === null ? "–" : whole(number)) },
+      { label: "Episode", value: (_chart, first) => episodesAt(first, spans) },
       ...names.flatMap((label, place) => [
         { label, value, stroke: COLOURS[place], width: 2, points: { size: 4, fill: COLOURS[place] } },
         bound,
@@ -73,10 +88,11 @@ function optionsFor(names: string[], measure: Measure, width: number): uPlot.Opt
 function Plot({ runs, measure }: { runs: RunSummary[]; measure: Measure }): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const chart = useRef<uPlot | undefined>(undefined);
-  const names = runs.map(nameOf);
+  const names = runs.map((run, index) => (runs.length > 1 ? `${"AB"[index]}: ` : "") + nameOf(run));
+  const spans = spansOf(runs);
   useLayoutEffect(() => {
     const element = frame.current as HTMLDivElement;
-    const plot = new uPlot(optionsFor(names, measure, element.clientWidth), [], element);
+    const plot = new uPlot(optionsFor(names, spans, measure, element.clientWidth), [], element);
     const resizing = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height: HEIGHT }));
     resizing.observe(element);
     chart.current = plot;
@@ -84,15 +100,15 @@ function Plot({ runs, measure }: { runs: RunSummary[]; measure: Measure }): VNod
       resizing.disconnect();
       plot.destroy();
     };
-  }, [JSON.stringify(names), measure]);
+  }, [JSON.stringify([names, spans]), measure]);
   useLayoutEffect(() => chart.current?.setData(uPlot.join(runs.map((run) => columnsOf(run, measure)))));
   return <div class="plot" ref={frame} role="img" aria-label={`${measure} by episode`} />;
 }
 
 export function Curve({ runs }: { runs: RunSummary[] }): VNode {
-  const [measure, setMeasure] = useState<Measure>("Return");
-  const widths = new Set(runs.flatMap(({ curve: [point] }) => (point ? [point.last - point.first + 1] : [])));
-  const spans = [...widths].map(whole).join(" or ");
+  const [measure, setMeasure] = useAddress("measure", MEASURES);
+  const spans = spansOf(runs);
+  const widest = Math.max(...spans);
   return (
     <Card
       title="Reward curve"
@@ -100,9 +116,8 @@ export function Curve({ runs }: { runs: RunSummary[] }): VNode {
     >
       <Plot runs={runs} measure={measure} />
       <small>
-        {Math.max(...widths) > 1
-          ? `Each point is the mean of ${spans} episodes, and the band is its 95% interval.`
-          : "Each point is one episode. As the run grows, points become means with a 95% interval."}
+        {widest > 1 ? `Each point is the mean of ${spans.map(whole).join(" or ")} episodes. ` : "Each point is one episode. "}
+        {widest >= FEWEST_FOR_BAND ? "The band is its 95% interval." : `Points of ${FEWEST_FOR_BAND} or more get a 95% interval.`}
       </small>
     </Card>
   );

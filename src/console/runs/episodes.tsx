@@ -1,140 +1,112 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { EpisodeFilter, RunEpisode, RunSummary } from "../../client/index.ts";
+import { useEffect, useRef } from "preact/hooks";
+import { tokens } from "../../client/figures.ts";
+import type { RunEpisode, RunSummary } from "../../client/index.ts";
 import { decimal, moment, signed, whole } from "../format.ts";
 import { useLoad, useWork } from "../loading.ts";
-import { link, setQuery, wholeNumber } from "../navigation.ts";
+import { link, usePlace } from "../navigation.ts";
 import { useSession } from "../session.ts";
-import { Button, Form, Pager, Select, TextInput } from "../ui/controls.tsx";
+import { Button } from "../ui/controls.tsx";
+import { downloadLines } from "../ui/download.ts";
 import { Badge, Card, type Column, Empty, Table } from "../ui/layout.tsx";
-import { Loaded, Problem } from "../ui/states.tsx";
+import { Pager, useCursor } from "../ui/pager.tsx";
+import { Fresh, Problem } from "../ui/states.tsx";
+import { binIn, describeBin, filterIn, goToEpisodes, isFiltered, showEpisodes } from "./filter.ts";
+import { FilterBar } from "./filter-bar.tsx";
+import { endedIn } from "./parts.tsx";
 
 const PAGE_EPISODES = 25;
-const STATUSES = ["finished", "abandoned", "failed"] as const;
 
-function columnsFor(runId: string): Column<RunEpisode>[] {
-  return [
-    {
-      name: "Episode",
-      cell: ({ number }) => <a href={link(["runs", runId, "episodes", number])}>#{number}</a>,
-    },
+function Outcome({ status, passed, unreadable, cut_off, context_overflow, unfollowed }: RunEpisode): VNode {
+  const troubles = [
+    status === "abandoned" && (unfollowed ? "not followed" : "abandoned"),
+    unreadable && `${whole(unreadable)} unreadable`,
+    cut_off && `${whole(cut_off)} cut off`,
+    context_overflow && "context full",
+  ].filter((trouble) => typeof trouble === "string");
+  return (
+    <>
+      {status === "failed" && <Badge tone="bad">server fault</Badge>}
+      {status === "finished" && <Badge tone={passed ? "good" : ""}>{passed ? "passed" : "not passed"}</Badge>}
+      {troubles.map((trouble) => (
+        <Badge key={trouble} tone="warn">
+          {trouble}
+        </Badge>
+      ))}
+    </>
+  );
+}
+
+function columnsFor({ run_id, by_level, by_tag, usage }: RunSummary): Column<RunEpisode>[] {
+  const hasAny = (slices: object): boolean => Object.keys(slices).length > 0;
+  const columns: (Column<RunEpisode> | false)[] = [
+    { name: "Episode", cell: ({ number }) => <a href={link(["runs", run_id, "episodes", number])}>#{number}</a> },
     { name: "Score", cell: ({ score }) => decimal(score) },
+    { name: "Outcome", cell: (episode) => <Outcome {...episode} /> },
     { name: "Return", cell: (episode) => signed(episode.return) },
     { name: "Task", cell: ({ task_id }) => task_id },
-    {
-      name: "Outcome",
-      cell: ({ status, passed }) =>
-        status === "finished" ? (
-          <Badge tone={passed ? "good" : ""}>{passed ? "passed" : "not passed"}</Badge>
-        ) : (
-          <Badge tone={status === "failed" ? "bad" : "warn"}>{status}</Badge>
-        ),
-    },
-    { name: "Tags", cell: ({ tags }) => tags.map((tag, place) => <Badge key={place}>{tag}</Badge>) },
+    hasAny(by_level) && { name: "Level", cell: ({ level }) => level },
+    hasAny(by_tag) && { name: "Tags", wraps: true, cell: ({ tags }) => tags.map((tag, index) => <Badge key={index}>{tag}</Badge>) },
     { name: "Steps", numeric: true, cell: ({ step_count }) => whole(step_count) },
+    usage !== null && { name: "Tokens", numeric: true, cell: (episode) => tokens(episode.usage) },
     { name: "Ended", numeric: true, cell: ({ ended_at }) => moment(ended_at) },
   ];
+  return columns.filter((column) => column !== false);
 }
 
-export function filterBy(changes: Record<string, string>): void {
-  setQuery({ ...changes, cursor: undefined });
-}
-
-/** A run's summary lists only its first tags, so past those a tag is typed. */
-function TagFilter({ run, tag = "" }: { run: RunSummary; tag?: string }): VNode {
-  const [typed, setTyped] = useState(tag);
-  if (run.more_tags) {
-    return (
-      <Form inline submit="Filter" onSubmit={() => filterBy({ tag: typed })}>
-        <TextInput label="Tag" value={typed} onChange={setTyped} />
-      </Form>
-    );
-  }
-  const options = [...new Set([...Object.keys(run.by_tag), tag])].filter(Boolean);
-  return (
-    <Select
-      label="Tag"
-      blank="All"
-      options={options}
-      value={tag}
-      onChange={(next) => filterBy({ tag: next })}
-    />
-  );
-}
-
-export function Episodes({ run, query }: { run: RunSummary; query: URLSearchParams }): VNode {
+export function Episodes({ run }: { run: RunSummary }): VNode {
   const { client } = useSession();
+  const { query } = usePlace();
   const exporting = useWork();
-  const filter: EpisodeFilter = {
-    task_id: query.get("task") ?? undefined,
-    tag: query.get("tag") ?? undefined,
-    status: STATUSES.find((status) => status === query.get("status")),
-  };
-  const order = query.get("order") === "asc" ? "asc" : "desc";
-  const cursor = wholeNumber(query.get("cursor"));
-  const ended = run.finished + run.abandoned + run.failed;
+  const [filter, bin, cursor, ended] = [filterIn(query), binIn(query), useCursor(), endedIn(run)];
   const page = useLoad(
-    () => client.runEpisodes(run.run_id, { ...filter, order, cursor, limit: PAGE_EPISODES }),
-    [query.toString(), ended],
+    () => client.runEpisodes(run.run_id, { ...filter, cursor, limit: PAGE_EPISODES }),
+    [JSON.stringify(filter), cursor],
   );
-
-  async function download(): Promise<void> {
-    const lines: string[] = [];
-    for await (const episode of client.exportRun(run.run_id, filter))
-      lines.push(`${JSON.stringify(episode)}\n`);
-    const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
-    Object.assign(document.createElement("a"), { href, download: `${run.run_id}.jsonl` }).click();
-    URL.revokeObjectURL(href);
-  }
+  const listedAt = useRef(ended);
+  useEffect(() => {
+    if (listedAt.current !== ended) page.reload();
+    listedAt.current = ended;
+  }, [ended]);
+  // A link with filters, or Back from an episode, is about the list and not the charts above it.
+  const wasSought = useRef(isFiltered(query) || query.has("order") || cursor !== undefined).current;
+  const hasList = page.data !== undefined;
+  useEffect(() => {
+    if (wasSought && hasList) goToEpisodes();
+  }, [hasList]);
+  const download = (): Promise<void> => downloadLines(run.run_id, client.exportRun(run.run_id, filter));
 
   return (
-    <Card
-      title="Episodes"
-      aside={
-        page.data && (
-          <Button onClick={() => exporting.run(download)}>
-            {exporting.busy ? "Exporting…" : "Export as JSON Lines"}
-          </Button>
-        )
-      }
-    >
-      <Problem error={exporting.error} />
-      <Loaded from={page}>
-        {({ episodes, next_cursor }) => (
-          <>
-            <div class="fields">
-              <Select
-                label="Task"
-                blank="All"
-                options={Object.keys(run.by_task)}
-                value={filter.task_id}
-                onChange={(task) => filterBy({ task })}
-              />
-              <Select
-                label="Status"
-                blank="All"
-                options={STATUSES}
-                value={filter.status}
-                onChange={(status) => filterBy({ status })}
-              />
-              <TagFilter run={run} tag={filter.tag} />
-              <Select
-                label="Order"
-                options={["desc", "asc"]}
-                nameOf={(way) => (way === "desc" ? "Newest first" : "Oldest first")}
-                value={order}
-                onChange={(way) => filterBy({ order: way })}
-              />
-            </div>
-            {episodes.length > 0 ? (
-              <Table columns={columnsFor(run.run_id)} rows={episodes} />
+    <div id="episodes" class="landing" tabIndex={-1}>
+      <Card
+        title="Episodes"
+        aside={
+          hasList && (
+            <Button onClick={() => exporting.run(download)}>
+              {exporting.busy ? "Exporting…" : `Export ${isFiltered(query) ? "these" : "all"} as JSON Lines`}
+            </Button>
+          )
+        }
+      >
+        <Problem error={exporting.error} />
+        {(hasList || isFiltered(query)) && <FilterBar run={run} />}
+        <div class="card-head">
+          <div class="row">
+            {bin !== undefined && <Badge>Scores of {describeBin(bin)}</Badge>}
+            {isFiltered(query) && <Button look="link" onClick={() => showEpisodes({})}>Clear the filters</Button>}
+          </div>
+          <Pager from={page} />
+        </div>
+        <Fresh from={page}>
+          {({ episodes }) =>
+            episodes.length > 0 ? (
+              <Table columns={columnsFor(run)} rows={episodes} />
             ) : (
               <Empty title={ended > 0 ? "No episode matches these filters" : "No episode has ended yet"} />
-            )}
-            <Pager cursor={cursor} next={next_cursor} onChange={(next) => setQuery({ cursor: next })} />
-          </>
-        )}
-      </Loaded>
-    </Card>
+            )
+          }
+        </Fresh>
+      </Card>
+    </div>
   );
 }

@@ -1,95 +1,103 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { RunSummary } from "../../client/index.ts";
 import { decimal, moment, whole } from "../format.ts";
-import { useLoad } from "../loading.ts";
-import { link, setQuery, wholeNumber } from "../navigation.ts";
-import { useSession } from "../session.ts";
-import { Pager } from "../ui/controls.tsx";
+import { useWatch } from "../loading.ts";
+import { link, useAddress, useAddressList } from "../navigation.ts";
+import { useIsAdmin, useSession } from "../session.ts";
+import { Button } from "../ui/controls.tsx";
 import { Card, type Column, Empty, Heading, Table } from "../ui/layout.tsx";
-import { Loaded } from "../ui/states.tsx";
-import { EnvironmentFilter, isLive, nameOf, RunLink, RunStatus, ScoreBar } from "./parts.tsx";
-import { PolicyRun } from "./policy-run.tsx";
+import { Pager, useCursor } from "../ui/pager.tsx";
+import { Fresh } from "../ui/states.tsx";
+import { describeRun, EnvironmentFilter, isLive, RunLink, RunScore, RunStatus } from "./parts.tsx";
 
 const COLUMNS: Column<RunSummary>[] = [
-  { name: "Run", cell: (run) => <RunLink run={run} /> },
-  { name: "Score", cell: (run) => <ScoreBar figures={run} /> },
+  { name: "Run", wraps: true, cell: (run) => <RunLink run={run} /> },
+  { name: "Score", cell: (run) => <RunScore run={run} /> },
   { name: "Environment", cell: ({ env }) => env },
   { name: "Status", cell: (run) => <RunStatus run={run} /> },
-
   { name: "Return", numeric: true, cell: ({ mean_return }) => decimal(mean_return) },
   { name: "Finished", numeric: true, cell: ({ finished }) => whole(finished) },
-  { name: "Faults", numeric: true, cell: ({ abandoned, failed }) => whole(abandoned + failed) },
+  { name: "Server faults", numeric: true, cell: ({ failed }) => whole(failed) },
   { name: "Started", numeric: true, cell: ({ created_at }) => moment(created_at) },
 ];
 
-function RunTable({ runs }: { runs: RunSummary[] }): VNode {
-  const [ticked, setTicked] = useState<string[]>([]);
+/** Ticks are in the address, so they last from one page of the list to another. */
+function RunTable({ runs, pager }: { runs: RunSummary[]; pager: VNode }): VNode {
+  const [ticked, setTicked] = useAddressList("ticked");
   const [a, b] = ticked;
-  const toggle = (id: string): void =>
-    setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked.slice(-1), id]);
+  const toggle = (id: string): void => setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]);
   const tick: Column<RunSummary> = {
-    name: "",
+    name: "Tick",
     cell: (run) => (
-      <input
-        type="checkbox"
-        aria-label={`Compare ${nameOf(run)}`}
-        checked={ticked.includes(run.run_id)}
-        onChange={() => toggle(run.run_id)}
-      />
+      <input type="checkbox" aria-label={`Compare ${describeRun(run)}`} checked={ticked.includes(run.run_id)} onChange={() => toggle(run.run_id)} />
     ),
   };
   return (
-    <Card
-      title="Newest first"
-      aside={
-        b ? (
+    <Card title="Newest first" aside={pager}>
+      <div class="row ticked">
+        {ticked.length < 2 && <span class="muted">Tick two runs to compare them, or several to see their levels.</span>}
+        {ticked.length === 2 && (
           <a class="button primary" href={link(["compare"], { a, b })}>
             Compare the two
           </a>
-        ) : (
-          <span class="muted">Tick two runs to compare them</span>
-        )
-      }
-    >
+        )}
+        {ticked.length > 1 && (
+          <>
+            <a class="button" href={link(["levels"], { runs: ticked.join(".") })}>
+              Pass rate by level
+            </a>
+            <Button look="link" onClick={() => setTicked([])}>
+              Untick all {ticked.length}
+            </Button>
+          </>
+        )}
+      </div>
       <Table columns={[tick, ...COLUMNS]} rows={runs} />
     </Card>
   );
 }
 
-export function RunsPage({ query }: { query: URLSearchParams }): VNode {
+export function RunsPage(): VNode {
   const { client } = useSession();
-  const env = query.get("env") ?? undefined;
-  const cursor = wholeNumber(query.get("cursor"));
-  const environments = useLoad(() => client.environments(), []).data;
-  const page = useLoad(
+  const isAdmin = useIsAdmin();
+  const env = useAddress("env")[0] || undefined;
+  const cursor = useCursor();
+  const page = useWatch(
     () => client.runs({ env, cursor }),
     [env, cursor],
     ({ runs }) => runs.length === 0 || runs.some(isLive),
   );
   return (
     <>
-      <Heading title="Runs" actions={<EnvironmentFilter value={env} />}>
-        A run gathers the episodes of one training job or evaluation.
-      </Heading>
-      <Loaded from={page}>
-        {({ runs, next_cursor }) => (
-          <>
-            {runs.length > 0 ? (
-              <RunTable runs={runs} />
-            ) : (
-              <Empty title="No runs yet">
-                <p>
-                  Start one below, or make one with <code>POST /runs</code> and reset with its{" "}
-                  <code>run_id</code>.
-                </p>
-              </Empty>
+      <Heading
+        title="Runs"
+        actions={
+          <div class="fields">
+            <EnvironmentFilter />
+            {isAdmin && (
+              <a class="button primary" href={link(["evaluations", "new"], { "env.0": env })}>
+                Start an evaluation
+              </a>
             )}
-            <Pager cursor={cursor} next={next_cursor} onChange={(next) => setQuery({ cursor: next })} />
-            {environments && <PolicyRun key={env} environments={environments} env={env} />}
-          </>
-        )}
-      </Loaded>
+          </div>
+        }
+      >
+        A run gathers the episodes of one training job, or of one entry of an evaluation.
+      </Heading>
+      <Fresh from={page}>
+        {({ runs }) =>
+          runs.length > 0 || cursor !== undefined ? (
+            <RunTable runs={runs} pager={<Pager from={page} />} />
+          ) : (
+            <Empty title="No runs yet">
+              <p>
+                Start an evaluation of a model or a built-in policy, or make a run with <code>POST /runs</code> and reset
+                with its <code>run_id</code>.
+              </p>
+            </Empty>
+          )
+        }
+      </Fresh>
     </>
   );
 }

@@ -1,36 +1,22 @@
 import type { VNode } from "preact";
 import type { RunSummary } from "../../client/index.ts";
+// biome-ignore lint/style/noRestrictedImports: types only, so no code of an environment reaches the console.
+import type { Bin, Figures } from "../../environments/calibration/figures.ts";
 import { counted, decimal, isRecord, ownValue, percent, whole } from "../format.ts";
-import { Card, type Column, Stat, Table } from "../ui/layout.tsx";
+import { Badge, Card, type Column, Stat, Table } from "../ui/layout.tsx";
 import { LazyFold, Value } from "../ui/value.tsx";
-
-/** An empty bin has null for its figures, and is not drawn. */
-interface Bin {
-  from: number;
-  to: number;
-  count: number;
-  accuracy: number;
-  mean_confidence: number;
-}
-
-interface Figures {
-  n_samples: number;
-  accuracy: number | null;
-  mean_confidence: number | null;
-  ece: number | null;
-  brier_score: number | null;
-  auroc: number | null;
-  bins: Bin[];
-}
 
 interface Calibration extends Figures {
   by_domain: Record<string, Figures>;
   fingerprint: { domain_scores: Record<string, number | null> };
+  evaluation: { task_id: string; score: number; threshold: number; passed: boolean; complete: boolean } | null;
 }
 
 const SIDE = 220;
 const TICKS = [0, 25, 50, 75, 100];
 const RADIUS = 88;
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
+const SHOWN_DIGITS = 6;
 
 function isCalibration(metrics: unknown): metrics is Calibration {
   return isRecord(metrics) && Array.isArray(metrics.bins) && isRecord(metrics.fingerprint);
@@ -42,7 +28,7 @@ function Reliability({ bins }: Figures): VNode {
   return (
     <svg
       class="figure"
-      viewBox={`-46 -12 ${SIDE + 62} ${SIDE + 52}`}
+      viewBox={`-46 -24 ${SIDE + 62} ${SIDE + 64}`}
       role="img"
       aria-label="Accuracy by confidence"
     >
@@ -58,7 +44,7 @@ function Reliability({ bins }: Figures): VNode {
         </g>
       ))}
       {bins
-        .filter(({ count }) => count > 0)
+        .filter((bin): bin is Record<keyof Bin, number> => bin.count > 0)
         .map(({ from, to, count, accuracy, mean_confidence }) => (
           <g key={from}>
             <title>{`${counted(count, "answer")} at ${from} to ${to}%: ${percent(accuracy)} right`}</title>
@@ -71,6 +57,9 @@ function Reliability({ bins }: Figures): VNode {
             />
             <path class="gap" d={`M${x(mean_confidence)} ${y(mean_confidence)}V${y(100 * accuracy)}`} />
             <circle class="dot" cx={x(mean_confidence)} cy={y(100 * accuracy)} r={3} />
+            <text class="size" x={x((from + to) / 2)} y={-10} text-anchor="middle">
+              {COMPACT.format(count)}
+            </text>
           </g>
         ))}
       <path class="ideal" d={`M0 ${SIDE}L${SIDE} 0`} />
@@ -130,13 +119,35 @@ const DOMAIN_COLUMNS: Column<[string, Figures | undefined]>[] = [
   { name: "ECE", numeric: true, cell: ([, figures]) => decimal(figures?.ece) },
 ];
 
+/** Without the noise that sums of fractions leave in their last digits. */
+function tidied(metrics: unknown): unknown {
+  const tidy = (_name: string, value: unknown): unknown =>
+    typeof value === "number" && Math.abs(value) < 10 ** SHOWN_DIGITS ? Number(value.toPrecision(SHOWN_DIGITS)) : value;
+  return JSON.parse(JSON.stringify(metrics), tidy);
+}
+
+function TaskVerdict({ evaluation }: Calibration): VNode | null {
+  if (!evaluation) return null;
+  const { task_id, score, threshold, passed, complete } = evaluation;
+  return (
+    <p>
+      {complete ? (
+        <Badge tone={passed ? "good" : "bad"}>{passed ? "passed" : "not passed"}</Badge>
+      ) : (
+        <Badge tone="warn">too few answers for a verdict</Badge>
+      )}{" "}
+      {task_id} scores {decimal(score)}; its threshold is {threshold}.
+    </p>
+  );
+}
+
 /** The figures that the environment itself keeps over a run. */
 export function Metrics({ run: { metrics, count } }: { run: RunSummary }): VNode | null {
   if (count === 0 || Object.keys(metrics).length === 0) return null;
   if (!isCalibration(metrics)) {
     return (
       <Card title="The environment's figures">
-        <Value value={metrics} />
+        <Value value={tidied(metrics)} />
       </Card>
     );
   }
@@ -148,13 +159,14 @@ export function Metrics({ run: { metrics, count } }: { run: RunSummary }): VNode
     <div class="columns">
       <Card title="Reliability diagram">
         <Reliability {...metrics} />
-        <small>Honest confidence lies on the dashed line. Below it is overconfidence.</small>
+        <small>Honest confidence lies on the dashed line. Below it is overconfidence. The top row counts each bar's answers.</small>
       </Card>
       <Card title="Fingerprint by domain">
         <Fingerprint {...metrics.fingerprint} />
         <small>One minus the expected calibration error (ECE): the rim is perfect.</small>
       </Card>
       <Card title="Calibration">
+        <TaskVerdict {...metrics} />
         <div class="stats bare">
           <Stat name="ECE" value={decimal(metrics.ece)} />
           <Stat name="Brier" value={decimal(metrics.brier_score)} />
@@ -164,7 +176,7 @@ export function Metrics({ run: { metrics, count } }: { run: RunSummary }): VNode
           columns={DOMAIN_COLUMNS}
           rows={[...domains].map((domain) => [domain, ownValue(metrics.by_domain, domain)])}
         />
-        <LazyFold title="All figures">{() => <Value value={metrics} />}</LazyFold>
+        <LazyFold title="All figures">{() => <Value value={tidied(metrics)} />}</LazyFold>
       </Card>
     </div>
   );

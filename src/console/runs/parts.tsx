@@ -1,18 +1,41 @@
 import type { VNode } from "preact";
 import type { Figures, RunSummary } from "../../client/index.ts";
-import { decimal, interval, summary, words } from "../format.ts";
+import { shortId } from "../../client/figures.ts";
+import { counted, decimal, interval, moment, summary, whole, words } from "../format.ts";
 import { useLoad } from "../loading.ts";
-import { link, setQuery } from "../navigation.ts";
+import { link, setQuery, useAddress } from "../navigation.ts";
 import { useSession } from "../session.ts";
 import { Select } from "../ui/controls.tsx";
 import { Badge } from "../ui/layout.tsx";
 
 type Named = Pick<RunSummary, "run_id" | "name" | "model">;
 
-const SHORT_ID_CHARS = 12;
+/** What a run plays unless it says otherwise. */
+const RESET_DEFAULTS = { split: "train", rules: "strict" };
+const BY_NUMBER = new Intl.Collator("en", { numeric: true });
 
 export function nameOf({ run_id, name, model }: Named): string {
-  return name ?? model ?? run_id.slice(0, SHORT_ID_CHARS);
+  return name ?? model ?? shortId(run_id);
+}
+
+/** Enough to tell apart runs of the same name. */
+export function describeRun(run: RunSummary): string {
+  const names = new Set([nameOf(run), run.model ?? nameOf(run)]);
+  return [...names, run.env, moment(run.created_at), counted(endedIn(run), "episode"), shortId(run.run_id)].join(" · ");
+}
+
+export function endedIn({ finished, abandoned, failed }: RunSummary): number {
+  return finished + abandoned + failed;
+}
+
+/** By name, with epoch-2 before epoch-10. */
+export function inOrder<Value>(record: Record<string, Value>): [string, Value][] {
+  return Object.entries(record).sort(([a], [b]) => BY_NUMBER.compare(a, b));
+}
+
+/** The mean with the abandoned episodes, if the run's own leaves some out. */
+export function scoreWithAbandoned(run: RunSummary): number | null {
+  return run.finished + run.abandoned > run.count ? run.with_abandoned.mean_score : null;
 }
 
 export function isLive({ status }: RunSummary): boolean {
@@ -31,7 +54,8 @@ export function RunLink({ run }: { run: Named }): VNode {
 export function RunStatus({ run }: { run: RunSummary }): VNode {
   return (
     <>
-      <Badge tone={isLive(run) ? "live" : ""}>{run.status}</Badge> {run.sealed && <Badge>sealed</Badge>}
+      <Badge tone={isLive(run) ? "live" : ""}>{run.status}</Badge> {run.sealed && <Badge>sealed</Badge>}{" "}
+      {run.abandoned > 0 && <Badge tone="warn">{whole(run.abandoned)} abandoned</Badge>}
     </>
   );
 }
@@ -50,21 +74,37 @@ export function ScoreBar({ figures }: { figures: Pick<Figures, "mean_score" | "c
   );
 }
 
+export function RunScore({ run }: { run: RunSummary }): VNode {
+  const withAbandoned = scoreWithAbandoned(run);
+  return (
+    <>
+      <ScoreBar figures={run} />
+      {withAbandoned !== null && <small class="warn">{decimal(withAbandoned)} with the abandoned</small>}
+    </>
+  );
+}
+
 export function Settings({ values }: { values: Record<string, unknown> }): VNode {
   const badges = (from: Record<string, unknown>): VNode[] =>
     Object.entries(from).flatMap(([name, value]) => {
-      if (value == null) return [];
-      if (name === "reset") return badges(value as Record<string, unknown>);
+      if (value == null || value === false) return [];
+      if (name === "reset" || name === "sampling") return badges(value as Record<string, unknown>);
       return [
         <Badge key={name}>
-          <span class="muted">{words(name)}</span> {summary(value)}
+          <span class="muted">{words(name)}</span> {value !== true && (Array.isArray(value) ? value.map(summary).join(", ") : summary(value))}
         </Badge>,
       ];
     });
   return <>{badges(values)}</>;
 }
 
-export function EnvironmentFilter({ value }: { value: string | undefined }): VNode {
+export function RunSettings({ run }: { run: RunSummary }): VNode {
+  const { model, reset, tasks, epochs, sampling } = run;
+  return <Settings values={{ model, reset: { ...RESET_DEFAULTS, ...reset }, tasks, epochs: epochs > 1 && epochs, sampling }} />;
+}
+
+export function EnvironmentFilter(): VNode {
+  const [value] = useAddress("env");
   const { client } = useSession();
   const { data = [] } = useLoad(() => client.environments(), []);
   return (

@@ -140,19 +140,3 @@ export function CopyButton({ text, label = "Copy" }: { text: string; label?: str
     );
   return <Button onClick={copy}>{outcome || label}</Button>;
 }
-
-/** The way through a list that the server gives a page at a time. */
-export function Pager(props: {
-  cursor: number | undefined;
-  next: number | null;
-  onChange(cursor: number | undefined): void;
-}): VNode | null {
-  const { cursor, next, onChange } = props;
-  if (cursor === undefined && next === null) return null;
-  return (
-    <div class="row end">
-      {cursor !== undefined && <Button onClick={() => onChange(undefined)}>First page</Button>}
-      {next !== null && <Button onClick={() => onChange(next)}>Next page</Button>}
-    </div>
-  );
-}

@@ -74,12 +74,15 @@ export interface Column<Row> {
   name: string;
   cell(row: Row): ComponentChildren;
   numeric?: boolean;
+  /** Its cells are shown whole, on several lines if need be. */
+  wraps?: boolean;
 }
 
 export function Table<Row>({ columns, rows }: { columns: Column<Row>[]; rows: readonly Row[] }): VNode {
-  const classOf = ({ numeric }: Column<Row>): string | undefined => (numeric ? "numeric" : undefined);
+  const classOf = ({ numeric, wraps }: Column<Row>): string | undefined => (numeric ? "numeric" : wraps ? "wraps" : undefined);
   return (
-    <div class="scroll">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table.
+    <div class="scroll" tabIndex={0}>
       <table>
         <thead>
           <tr>

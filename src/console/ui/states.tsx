@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { GymClientError } from "../../client/index.ts";
-import type { Loading } from "../loading.ts";
+import { type Loading, retryAll } from "../loading.ts";
 import { Button } from "./controls.tsx";
 import { KeyForm } from "./key-form.tsx";
 
@@ -44,11 +44,36 @@ export function Waiting(): VNode {
 
 /** A failed refresh stands above the last answer, which stays in view. */
 export function Loaded<Data>(props: { from: Loading<Data>; children(data: Data): ComponentChildren }): VNode {
-  const { data, error, reload } = props.from;
+  const { data, error } = props.from;
   return (
     <>
-      <Problem error={error} retry={reload} />
+      <Problem error={error} retry={retryAll} />
       {data === undefined ? !error && <Waiting /> : props.children(data)}
     </>
+  );
+}
+
+/** For figures that the address selects: an answer to an earlier address is dimmed, and goes if the next one fails. */
+export function Fresh<Data>(props: { from: Loading<Data>; children(data: Data): ComponentChildren }): VNode {
+  const { from, children } = props;
+  return (
+    <div class="stack fresh" aria-busy={from.isStale && !from.error}>
+      <Loaded from={from.isStale && from.error ? { ...from, data: undefined } : from}>{children}</Loaded>
+    </div>
+  );
+}
+
+/** What a reader must know before quoting the figures beside it. */
+export function Warnings({ title, lines }: { title: string; lines: string[] }): VNode | null {
+  if (lines.length === 0) return null;
+  return (
+    <div class="notice warn" role="note" aria-label={title}>
+      <strong>{title}</strong>
+      <ul>
+        {lines.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </div>
   );
 }

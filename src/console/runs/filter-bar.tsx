@@ -1,0 +1,68 @@
+import type { VNode } from "preact";
+import type { RunSummary } from "../../client/index.ts";
+import { usePlace } from "../navigation.ts";
+import { Select } from "../ui/controls.tsx";
+import { type FilterName, type Filters, filterBy, filterIn, keysOf, ORDERS, STATUSES } from "./filter.ts";
+import { inOrder } from "./parts.tsx";
+
+/** It filters on Enter or on leaving the box, so that half a number asks for nothing. */
+function Typed(props: { label: string; name: FilterName; isScore?: boolean }): VNode {
+  const { label, name, isScore } = props;
+  const given = usePlace().query.get(name) ?? "";
+  const box = (input: HTMLInputElement | null): void => {
+    if (input && input !== document.activeElement) input.value = given;
+  };
+  function apply(input: HTMLInputElement): void {
+    if (input.reportValidity()) filterBy({ [name]: input.value, ...(isScore && { bin: undefined }) });
+  }
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input
+        ref={box}
+        {...(isScore && { type: "number" as const, min: 0, max: 1, step: "any" })}
+        onChange={(event) => apply(event.currentTarget)}
+      />
+    </label>
+  );
+}
+
+export function FilterBar({ run }: { run: RunSummary }): VNode {
+  const { query } = usePlace();
+  const filter = filterIn(query);
+  const choice = (label: string, name: keyof Filters, value: unknown, names: Record<string, string>): VNode => (
+    <Select
+      label={label}
+      blank={name === "order" ? undefined : "All"}
+      options={keysOf(names)}
+      nameOf={(option) => names[option] as string}
+      value={String(value ?? "")}
+      onChange={(next) => filterBy({ [name]: next })}
+    />
+  );
+  // A value from the address is offered even if no episode has it, or the box would say "All".
+  const slice = (label: string, name: FilterName, value: unknown, slices: Record<string, unknown>): VNode | false => {
+    const options = [...new Set([...inOrder(slices).map(([key]) => key), String(value ?? "")])].filter(Boolean);
+    return (
+      options.length > 0 && (
+        <Select label={label} blank="All" options={options} value={String(value ?? "")} onChange={(next) => filterBy({ [name]: next })} />
+      )
+    );
+  };
+  const some = { true: "Some", false: "None" };
+  return (
+    <div class="filters">
+      {choice("Order", "order", filter.order, ORDERS)}
+      {choice("Outcome", "passed", filter.passed, { true: "Passed", false: "Not passed" })}
+      <Typed label="Score from" name="min" isScore />
+      <Typed label="Score up to" name="max" isScore />
+      {slice("Task", "task", filter.task_id, run.by_task)}
+      {slice("Level", "level", filter.level, run.by_level)}
+      {choice("Unreadable replies", "unreadable", filter.unreadable, some)}
+      {choice("Cut-off replies", "cut_off", filter.cut_off, some)}
+      {choice("Status", "status", filter.status, STATUSES)}
+      {/* A run's summary lists only its first tags, so past those a tag is typed. */}
+      {run.more_tags ? <Typed label="Tag" name="tag" /> : slice("Tag", "tag", filter.tag, run.by_tag)}
+    </div>
+  );
+}

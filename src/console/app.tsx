@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { LevelsPage } from "./compare/levels.tsx";
+import { ComparePage } from "./compare/page.tsx";
 import { EpisodePage, RunEpisodePage } from "./episode/page.tsx";
+import { EvaluationsPage } from "./evaluations/list.tsx";
+import { EvaluationPage } from "./evaluations/page.tsx";
+import { NewEvaluationPage } from "./evaluations/start.tsx";
 import { link, type Place, usePlace, wholeNumber } from "./navigation.ts";
+import { BanksPage } from "./pages/banks.tsx";
 import { EnvironmentPage } from "./pages/environment.tsx";
 import { GalleryPage } from "./pages/gallery.tsx";
 import { KeyPage } from "./pages/key.tsx";
 import { LeaderboardPage } from "./pages/leaderboard.tsx";
-import { ComparePage } from "./compare/page.tsx";
-import { LevelsPage } from "./compare/levels.tsx";
-import { BanksPage } from "./pages/banks.tsx";
-import { EvaluationsPage } from "./evaluations/list.tsx";
-import { EvaluationPage } from "./evaluations/page.tsx";
-import { NewEvaluationPage } from "./evaluations/start.tsx";
 import { RunsPage } from "./runs/list.tsx";
 import { RunPage } from "./runs/page.tsx";
 import { SessionContext, useKeyedSession } from "./session.ts";
@@ -37,7 +37,8 @@ function Page({ path, query }: Place): VNode {
   if (pattern === "envs/*") return <EnvironmentPage id={id} query={query} />;
   if (pattern === "episodes/*") return <EpisodePage id={id} query={query} />;
   if (pattern === "evaluations") return <EvaluationsPage />;
-  if (pattern === "evaluations/*") return id === "new" ? <NewEvaluationPage query={query} /> : <EvaluationPage id={id} />;
+  if (pattern === "evaluations/*")
+    return id === "new" ? <NewEvaluationPage query={query} /> : <EvaluationPage id={id} />;
   if (pattern === "runs") return <RunsPage />;
   if (pattern === "runs/*") return <RunPage id={id} />;
   if (pattern === "runs/*/episodes/*" && number !== undefined)

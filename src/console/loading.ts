@@ -64,7 +64,9 @@ export function useLoad<Data>(
   }
 
   const { data, error, answers } = state;
-  const mayChange = error ? error instanceof GymClientError && error.retryable : data !== undefined && isLive?.(data);
+  const mayChange = error
+    ? error instanceof GymClientError && error.retryable
+    : data !== undefined && isLive?.(data);
   useLayoutEffect(() => void reload(), inputs);
   useDelay(reload, mayChange ? POLL_MS : undefined, state);
   useWindowEvent(RETRY_EVENT, () => error && reload());

@@ -5,11 +5,12 @@ import { accessibilityFaults } from "./axe.ts";
 import { launchChromium } from "./chromium.ts";
 
 /** A real server, and for each test a new tab. An uncaught error, a breach of the policy or a call to another site fails it. */
-export function useConsole({ settings = {}, key = undefined } = {}) {
+export function useConsole({ settings = {}, key = undefined, endpoints = undefined } = {}) {
   const server = useServer({
     entry: "test/browser/worker.ts",
     settings: { HOST_POOL: "2", ...settings },
     key,
+    endpoints,
   });
   const ui = {
     server,

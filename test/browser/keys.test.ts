@@ -40,7 +40,10 @@ it("shows an agent a run's figures, and asks for an admin key for its episodes",
   await enter(AGENT);
   await ui.sees("2 / 2");
   await ui.card("Episodes").getByText("This needs an admin key").waitFor();
+  const offered = () => ui.page.locator("nav a, .heading :is(a, button)").allInnerTexts();
+  await expect.poll(offered).toEqual(["Environments", "Leaderboard", "API", "Copy id"]);
   await enter(ADMIN);
+  await expect.poll(offered).toEqual(expect.arrayContaining(["Evaluations", "Banks", "Compare", "Delete"]));
   await ui.card("Episodes").getByRole("link", { name: "#1" }).waitFor();
 });
 
@@ -52,4 +55,24 @@ it("remembers a key on the device only if asked, and forgets it", async () => {
   expect(await roleInNewTab()).toBe("admin");
   await ui.press("Forget the key");
   expect(await roleInNewTab()).toBeUndefined();
+});
+
+it.each([true, false])("forgets the key in a second tab too (remembered: %s)", async (remembered) => {
+  const { run_id } = await counterRun(ui.client, 2);
+  await ui.open(`runs/${run_id}`);
+  if (remembered) await ui.page.getByLabel("Remember it").check();
+  await enter(ADMIN);
+  const remove = ui.page.getByRole("button", { name: "Delete" });
+  await remove.waitFor();
+  const other = await ui.page.context().newPage();
+  await other.goto(`${ui.server.url}/#/key`);
+  if (!remembered) {
+    await other.getByLabel("API key").fill(ADMIN);
+    await other.getByRole("button", { name: "Use this key" }).click();
+  }
+  await other.getByRole("button", { name: "Forget the key" }).click();
+  await ui.sees("This server needs a key");
+  expect(await remove.count()).toBe(0);
+  await ui.page.reload();
+  await ui.sees("This server needs a key");
 });

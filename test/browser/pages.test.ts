@@ -29,7 +29,12 @@ it("shows markup in a report, an action, a tag and a run's name as text", async 
   await showsAsText("runs", ["td a", "td small"]);
   await showsAsText(`runs/${run_id}`, ["h1", ".u-legend", "[aria-label='By tag'] td", "td .badge", "option"]);
   await ui.card("By tag").getByText("__proto__").waitFor();
-  await showsAsText(`compare?a=${run_id}&b=${run_id}`, ["h3", ".u-legend"]);
+  await showsAsText(`compare?a=${run_id}&b=${run_id}`, ["h3", ".u-legend", "option"]);
+  await showsAsText(`levels?runs=${run_id}`, ["td a", ".card small"]);
+  const suite = [{ env: "counter", episodes: 1 }];
+  const { evaluation_id } = await ui.client.createEvaluation({ name: MARKUP, policy: "heuristic", suite });
+  await showsAsText("evaluations", ["td a"]);
+  await showsAsText(`evaluations/${evaluation_id}`, ["h1"]);
   await showsAsText(`envs/${encodeURIComponent(MARKUP)}`, ["[role=alert]"]);
 });
 
@@ -58,7 +63,6 @@ it("says what is wrong with an address, and recovers when the server is back", a
   await ui.sees("Loading…");
   await ui.sees("The server does not answer");
   await ui.page.context().setOffline(false);
-  await ui.press("Try again");
   await ui.sees("No sealed run");
 });
 

@@ -1,102 +1,132 @@
 import { readFile } from "node:fs/promises";
 import { expect, it } from "vitest";
+import { isAccessible } from "./access.ts";
 import { useConsole } from "./console.ts";
-import { counterEpisode, counterRun, delivered, playPolicy } from "./seeding.ts";
+import { evaluate } from "./model.ts";
+import { counterEpisode, counterRun, delivered, playPolicy, scoredRun } from "./seeding.ts";
 
 const ui = useConsole();
 const link = (name) => ui.page.getByRole("link", { name, exact: true });
-const listed = () => ui.card("Episodes").locator("td:first-child").allInnerTexts();
+const firstColumn = (card) => ui.card(card).locator("td:first-child").allInnerTexts();
+const listed = () => firstColumn("Episodes");
 
-it("starts a run from the empty list, and charts it as it fills", async () => {
-  await ui.open("runs?env=calibration");
-  await ui.sees("No runs yet");
-  await ui.field("Episodes").selectOption("20");
-  await ui.press("Start a run");
-  await ui.sees("20 / 20");
-  const [run] = (await ui.client.runs({ env: "calibration" })).runs;
-  await ui.sees(run.mean_score.toFixed(3));
-  expect(await ui.card("Reliability diagram").locator("circle").count()).toBe(
-    run.metrics.bins.filter(({ count }) => count > 0).length,
+async function legendAt(share) {
+  const plot = ui.page.locator(".u-over");
+  await plot.hover({ position: { x: 2 + share * ((await plot.boundingBox()).width - 4), y: 20 } });
+  return ui.page.locator(".u-legend").innerText();
+}
+
+it("draws a calibration run with its bins' sizes and its verdict", async () => {
+  const suite = [{ env: "calibration", reset: { task_id: "task_easy" } }];
+  const [{ run_id, metrics }] = (await evaluate(ui.client, { policy: "heuristic", suite })).runs;
+  await ui.open(`runs/${run_id}`);
+  await ui.sees(`task_easy scores ${metrics.evaluation.score.toFixed(3)}`);
+  expect(await ui.card("Reliability diagram").locator(".size").allTextContents()).toEqual(
+    metrics.bins.filter(({ count }) => count > 0).map(({ count }) => String(count)),
   );
   expect(await ui.card("Fingerprint by domain").locator("circle").count()).toBe(
-    Object.values(run.metrics.fingerprint.domain_scores).filter((score) => score !== null).length,
+    Object.values(metrics.fingerprint.domain_scores).filter((score) => score !== null).length,
   );
-  expect(await ui.card("By task").locator("td:first-child").allInnerTexts()).toEqual(
-    Object.keys(run.by_task),
-  );
+  await isAccessible(ui);
 });
 
-it("opens a run from the list: its curve, distribution, pages and one trajectory", async () => {
-  await counterRun(ui.client, 256, { name: "halves" });
-  await ui.open("runs");
-  await link("halves").click();
-  await ui.page.getByRole("img", { name: "halves: 128 episodes scored 0.2 to 0.3" }).waitFor();
-  await ui.sees("Each point is the mean of 4 episodes");
+it("names the curve's points by the numbers in the list, and keeps the measure in the address", async () => {
+  await ui.open(`runs/${(await counterRun(ui.client, 4)).run_id}`);
   await ui.choose("Score");
-  await ui.page.locator(".u-over").hover();
-  await expect.poll(() => ui.page.locator(".u-legend").innerText()).toMatch(/halves\s*0\.125/);
-  await ui.press("Next page");
+  await ui.page.reload();
+  await expect.poll(() => legendAt(0)).toMatch(/#0\s.*\s*0\.000/);
+  await expect.poll(() => legendAt(1)).toMatch(/#3\s.*\s*0\.250/);
+  await ui.open(`runs/${(await counterRun(ui.client, 256)).run_id}?measure=Score`);
+  await ui.sees("Each point is the mean of 4 episodes");
+  await expect.poll(() => legendAt(1)).toMatch(/#252 to #255\s.*\s*0\.125/);
+  await ui.press("Next");
   await link("#230").click();
   await ui.atStep(1);
-  await link("Its run").waitFor();
 });
 
-it("filters and exports the episodes, counts faults, and closes and deletes the run", async () => {
+it("filters by task and tag, exports, and closes and deletes the run", async () => {
   const { run_id } = await ui.client.createRun({ env: "counter" });
-  await counterEpisode(ui.client, 1, { run_id, task_id: "near", tags: ["first"] });
-  await counterEpisode(ui.client, 1, { run_id, task_id: "far" });
+  await counterEpisode(ui.client, 1, { run_id, task_id: "near", tags: ["epoch-10", "epoch-1"] });
+  await counterEpisode(ui.client, 1, { run_id, task_id: "far", tags: ["epoch-2"] });
   await ui.client.reset("counter", { run_id });
   await ui.open(`runs/${run_id}`);
   await expect.poll(listed).toEqual(["#1", "#0"]);
+  await expect.poll(() => firstColumn("By tag")).toEqual(["epoch-1", "epoch-2", "epoch-10"]);
   ui.page.on("dialog", (dialog) => dialog.accept());
   await ui.press("Close");
   await ui.press("1 abandoned");
   await expect.poll(listed).toEqual(["#2"]);
-  await ui.field("Status").selectOption("");
-  await ui.field("Task").selectOption("far");
-  await expect.poll(listed).toEqual(["#1"]);
-  await ui.field("Tag").selectOption("first");
+  await ui.field("Status").selectOption("Server fault");
   await ui.sees("No episode matches");
+  await ui.press("far");
+  await expect.poll(listed).toEqual(["#1"]);
   await ui.field("Task").selectOption("");
+  await ui.field("Tag").selectOption("epoch-1");
   await expect.poll(listed).toEqual(["#0"]);
-  const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.press("Export as JSON Lines")]);
-  expect(JSON.parse(await readFile(await download.path(), "utf8"))).toMatchObject({
-    number: 0,
-    tags: ["first"],
-  });
+  const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.press("Export these as JSON Lines")]);
+  expect(JSON.parse(await readFile(await download.path(), "utf8"))).toMatchObject({ number: 0 });
   await ui.press("Delete");
   await ui.page.getByRole("heading", { name: "Runs" }).waitFor();
   await expect(ui.client.run(run_id)).rejects.toMatchObject({ status: 404 });
 });
 
-it("sets two runs side by side, and ranks them", async () => {
-  await ui.open("leaderboard?env=bug-triage");
-  await ui.sees("No sealed run is complete yet");
-  const scores = [];
-  for (const name of ["blank", "heuristic"]) {
-    const { run_id } = await ui.client.createRun({ env: "bug-triage", name, sealed: true, episodes: 12 });
-    for (let played = 0; played < 12; played++) {
-      if (name === "heuristic") await playPolicy(ui.client, "bug-triage", name, { run_id });
-      else
-        await ui.client.step("bug-triage", (await ui.client.reset("bug-triage", { run_id })).episode_id, {
-          text: "",
-        });
-    }
-    scores.push((await delivered(ui.client, run_id)).mean_score);
-  }
-  await expect
-    .poll(async () => (await ui.client.leaderboard("bug-triage")).boards[0]?.entries.length)
-    .toBe(2);
-  await ui.page.reload();
-  await expect
-    .poll(() => ui.card("bug-triage").getByRole("link").allInnerTexts())
-    .toEqual(["heuristic", "blank"]);
+it("shows 0.400 beside 1.000 for a run that answered 20 of 50, in the list and on its page", async () => {
+  const name = `${"a-long-name/".repeat(8)}step-900`;
+  await scoredRun(ui.client, 50, (seed) => seed < 20 || null, { name });
+  await ui.open("runs?env=ladder");
+  expect(await ui.page.getByRole("row", { name }).innerText()).toMatch(/1\.000\s+0\.400 with the abandoned[\s\S]*30 abandoned/);
+  expect(await link(name).evaluate(({ parentElement: cell }) => cell.scrollWidth - cell.clientWidth)).toBe(0);
+  await isAccessible(ui);
+  await link(name).click();
+  await ui.page.getByRole("note").getByText("Abandoned, and left out: 30").waitFor();
+  expect(await ui.page.locator(".stats").innerText()).toMatch(/finished\s+1\.000[\s\S]*With the abandoned\s+0\.400/);
+});
 
-  await link("Runs").click();
-  await ui.field("Compare blank").check();
-  await ui.field("Compare heuristic").check();
+it("says that a sealed run's abandoned episodes are in its reliability diagram", async () => {
+  const { run_id } = await ui.client.createRun({ env: "calibration", sealed: true, episodes: 3 });
+  await playPolicy(ui.client, "calibration", "heuristic", { run_id });
+  for (const _episode of [1, 2]) await ui.client.reset("calibration", { run_id });
+  await ui.client.closeRun(run_id);
+  await delivered(ui.client, run_id);
+  await ui.open(`runs/${run_id}`);
+  await ui.card("Reliability diagram").getByText("It includes 2 abandoned episodes").waitFor();
+});
+
+it("shows runs that were finished elsewhere, in the list and on the leaderboard, with no reload", async () => {
+  const finish = (name, passes) => scoredRun(ui.client, 8, () => passes, { name, sealed: true, reset: {} });
+  await finish("low", false);
+  await ui.page.clock.install();
+  await ui.open("leaderboard?env=ladder");
+  await link("low").waitFor();
+  await finish("high", true);
+  await expect
+    .poll(() => ui.page.clock.fastForward(15_000).then(() => ui.card("ladder").getByRole("link").allInnerTexts()))
+    .toEqual(["high", "low"]);
+  await ui.open("runs?env=ladder");
+  await ui.page.getByLabel("Compare low").check();
+  await finish("late", true);
+  await ui.page.evaluate(() => dispatchEvent(new Event("focus")));
+  await link("late").waitFor({ timeout: 10_000 });
+  await ui.page.reload();
+  await ui.page.getByLabel("Compare high").check();
   await link("Compare the two").click();
-  expect(await ui.page.getByRole("row", { name: "All tasks" }).innerText()).toContain(
-    `+${(scores[1] - scores[0]).toFixed(3)}`,
-  );
+  await ui.sees("The runs share no item");
+});
+
+it("clears every notice of an outage at one press of Try again", async () => {
+  const { run_id } = await ui.client.createRun({ env: "counter" });
+  await counterEpisode(ui.client, 1, { run_id });
+  await ui.open(`runs/${run_id}`);
+  await expect.poll(listed).toEqual(["#0"]);
+  ui.page.on("dialog", (dialog) => dialog.accept());
+  await ui.server.runtime.stop();
+  await ui.press("Close");
+  await ui.field("Order").selectOption("Oldest first");
+  await expect.poll(() => ui.page.getByRole("alert").count()).toBe(3);
+  // A hidden tab reads nothing by itself, so only the press can do it.
+  await ui.page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
+  await ui.server.start();
+  await ui.page.getByRole("button", { name: "Try again" }).first().click();
+  await expect.poll(() => ui.page.getByRole("alert").count()).toBe(0);
+  expect(await listed()).toEqual(["#0"]);
 });

@@ -28,7 +28,12 @@ function Shown({ title, result, open }: { title: string; result: Result; open?: 
   );
 }
 
-function Attempt(props: { runId: string; episode: ArchivedEpisode; series: number; showsStart: boolean }): VNode {
+function Attempt(props: {
+  runId: string;
+  episode: ArchivedEpisode;
+  series: number;
+  showsStart: boolean;
+}): VNode {
   const { runId, episode, series, showsStart } = props;
   const { number, status, score, passed, initial, steps = [] } = episode;
   return (
@@ -51,7 +56,9 @@ function Attempt(props: { runId: string; episode: ArchivedEpisode; series: numbe
           <Shown title="What came back" result={step} />
         </div>
       ))}
-      {steps.length > SHOWN_STEPS && <small>Its page has {counted(steps.length - SHOWN_STEPS, "more step")}.</small>}
+      {steps.length > SHOWN_STEPS && (
+        <small>Its page has {counted(steps.length - SHOWN_STEPS, "more step")}.</small>
+      )}
     </div>
   );
 }
@@ -59,7 +66,10 @@ function Attempt(props: { runId: string; episode: ArchivedEpisode; series: numbe
 /** What each run did with one item: the winner's best try, and the loser's worst. */
 export function Attempts({ item, a, b }: { item: FlippedItem; a: string; b: string }): VNode {
   const { client } = useSession();
-  const loading = useLoad(() => Promise.all([client.runEpisode(a, item.a.number), client.runEpisode(b, item.b.number)]), []);
+  const loading = useLoad(
+    () => Promise.all([client.runEpisode(a, item.a.number), client.runEpisode(b, item.b.number)]),
+    [],
+  );
   return (
     <Loaded from={loading}>
       {(episodes) => {
@@ -71,7 +81,13 @@ export function Attempts({ item, a, b }: { item: FlippedItem; a: string; b: stri
             {common && <Shown title="What both were shown" result={common} open />}
             <div class="columns">
               {episodes.map((episode, series) => (
-                <Attempt key={series} runId={series === 0 ? a : b} episode={episode} series={series} showsStart={!common} />
+                <Attempt
+                  key={series}
+                  runId={series === 0 ? a : b}
+                  episode={episode}
+                  series={series}
+                  showsStart={!common}
+                />
               ))}
             </div>
           </>

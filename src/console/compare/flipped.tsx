@@ -6,7 +6,15 @@ import { Chips } from "../ui/controls.tsx";
 import { Card, type Column, Empty, Table } from "../ui/layout.tsx";
 import { Attempts } from "./attempts.tsx";
 
-export function Flipped({ comparison, a, b }: { comparison: Comparison; a: string; b: string }): VNode | null {
+export function Flipped({
+  comparison,
+  a,
+  b,
+}: {
+  comparison: Comparison;
+  a: string;
+  b: string;
+}): VNode | null {
   const { flipped, wins, losses } = comparison;
   const kinds = losses > 0 ? (["losses", "wins"] as const) : (["wins", "losses"] as const);
   const [kind] = useAddress("flips", kinds);
@@ -20,7 +28,12 @@ export function Flipped({ comparison, a, b }: { comparison: Comparison; a: strin
       name: "Item",
       wraps: true,
       cell: (row) => (
-        <button type="button" class="link" aria-pressed={row === chosen} onClick={() => setNumber(String(row.a.number))}>
+        <button
+          type="button"
+          class="link"
+          aria-pressed={row === chosen}
+          onClick={() => setNumber(String(row.a.number))}
+        >
           {row.item_id}
         </button>
       ),
@@ -28,7 +41,11 @@ export function Flipped({ comparison, a, b }: { comparison: Comparison; a: strin
     { name: "Task", cell: ({ task_id }) => task_id },
     { name: "A", numeric: true, cell: (row) => decimal(row.a.score) },
     { name: "B", numeric: true, cell: (row) => decimal(row.b.score) },
-    { name: "B less A", numeric: true, cell: ({ difference }) => <span class={toneOf(difference)}>{signed(difference)}</span> },
+    {
+      name: "B less A",
+      numeric: true,
+      cell: ({ difference }) => <span class={toneOf(difference)}>{signed(difference)}</span>,
+    },
   ];
   const counts = { wins, losses };
   return (

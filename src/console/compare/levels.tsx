@@ -36,7 +36,9 @@ function levelColumn(level: number): Column<RunSummary> {
 function warningsFor(runs: RunSummary[]): string[] {
   const scales = new Set(runs.map(({ env, revision }) => `${env} ${revision}`));
   return [
-    ...(scales.size > 1 ? ["These runs differ in environment or revision, so a level is not equally hard in all"] : []),
+    ...(scales.size > 1
+      ? ["These runs differ in environment or revision, so a level is not equally hard in all"]
+      : []),
     ...runs.flatMap((run) => caveatsOf(run).map((caveat) => `${nameOf(run)}, ${run.env}. ${caveat}`)),
   ];
 }

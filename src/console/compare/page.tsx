@@ -36,7 +36,13 @@ function Side({ run, series }: { run: RunSummary; series: number }): VNode {
         {withAbandoned !== null && <Stat name="With abandoned" value={decimal(withAbandoned)} />}
         <Stat name="Passed" value={percent(run.pass_rate)} />
         <Stat name="Finished" value={whole(run.finished)} />
-        {usage && <Stat name={claimed("Cost", usage_claimed)} value={dollars(usage)} note={`${tokens(usage)} tokens`} />}
+        {usage && (
+          <Stat
+            name={claimed("Cost", usage_claimed)}
+            value={dollars(usage)}
+            note={`${tokens(usage)} tokens`}
+          />
+        )}
       </div>
       {hasLevels(run) && <p class="muted">{halfPass(run)}.</p>}
     </Card>
@@ -47,7 +53,10 @@ function Pair({ a, b }: { a: RunSummary; b: RunSummary }): VNode {
   const { client } = useSession();
   const runs = [a, b];
   // Pairing reads every episode, so it is done again only when asked, and when the runs have ended.
-  const paired = useLoad(async () => ({ ...(await client.compare(a.run_id, b.run_id)), ended: endedIn(a) + endedIn(b) }), [runs.some(isLive)]);
+  const paired = useLoad(
+    async () => ({ ...(await client.compare(a.run_id, b.run_id)), ended: endedIn(a) + endedIn(b) }),
+    [runs.some(isLive)],
+  );
   return (
     <>
       <Fresh from={paired}>
@@ -91,7 +100,9 @@ function Pair({ a, b }: { a: RunSummary; b: RunSummary }): VNode {
           run.count > 0 &&
           Object.keys(run.metrics).length > 0 && (
             <div key={series} class={`series-${series}`}>
-              <LazyFold title={`The environment's figures for run ${SIDES[series]}`}>{() => <Metrics run={run} />}</LazyFold>
+              <LazyFold title={`The environment's figures for run ${SIDES[series]}`}>
+                {() => <Metrics run={run} />}
+              </LazyFold>
             </div>
           ),
       )}
@@ -110,7 +121,8 @@ export function ComparePage(): VNode {
   );
   const runs = [...offer.runs, ...(chosen.data ?? [])];
   const env = runs.find(({ run_id }) => run_id === a)?.env;
-  const choose = (sides: { a?: string; b?: string }): void => setQuery({ ...sides, flips: undefined, item: undefined });
+  const choose = (sides: { a?: string; b?: string }): void =>
+    setQuery({ ...sides, flips: undefined, item: undefined });
   return (
     <>
       <Heading

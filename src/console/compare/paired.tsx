@@ -43,7 +43,11 @@ export function Paired({ comparison }: { comparison: Comparison }): VNode {
       <div class="stats bare roomy">
         <Stat name="B less A" value={signed(difference)} note={`95%: ${span(comparison)}`} />
         <Stat name="p-value" value={pValue(p_value)} note="Paired permutation test" />
-        <Stat name="Items in both" value={whole(pairs)} note={`A scores ${decimal(mean_a)}, B ${decimal(mean_b)}`} />
+        <Stat
+          name="Items in both"
+          value={whole(pairs)}
+          note={`A scores ${decimal(mean_a)}, B ${decimal(mean_b)}`}
+        />
         <Stat name="B wins" value={whole(wins)} note={`loses ${whole(losses)}, ties ${whole(ties)}`} />
       </div>
       <div>
@@ -54,8 +58,8 @@ export function Paired({ comparison }: { comparison: Comparison }): VNode {
         </div>
       </div>
       <small>
-        A difference is shown where p is under {SIGNIFICANCE}. The interval is more cautious than the test, and says how
-        large a difference could have gone unseen.
+        A difference is shown where p is under {SIGNIFICANCE}. The interval is more cautious than the test,
+        and says how large a difference could have gone unseen.
       </small>
     </Card>
   );
@@ -76,7 +80,10 @@ export function PairedByTask({ comparison }: { comparison: Comparison }): VNode 
         </span>
       ),
     },
-    { name: "From −1 to 1", cell: ([, figures]) => <Whisker figures={figures} tone={toneFor(figures, level)} /> },
+    {
+      name: "From −1 to 1",
+      cell: ([, figures]) => <Whisker figures={figures} tone={toneFor(figures, level)} />,
+    },
     { name: "95% interval", numeric: true, cell: ([, figures]) => span(figures) },
     { name: "p-value", numeric: true, cell: ([, { p_value }]) => pValue(p_value) },
     { name: "A", numeric: true, cell: ([, { mean_a }]) => decimal(mean_a) },

@@ -25,7 +25,12 @@ export function useOffer(): Offer {
   return { runs, more: next_cursor == null ? undefined : () => !isStale && setNewer({ runs, next_cursor }) };
 }
 
-export function RunPicker(props: { label: string; runs: RunSummary[]; value: string; onChange(id: string): void }): VNode {
+export function RunPicker(props: {
+  label: string;
+  runs: RunSummary[];
+  value: string;
+  onChange(id: string): void;
+}): VNode {
   const { runs, ...choice } = props;
   const names = new Map(runs.map((run) => [run.run_id, describeRun(run)]));
   const options = [...new Set([...names.keys(), choice.value])].filter(Boolean);

@@ -27,7 +27,9 @@ export function entriesOf(draft: Draft, usualEnv: string): EntryDraft[] {
 /** The boxes of an entry that has gone are emptied, which takes them out of the address. */
 export function withEntries(draft: Draft, entries: EntryDraft[]): Draft {
   const kept = Object.entries(draft).map(([name, value]) => [name, name.includes(".") ? undefined : value]);
-  const boxes = entries.flatMap((entry, index) => ENTRY_FIELDS.map((field) => [`${field}.${index}`, entry[field]]));
+  const boxes = entries.flatMap((entry, index) =>
+    ENTRY_FIELDS.map((field) => [`${field}.${index}`, entry[field]]),
+  );
   return Object.fromEntries([...kept, ...boxes]);
 }
 
@@ -60,11 +62,18 @@ function suiteEntryOf(entry: EntryDraft, index: number, environments: Environmen
   };
 }
 
-export function requestOf(draft: Draft, player: string, entries: EntryDraft[], environments: EnvironmentInfo[]): EvaluationRequest {
+export function requestOf(
+  draft: Draft,
+  player: string,
+  entries: EntryDraft[],
+  environments: EnvironmentInfo[],
+): EvaluationRequest {
   const isPolicy = player.startsWith(POLICY);
   const otherModel = draft.model?.trim();
   const common = {
-    ...(isPolicy ? { policy: player.slice(POLICY.length) } : { model: otherModel ? `${player}/${otherModel}` : player }),
+    ...(isPolicy
+      ? { policy: player.slice(POLICY.length) }
+      : { model: otherModel ? `${player}/${otherModel}` : player }),
     name: draft.name?.trim() || undefined,
     budget: isPolicy ? {} : { usd: numberIn(draft.usd), tokens: numberIn(draft.tokens) },
     concurrency: numberIn(draft.concurrency),

@@ -16,7 +16,9 @@ import { isRunning, Progress, playerOf, Status, spentBy, statusOf, titleOf } fro
 import { ResumeForm } from "./resume.tsx";
 
 function entryOf({ reset: { task_id, level, bank }, tasks }: RunSummary): string {
-  return [task_id, tasks?.join(", "), level && `level ${level}`, bank && `bank ${bank}`].filter(Boolean).join(" · ");
+  return [task_id, tasks?.join(", "), level && `level ${level}`, bank && `bank ${bank}`]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 const COLUMNS: Column<RunSummary>[] = [
@@ -50,7 +52,9 @@ function Runs({ evaluation: { runs, suite, like } }: { evaluation: Evaluation })
       return (
         <span class="row end actions">
           <a href={link(["runs", run.run_id], counting(run, { order: "lowest_score" }))}>Worst episodes</a>
-          <a href={link(["compare"], a ? { a, b: run.run_id } : { a: run.run_id })}>{a ? "Compare with the earlier" : "Compare"}</a>
+          <a href={link(["compare"], a ? { a, b: run.run_id } : { a: run.run_id })}>
+            {a ? "Compare with the earlier" : "Compare"}
+          </a>
         </span>
       );
     },
@@ -85,17 +89,26 @@ function Figures({ evaluation }: { evaluation: Evaluation }): VNode {
           name="Episodes ended"
           value={`${whole(progress.ended)} / ${whole(progress.episodes)}`}
           note={[
-            progress.playing > 0 && `${whole(progress.playing)} in play, of at most ${whole(progress.concurrency)}`,
+            progress.playing > 0 &&
+              `${whole(progress.playing)} in play, of at most ${whole(progress.concurrency)}`,
             progress.set_aside > 0 && `${whole(progress.set_aside)} set aside`,
-          ].filter(Boolean).join("; ")}
+          ]
+            .filter(Boolean)
+            .join("; ")}
         />
         <Stat
           name="Cost"
           value={spent.usd === null ? "No price" : dollars(spent)}
           note={budget.usd == null ? "" : `of a budget of $${budget.usd}`}
         />
-        <Stat name="Tokens" value={tokens(spent)} note={budget.tokens == null ? "" : `of a budget of ${whole(budget.tokens)}`} />
-        {judge_usage && <Stat name="Of that, judges" value={dollars(judge_usage)} note={`${tokens(judge_usage)} tokens`} />}
+        <Stat
+          name="Tokens"
+          value={tokens(spent)}
+          note={budget.tokens == null ? "" : `of a budget of ${whole(budget.tokens)}`}
+        />
+        {judge_usage && (
+          <Stat name="Of that, judges" value={dollars(judge_usage)} note={`${tokens(judge_usage)} tokens`} />
+        )}
       </div>
       <progress aria-label="Episodes ended" value={progress.ended} max={progress.episodes} />
     </>
@@ -118,10 +131,15 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
     });
   }
   function cancel(): void {
-    if (confirm("Cancel this evaluation for good? Its unfinished episodes count as abandoned.")) change(() => client.cancelEvaluation(id));
+    if (confirm("Cancel this evaluation for good? Its unfinished episodes count as abandoned."))
+      change(() => client.cancelEvaluation(id));
   }
   function remove(): void {
-    if (confirm(`Delete this evaluation and its ${counted(evaluation.runs.length, "run")}? This cannot be undone.`))
+    if (
+      confirm(
+        `Delete this evaluation and its ${counted(evaluation.runs.length, "run")}? This cannot be undone.`,
+      )
+    )
       work.run(() => client.deleteEvaluation(id).then(() => go(["evaluations"])));
   }
   const again = { like: id, usd: budget.usd ?? undefined, tokens: budget.tokens ?? undefined };
@@ -143,7 +161,16 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
         <span role="status">
           <Status evaluation={evaluation} />
         </span>
-        <Settings values={{ player: playerOf(evaluation), epochs, sealed, tools, samples: samples > 1 && samples, sampling }} />
+        <Settings
+          values={{
+            player: playerOf(evaluation),
+            epochs,
+            sealed,
+            tools,
+            samples: samples > 1 && samples,
+            sampling,
+          }}
+        />
         {moment(evaluation.created_at)}
       </Heading>
       <div ref={frame} class="landing" tabIndex={-1}>
@@ -152,7 +179,9 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
           aside={
             !hasEnded && (
               <>
-                {status === "running" && <Button onClick={() => change(() => client.pauseEvaluation(id))}>Pause</Button>}
+                {status === "running" && (
+                  <Button onClick={() => change(() => client.pauseEvaluation(id))}>Pause</Button>
+                )}
                 <Button onClick={cancel}>Cancel</Button>
               </>
             )
@@ -164,7 +193,10 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
             <div class="notice warn">
               <strong>{status === "pausing" ? "Waiting for the calls in flight" : "Paused"}</strong>
               <p>{reason}</p>
-              <ResumeForm evaluation={evaluation} onResume={(request) => change(() => client.resumeEvaluation(id, request))} />
+              <ResumeForm
+                evaluation={evaluation}
+                onResume={(request) => change(() => client.resumeEvaluation(id, request))}
+              />
             </div>
           )}
           {system && (
@@ -177,7 +209,9 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
       <Warnings
         title="Before you quote these figures"
         lines={[
-          ...(status === "complete" ? [] : ["It is not complete, and the episodes that have ended may be the easier ones"]),
+          ...(status === "complete"
+            ? []
+            : ["It is not complete, and the episodes that have ended may be the easier ones"]),
           ...evaluation.warnings,
           ...evaluation.errors.map(({ message, count }) => `Set aside ${counted(count, "time")}: ${message}`),
         ]}
@@ -195,5 +229,9 @@ function isChanging(evaluation: Evaluation): boolean {
 export function EvaluationPage({ id }: { id: string }): VNode {
   const { client } = useSession();
   const loading = useWatch(() => client.evaluation(id), [], isChanging);
-  return <Loaded from={loading}>{(evaluation) => <Details evaluation={evaluation} reload={loading.reload} />}</Loaded>;
+  return (
+    <Loaded from={loading}>
+      {(evaluation) => <Details evaluation={evaluation} reload={loading.reload} />}
+    </Loaded>
+  );
 }

@@ -22,7 +22,11 @@ function priceOf(endpoint: EndpointInfo, otherModel: string | undefined): string
     : "This model has no price, so a budget in dollars holds only if its endpoint reports costs.";
 }
 
-function StartForm(props: { query: URLSearchParams; environments: EnvironmentInfo[]; models: EndpointInfo[] }): VNode {
+function StartForm(props: {
+  query: URLSearchParams;
+  environments: EnvironmentInfo[];
+  models: EndpointInfo[];
+}): VNode {
   const { query, environments, models } = props;
   const { client } = useSession();
   const work = useWork();
@@ -33,7 +37,9 @@ function StartForm(props: { query: URLSearchParams; environments: EnvironmentInf
   }, [draft]);
   const entries = entriesOf(draft, environments[0]?.id ?? "");
   const policies = environments.flatMap((env) => env.policies.map((name) => POLICY + name)).sort();
-  const players = [...new Set([...models.map(({ name }) => name), ...policies, draft.player ?? ""])].filter(Boolean);
+  const players = [...new Set([...models.map(({ name }) => name), ...policies, draft.player ?? ""])].filter(
+    Boolean,
+  );
   const player = draft.player || (players[0] ?? "");
   const endpoint = models.find(({ name }) => name === player);
   const set = (name: string, value: string): void => setDraft((before) => ({ ...before, [name]: value }));
@@ -74,7 +80,9 @@ function StartForm(props: { query: URLSearchParams; environments: EnvironmentInf
             <Select
               label="Model or policy"
               options={players}
-              nameOf={(name) => [name, models.find((model) => model.name === name)?.model].filter(Boolean).join(": ")}
+              nameOf={(name) =>
+                [name, models.find((model) => model.name === name)?.model].filter(Boolean).join(": ")
+              }
               value={player}
               onChange={(next) => setDraft({ ...draft, player: next, model: undefined })}
             />
@@ -96,33 +104,57 @@ function StartForm(props: { query: URLSearchParams; environments: EnvironmentInf
       {draft.like ? (
         <p class="notice">
           <span>
-            It takes the items and settings of <a href={link(["evaluations", draft.like])}>the earlier evaluation</a>, so
-            the two can be compared item by item.
+            It takes the items and settings of{" "}
+            <a href={link(["evaluations", draft.like])}>the earlier evaluation</a>, so the two can be compared
+            item by item.
           </span>
         </p>
       ) : (
-        <SuiteForm entries={entries} environments={environments} onChange={(next) => setDraft(withEntries(draft, next))} />
+        <SuiteForm
+          entries={entries}
+          environments={environments}
+          onChange={(next) => setDraft(withEntries(draft, next))}
+        />
       )}
       <Card title="Settings">
         <div class="filters">
           {endpoint && (
             <>
-              <NumberInput label="Budget in dollars" min={0} fractions placeholder="No limit" {...box("usd")} />
+              <NumberInput
+                label="Budget in dollars"
+                min={0}
+                fractions
+                placeholder="No limit"
+                {...box("usd")}
+              />
               <NumberInput label="Budget in tokens" min={1} placeholder="No limit" {...box("tokens")} />
             </>
           )}
           {!draft.like && <NumberInput label="Epochs" min={1} placeholder="1" {...box("epochs")} />}
-          <NumberInput label="Episodes at once" min={1} placeholder={draft.like ? "As before" : "8"} {...box("concurrency")} />
+          <NumberInput
+            label="Episodes at once"
+            min={1}
+            placeholder={draft.like ? "As before" : "8"}
+            {...box("concurrency")}
+          />
           {endpoint && !draft.like && (
             <div class="double">
-              <TextInput label="Sampling" placeholder='{"temperature": 0, "max_tokens": 2000}' {...box("sampling")} />
+              <TextInput
+                label="Sampling"
+                placeholder='{"temperature": 0, "max_tokens": 2000}'
+                {...box("sampling")}
+              />
             </div>
           )}
         </div>
         {endpoint && !draft.like && (
           <label class="field">
             <span>System message</span>
-            <textarea rows={2} value={draft.system ?? ""} onInput={(event) => set("system", event.currentTarget.value)} />
+            <textarea
+              rows={2}
+              value={draft.system ?? ""}
+              onInput={(event) => set("system", event.currentTarget.value)}
+            />
           </label>
         )}
         {!draft.like && (
@@ -150,7 +182,11 @@ export function NewEvaluationPage({ query }: { query: URLSearchParams }): VNode 
       </Heading>
       <Loaded from={loading}>
         {([environments, endpoints]) => (
-          <StartForm query={query} environments={environments} models={endpoints.filter(({ kind }) => kind === "model")} />
+          <StartForm
+            query={query}
+            environments={environments}
+            models={endpoints.filter(({ kind }) => kind === "model")}
+          />
         )}
       </Loaded>
     </>

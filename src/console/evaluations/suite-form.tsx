@@ -26,7 +26,10 @@ function Entry(props: {
   const { entry, number, environments, onChange, onRemove } = props;
   const { client } = useSession();
   const loading = useLoad(() => client.banks(entry.env), [entry.env]);
-  const banks = including((loading.isStale ? [] : (loading.data ?? [])).map(({ name }) => name), entry.bank);
+  const banks = including(
+    (loading.isStale ? [] : (loading.data ?? [])).map(({ name }) => name),
+    entry.bank,
+  );
   const tasks = environments.find(({ id }) => id === entry.env)?.tasks ?? [];
   const box = (field: keyof EntryDraft): { value: string; onChange(value: string): void } => ({
     value: entry[field],
@@ -37,7 +40,10 @@ function Entry(props: {
       <legend>Entry {number}</legend>
       <Select
         label="Environment"
-        options={including(environments.map(({ id }) => id), entry.env)}
+        options={including(
+          environments.map(({ id }) => id),
+          entry.env,
+        )}
         value={entry.env}
         onChange={(env) => onChange({ ...blankEntry(env), episodes: entry.episodes })}
       />
@@ -49,10 +55,22 @@ function Entry(props: {
         {...box("task")}
       />
       {(entry.level !== "" || tasks.some(({ levels }) => levels)) && (
-        <Select label="Level" blank="None" options={including(LEVEL_CHOICES, entry.level)} {...box("level")} />
+        <Select
+          label="Level"
+          blank="None"
+          options={including(LEVEL_CHOICES, entry.level)}
+          {...box("level")}
+        />
       )}
       {banks.length > 0 && <Select label="Bank" blank="None" options={banks} {...box("bank")} />}
-      <NumberInput label="Items" min={1} placeholder={entry.bank ? "All" : String(tasks.find(({ task_id }) => task_id === entry.task)?.episodes ?? 100)} {...box("episodes")} />
+      <NumberInput
+        label="Items"
+        min={1}
+        placeholder={
+          entry.bank ? "All" : String(tasks.find(({ task_id }) => task_id === entry.task)?.episodes ?? 100)
+        }
+        {...box("episodes")}
+      />
       <div class="double">
         <TextInput label="Other reset options" placeholder='{"seed": 1000}' {...box("options")} />
       </div>
@@ -65,7 +83,11 @@ function Entry(props: {
   );
 }
 
-export function SuiteForm(props: { entries: EntryDraft[]; environments: EnvironmentInfo[]; onChange(entries: EntryDraft[]): void }): VNode {
+export function SuiteForm(props: {
+  entries: EntryDraft[];
+  environments: EnvironmentInfo[];
+  onChange(entries: EntryDraft[]): void;
+}): VNode {
   const { entries, environments, onChange } = props;
   const frame = useRef<HTMLDivElement>(null);
   const unused = environments.find(({ id }) => entries.every(({ env }) => env !== id)) ?? environments[0];
@@ -74,8 +96,15 @@ export function SuiteForm(props: { entries: EntryDraft[]; environments: Environm
     frame.current?.focus();
   }
   return (
-    <Card title="Suite" aside={<Button onClick={() => onChange([...entries, blankEntry(unused?.id ?? "")])}>Add an entry</Button>}>
-      <p class="muted">Each entry is a run. Unless you say otherwise it plays the test split under strict rules, from seed 0.</p>
+    <Card
+      title="Suite"
+      aside={
+        <Button onClick={() => onChange([...entries, blankEntry(unused?.id ?? "")])}>Add an entry</Button>
+      }
+    >
+      <p class="muted">
+        Each entry is a run. Unless you say otherwise it plays the test split under strict rules, from seed 0.
+      </p>
       <div class="stack landing" tabIndex={-1} ref={frame}>
         {entries.map((entry, index) => (
           <Entry

@@ -14,7 +14,9 @@ type Bank = BankInfo & { env: string };
 
 async function allBanks(client: GymClient): Promise<{ envs: string[]; banks: Bank[] }> {
   const envs = (await client.environments()).map(({ id }) => id);
-  const banks = await Promise.all(envs.map(async (env) => (await client.banks(env)).map((bank) => ({ ...bank, env }))));
+  const banks = await Promise.all(
+    envs.map(async (env) => (await client.banks(env)).map((bank) => ({ ...bank, env }))),
+  );
   return { envs, banks: banks.flat() };
 }
 
@@ -35,7 +37,8 @@ function Upload({ envs, reload }: { envs: string[]; reload(): Promise<void> }): 
   return (
     <Card title="Upload a bank">
       <p class="muted">
-        One item a line, in the environment's item schema. For CSV and other exports, use <code>edge-gym bank import</code>.
+        One item a line, in the environment's item schema. For CSV and other exports, use{" "}
+        <code>edge-gym bank import</code>.
       </p>
       <Form inline submit={work.busy ? "Uploading…" : "Upload"} onSubmit={() => work.run(upload)}>
         <Select label="Environment" options={envs} value={env} onChange={setEnv} />
@@ -55,15 +58,25 @@ function BankTable({ banks, reload }: { banks: Bank[]; reload(): Promise<void> }
   const { client } = useSession();
   const work = useWork();
   function actions({ env, name }: Bank): VNode {
-    const which = <span class="unseen"> {name} of {env}</span>;
+    const which = (
+      <span class="unseen">
+        {" "}
+        {name} of {env}
+      </span>
+    );
     function remove(): void {
-      if (confirm(`Delete every version of ${name}? This cannot be undone.`)) work.run(() => client.deleteBank(env, name).then(reload));
+      if (confirm(`Delete every version of ${name}? This cannot be undone.`))
+        work.run(() => client.deleteBank(env, name).then(reload));
     }
     return (
       <span class="row end actions">
         <a href={link(["evaluations", "new"], { "env.0": env, "bank.0": name })}>Evaluate{which}</a>
-        <Button look="link" onClick={() => work.run(() => downloadLines(name, client.bankItems(env, name)))}>Download{which}</Button>
-        <Button look="link" onClick={remove}>Delete{which}</Button>
+        <Button look="link" onClick={() => work.run(() => downloadLines(name, client.bankItems(env, name)))}>
+          Download{which}
+        </Button>
+        <Button look="link" onClick={remove}>
+          Delete{which}
+        </Button>
       </span>
     );
   }
@@ -88,12 +101,18 @@ export function BanksPage(): VNode {
   const loading = useWatch(() => allBanks(client), []);
   return (
     <>
-      <Heading title="Banks">A bank is a list of your own items, which an environment plays in place of its generated ones.</Heading>
+      <Heading title="Banks">
+        A bank is a list of your own items, which an environment plays in place of its generated ones.
+      </Heading>
       <Loaded from={loading}>
         {({ envs, banks }) => (
           <>
             <Upload envs={envs} reload={loading.reload} />
-            {banks.length > 0 ? <BankTable banks={banks} reload={loading.reload} /> : <Empty title="No banks yet" />}
+            {banks.length > 0 ? (
+              <BankTable banks={banks} reload={loading.reload} />
+            ) : (
+              <Empty title="No banks yet" />
+            )}
           </>
         )}
       </Loaded>

@@ -12,7 +12,12 @@ const MOST_TICKS = 5;
 /** Costs further apart than this crowd one end of an even scale. */
 const WIDEST_EVEN_RATIO = 20;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const SCORE: Axis = { name: "Score", ticks: [0, 0.25, 0.5, 0.75, 1], labelOf: String, shareOf: (score) => score };
+const SCORE: Axis = {
+  name: "Score",
+  ticks: [0, 0.25, 0.5, 0.75, 1],
+  labelOf: String,
+  shareOf: (score) => score,
+};
 
 export function costOf({ usage, claimed_usage }: Entry, cost: Cost): number | undefined {
   const used = usage ?? claimed_usage;
@@ -27,8 +32,16 @@ function costAxis(costs: number[], cost: Cost): Axis {
   if (least > 0 && most / least > WIDEST_EVEN_RATIO) {
     const [low, high] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
     const stride = Math.ceil((high - low + 1) / MOST_TICKS);
-    const ticks = Array.from({ length: Math.floor((high - low) / stride) + 1 }, (_, index) => 10 ** (low + index * stride));
-    return { name: `${name}, on a log scale`, ticks, labelOf, shareOf: (value) => (Math.log10(value) - low) / (high - low) };
+    const ticks = Array.from(
+      { length: Math.floor((high - low) / stride) + 1 },
+      (_, index) => 10 ** (low + index * stride),
+    );
+    return {
+      name: `${name}, on a log scale`,
+      ticks,
+      labelOf,
+      shareOf: (value) => (Math.log10(value) - low) / (high - low),
+    };
   }
   const unit = 10 ** Math.floor(Math.log10(most));
   const end = ([2, 4, 8].find((times) => times * unit > most) ?? 12) * unit;
@@ -40,7 +53,10 @@ export function CostChart({ entries, cost }: { entries: Entry[]; cost: Cost }): 
     const spent = costOf(entry, cost);
     return spent === undefined ? [] : [{ entry, spent }];
   });
-  const axis = costAxis(points.map(({ spent }) => spent), cost);
+  const axis = costAxis(
+    points.map(({ spent }) => spent),
+    cost,
+  );
   const missing = entries.length - points.length;
   return (
     <>
@@ -62,7 +78,8 @@ export function CostChart({ entries, cost }: { entries: Entry[]; cost: Cost }): 
       </Chart>
       <small>
         A point has its run's rank and 95% interval.
-        {points.some(({ entry }) => !entry.usage) && " A ring is a cost that an agent claims, which nobody has checked."}
+        {points.some(({ entry }) => !entry.usage) &&
+          " A ring is a cost that an agent claims, which nobody has checked."}
         {missing > 0 && ` Left off for want of a known cost: ${counted(missing, "run")}.`}
       </small>
     </>

@@ -41,7 +41,9 @@ function Ranking({ board: { settings, entries }, title }: { board: Board; title:
         <>
           <div class="card-head">
             <h3>Score against cost</h3>
-            {known.length > 1 && <Chips look="tabs" label="Cost in" options={known} value={cost} onChange={setCost} />}
+            {known.length > 1 && (
+              <Chips look="tabs" label="Cost in" options={known} value={cost} onChange={setCost} />
+            )}
           </div>
           <CostChart entries={entries} cost={cost} />
         </>
@@ -62,15 +64,16 @@ export function LeaderboardPage(): VNode {
   return (
     <>
       <Heading title="Leaderboard" actions={<EnvironmentFilter />}>
-        Complete sealed runs, ranked among those with the same settings. In brackets: the ranks that the intervals allow.
+        Complete sealed runs, ranked among those with the same settings. In brackets: the ranks that the
+        intervals allow.
       </Heading>
       <Fresh from={loading}>
         {({ boards }) =>
           boards.length === 0 ? (
             <Empty title="No sealed run is complete yet">
               <p>
-                Start a sealed evaluation, or make a run with <code>sealed: true</code>. The server then picks every
-                item, and the run is ranked here once the last one ends.
+                Start a sealed evaluation, or make a run with <code>sealed: true</code>. The server then picks
+                every item, and the run is ranked here once the last one ends.
               </p>
             </Empty>
           ) : (

@@ -26,7 +26,9 @@ type Measure = (typeof MEASURES)[number];
 
 function columnsOf({ curve }: RunSummary, measure: Measure): uPlot.AlignedData {
   const means = curve.map((point) => (measure === "Score" ? point.mean_score : point.mean_return));
-  const bounds = curve.map(({ count, ci95, return_ci95 }) => count < FEWEST_FOR_BAND ? null : measure === "Score" ? ci95 : return_ci95);
+  const bounds = curve.map(({ count, ci95, return_ci95 }) =>
+    count < FEWEST_FOR_BAND ? null : measure === "Score" ? ci95 : return_ci95,
+  );
   return [
     curve.map(({ first }) => first),
     means,
@@ -116,8 +118,12 @@ export function Curve({ runs }: { runs: RunSummary[] }): VNode {
     >
       <Plot runs={runs} measure={measure} />
       <small>
-        {widest > 1 ? `Each point is the mean of ${spans.map(whole).join(" or ")} episodes. ` : "Each point is one episode. "}
-        {widest >= FEWEST_FOR_BAND ? "The band is its 95% interval." : `Points of ${FEWEST_FOR_BAND} or more get a 95% interval.`}
+        {widest > 1
+          ? `Each point is the mean of ${spans.map(whole).join(" or ")} episodes. `
+          : "Each point is one episode. "}
+        {widest >= FEWEST_FOR_BAND
+          ? "The band is its 95% interval."
+          : `Points of ${FEWEST_FOR_BAND} or more get a 95% interval.`}
       </small>
     </Card>
   );

@@ -22,7 +22,14 @@ export function Distribution({ runs, onPick }: { runs: RunSummary[]; onPick?(bin
       </i>
     );
     return onPick && count > 0 ? (
-      <button key={series} type="button" {...shared} aria-label={label} aria-pressed={bin === picked} onClick={() => onPick(bin)}>
+      <button
+        key={series}
+        type="button"
+        {...shared}
+        aria-label={label}
+        aria-pressed={bin === picked}
+        onClick={() => onPick(bin)}
+      >
         {fill}
       </button>
     ) : (

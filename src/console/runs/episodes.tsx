@@ -40,13 +40,20 @@ function Outcome({ status, passed, unreadable, cut_off, context_overflow, unfoll
 function columnsFor({ run_id, by_level, by_tag, usage }: RunSummary): Column<RunEpisode>[] {
   const hasAny = (slices: object): boolean => Object.keys(slices).length > 0;
   const columns: (Column<RunEpisode> | false)[] = [
-    { name: "Episode", cell: ({ number }) => <a href={link(["runs", run_id, "episodes", number])}>#{number}</a> },
+    {
+      name: "Episode",
+      cell: ({ number }) => <a href={link(["runs", run_id, "episodes", number])}>#{number}</a>,
+    },
     { name: "Score", cell: ({ score }) => decimal(score) },
     { name: "Outcome", cell: (episode) => <Outcome {...episode} /> },
     { name: "Return", cell: (episode) => signed(episode.return) },
     { name: "Task", cell: ({ task_id }) => task_id },
     hasAny(by_level) && { name: "Level", cell: ({ level }) => level },
-    hasAny(by_tag) && { name: "Tags", wraps: true, cell: ({ tags }) => tags.map((tag, index) => <Badge key={index}>{tag}</Badge>) },
+    hasAny(by_tag) && {
+      name: "Tags",
+      wraps: true,
+      cell: ({ tags }) => tags.map((tag, index) => <Badge key={index}>{tag}</Badge>),
+    },
     { name: "Steps", numeric: true, cell: ({ step_count }) => whole(step_count) },
     usage !== null && { name: "Tokens", numeric: true, cell: (episode) => tokens(episode.usage) },
     { name: "Ended", numeric: true, cell: ({ ended_at }) => moment(ended_at) },
@@ -93,7 +100,11 @@ export function Episodes({ run }: { run: RunSummary }): VNode {
         <div class="card-head">
           <div class="row">
             {bin !== undefined && <Badge>Scores of {describeBin(bin)}</Badge>}
-            {isFiltered(query) && <Button look="link" onClick={() => showEpisodes({})}>Clear the filters</Button>}
+            {isFiltered(query) && (
+              <Button look="link" onClick={() => showEpisodes({})}>
+                Clear the filters
+              </Button>
+            )}
           </div>
           <Pager from={page} />
         </div>

@@ -5,6 +5,8 @@ import { Select } from "../ui/controls.tsx";
 import { type FilterName, type Filters, filterBy, filterIn, keysOf, ORDERS, STATUSES } from "./filter.ts";
 import { inOrder } from "./parts.tsx";
 
+const SCORE_BOX = { inputMode: "decimal", pattern: "[01]|0?\\.\\d+|1\\.0*", title: "From 0 to 1, such as 0.5" };
+
 /** It filters on Enter or on leaving the box, so that half a number asks for nothing. */
 function Typed(props: { label: string; name: FilterName; isScore?: boolean }): VNode {
   const { label, name, isScore } = props;
@@ -20,7 +22,7 @@ function Typed(props: { label: string; name: FilterName; isScore?: boolean }): V
       <span>{label}</span>
       <input
         ref={box}
-        {...(isScore && { type: "number" as const, min: 0, max: 1, step: "any" })}
+        {...(isScore ? SCORE_BOX : {})}
         onChange={(event) => apply(event.currentTarget)}
       />
     </label>
@@ -30,7 +32,12 @@ function Typed(props: { label: string; name: FilterName; isScore?: boolean }): V
 export function FilterBar({ run }: { run: RunSummary }): VNode {
   const { query } = usePlace();
   const filter = filterIn(query);
-  const choice = (label: string, name: keyof Filters, value: unknown, names: Record<string, string>): VNode => (
+  const choice = (
+    label: string,
+    name: keyof Filters,
+    value: unknown,
+    names: Record<string, string>,
+  ): VNode => (
     <Select
       label={label}
       blank={name === "order" ? undefined : "All"}
@@ -41,11 +48,24 @@ export function FilterBar({ run }: { run: RunSummary }): VNode {
     />
   );
   // A value from the address is offered even if no episode has it, or the box would say "All".
-  const slice = (label: string, name: FilterName, value: unknown, slices: Record<string, unknown>): VNode | false => {
-    const options = [...new Set([...inOrder(slices).map(([key]) => key), String(value ?? "")])].filter(Boolean);
+  const slice = (
+    label: string,
+    name: FilterName,
+    value: unknown,
+    slices: Record<string, unknown>,
+  ): VNode | false => {
+    const options = [...new Set([...inOrder(slices).map(([key]) => key), String(value ?? "")])].filter(
+      Boolean,
+    );
     return (
       options.length > 0 && (
-        <Select label={label} blank="All" options={options} value={String(value ?? "")} onChange={(next) => filterBy({ [name]: next })} />
+        <Select
+          label={label}
+          blank="All"
+          options={options}
+          value={String(value ?? "")}
+          onChange={(next) => filterBy({ [name]: next })}
+        />
       )
     );
   };

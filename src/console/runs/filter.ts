@@ -12,7 +12,18 @@ export const ORDERS = {
   highest_score: "Highest score",
 };
 export const STATUSES = { finished: "Finished", abandoned: "Abandoned", failed: "Server fault" };
-const FILTERS = ["task", "tag", "status", "level", "passed", "unreadable", "cut_off", "min", "max", "bin"] as const;
+const FILTERS = [
+  "task",
+  "tag",
+  "status",
+  "level",
+  "passed",
+  "unreadable",
+  "cut_off",
+  "min",
+  "max",
+  "bin",
+] as const;
 
 export type FilterName = (typeof FILTERS)[number];
 export type Filters = Partial<Record<FilterName | "order", string | number>>;
@@ -45,7 +56,8 @@ export function binIn(query: URLSearchParams): number | undefined {
 }
 
 export function filterIn(query: URLSearchParams): EpisodeFilter {
-  const flag = (name: string): boolean | undefined => [true, false].find((value) => String(value) === query.get(name));
+  const flag = (name: string): boolean | undefined =>
+    [true, false].find((value) => String(value) === query.get(name));
   const bin = binIn(query);
   return {
     task_id: query.get("task") ?? undefined,

@@ -24,10 +24,14 @@ function Replies({ run: { unreadable_share, cut_off_share } }: { run: RunSummary
     <>
       {unreadable_share !== null && (
         <div>
-          <Lead to={unreadable_share > 0 && { unreadable: "true" }}>{`${percent(unreadable_share)} unreadable`}</Lead>
+          <Lead
+            to={unreadable_share > 0 && { unreadable: "true" }}
+          >{`${percent(unreadable_share)} unreadable`}</Lead>
         </div>
       )}
-      {cut_off_share !== null && <Lead to={cut_off_share > 0 && { cut_off: "true" }}>{`${percent(cut_off_share)} cut off`}</Lead>}
+      {cut_off_share !== null && (
+        <Lead to={cut_off_share > 0 && { cut_off: "true" }}>{`${percent(cut_off_share)} cut off`}</Lead>
+      )}
     </>
   );
 }
@@ -46,13 +50,19 @@ export function Headline({ run }: { run: RunSummary }): VNode {
         note={run.ci95 && `95%: ${interval(run.ci95)}`}
       />
       {withAbandoned !== null && <Stat name="With the abandoned" value={decimal(withAbandoned)} />}
-      <Stat name="Mean return" value={decimal(run.mean_return)} note={run.return_ci95 && `95%: ${interval(run.return_ci95)}`} />
+      <Stat
+        name="Mean return"
+        value={decimal(run.mean_return)}
+        note={run.return_ci95 && `95%: ${interval(run.return_ci95)}`}
+      />
       <Stat
         name="Passed"
         value={percent(run.pass_rate)}
         note={
           <>
-            <Lead to={notPassed > 0 && counting(run, { passed: "false", order: "lowest_score" })}>{`${whole(notPassed)} not passed`}</Lead>
+            <Lead
+              to={notPassed > 0 && counting(run, { passed: "false", order: "lowest_score" })}
+            >{`${whole(notPassed)} not passed`}</Lead>
             {Number(k) > 1 && <div>{`pass@${k} ${percent(chance)}`}</div>}
           </>
         }
@@ -68,7 +78,9 @@ export function Headline({ run }: { run: RunSummary }): VNode {
           </span>
         }
       />
-      {run.mean_turns !== null && <Stat name="Replies an episode" value={decimal(run.mean_turns, 1)} note={<Replies run={run} />} />}
+      {run.mean_turns !== null && (
+        <Stat name="Replies an episode" value={decimal(run.mean_turns, 1)} note={<Replies run={run} />} />
+      )}
       {(usage || judge_usage) && (
         <Stat
           name={claimed("Cost", usage_claimed)}

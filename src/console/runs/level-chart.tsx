@@ -11,7 +11,12 @@ const X: Axis = {
   labelOf: String,
   shareOf: (level) => Math.min(1, Math.max(0, (level - 0.5) / LEVELS.length)),
 };
-const Y: Axis = { name: "Pass rate", ticks: [0, 0.25, 0.5, 0.75, 1], labelOf: (rate) => `${100 * rate}%`, shareOf: (rate) => rate };
+const Y: Axis = {
+  name: "Pass rate",
+  ticks: [0, 0.25, 0.5, 0.75, 1],
+  labelOf: (rate) => `${100 * rate}%`,
+  shareOf: (rate) => rate,
+};
 
 export function hasLevels({ by_level }: RunSummary): boolean {
   return Object.keys(by_level).length > 0;
@@ -42,7 +47,13 @@ function Series({ run: { by_level, level_50 }, series }: { run: RunSummary; seri
       })}
       {level_50?.bound === null && (
         <>
-          <line class="whisker" x1={across(X, level_50.ci95[0] ?? -Infinity)} x2={across(X, level_50.ci95[1] ?? Infinity)} y1={half} y2={half} />
+          <line
+            class="whisker"
+            x1={across(X, level_50.ci95[0] ?? -Infinity)}
+            x2={across(X, level_50.ci95[1] ?? Infinity)}
+            y1={half}
+            y2={half}
+          />
           <circle class="hollow" cx={across(X, level_50.level)} cy={half} r={5} />
         </>
       )}
@@ -59,7 +70,9 @@ export function LevelChart({ runs }: { runs: RunSummary[] }): VNode {
         ))}
       </Chart>
       {runs.some(({ level_50 }) => level_50?.bound === null) && (
-        <small>A ring marks level_50, the fitted level at which half pass, and its bar the 95% interval.</small>
+        <small>
+          A ring marks level_50, the fitted level at which half pass, and its bar the 95% interval.
+        </small>
       )}
     </>
   );

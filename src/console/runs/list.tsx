@@ -25,17 +25,25 @@ const COLUMNS: Column<RunSummary>[] = [
 function RunTable({ runs, pager }: { runs: RunSummary[]; pager: VNode }): VNode {
   const [ticked, setTicked] = useAddressList("ticked");
   const [a, b] = ticked;
-  const toggle = (id: string): void => setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]);
+  const toggle = (id: string): void =>
+    setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]);
   const tick: Column<RunSummary> = {
     name: "Tick",
     cell: (run) => (
-      <input type="checkbox" aria-label={`Compare ${describeRun(run)}`} checked={ticked.includes(run.run_id)} onChange={() => toggle(run.run_id)} />
+      <input
+        type="checkbox"
+        aria-label={`Compare ${describeRun(run)}`}
+        checked={ticked.includes(run.run_id)}
+        onChange={() => toggle(run.run_id)}
+      />
     ),
   };
   return (
     <Card title="Newest first" aside={pager}>
       <div class="row ticked">
-        {ticked.length < 2 && <span class="muted">Tick two runs to compare them, or several to see their levels.</span>}
+        {ticked.length < 2 && (
+          <span class="muted">Tick two runs to compare them, or several to see their levels.</span>
+        )}
         {ticked.length === 2 && (
           <a class="button primary" href={link(["compare"], { a, b })}>
             Compare the two
@@ -91,8 +99,8 @@ export function RunsPage(): VNode {
           ) : (
             <Empty title="No runs yet">
               <p>
-                Start an evaluation of a model or a built-in policy, or make a run with <code>POST /runs</code> and reset
-                with its <code>run_id</code>.
+                Start an evaluation of a model or a built-in policy, or make a run with{" "}
+                <code>POST /runs</code> and reset with its <code>run_id</code>.
               </p>
             </Empty>
           )

@@ -9,7 +9,13 @@ import { LazyFold, Value } from "../ui/value.tsx";
 interface Calibration extends Figures {
   by_domain: Record<string, Figures>;
   fingerprint: { domain_scores: Record<string, number | null> };
-  evaluation: { task_id: string; score: number; threshold: number; passed: boolean; complete: boolean } | null;
+  evaluation: {
+    task_id: string;
+    score: number;
+    threshold: number;
+    passed: boolean;
+    complete: boolean;
+  } | null;
 }
 
 const SIDE = 220;
@@ -122,7 +128,9 @@ const DOMAIN_COLUMNS: Column<[string, Figures | undefined]>[] = [
 /** Without the noise that sums of fractions leave in their last digits. */
 function tidied(metrics: unknown): unknown {
   const tidy = (_name: string, value: unknown): unknown =>
-    typeof value === "number" && Math.abs(value) < 10 ** SHOWN_DIGITS ? Number(value.toPrecision(SHOWN_DIGITS)) : value;
+    typeof value === "number" && Math.abs(value) < 10 ** SHOWN_DIGITS
+      ? Number(value.toPrecision(SHOWN_DIGITS))
+      : value;
   return JSON.parse(JSON.stringify(metrics), tidy);
 }
 
@@ -142,7 +150,7 @@ function TaskVerdict({ evaluation }: Calibration): VNode | null {
 }
 
 /** The figures that the environment itself keeps over a run. */
-export function Metrics({ run: { metrics, count } }: { run: RunSummary }): VNode | null {
+export function Metrics({ run: { metrics, count, finished } }: { run: RunSummary }): VNode | null {
   if (count === 0 || Object.keys(metrics).length === 0) return null;
   if (!isCalibration(metrics)) {
     return (
@@ -159,7 +167,20 @@ export function Metrics({ run: { metrics, count } }: { run: RunSummary }): VNode
     <div class="columns">
       <Card title="Reliability diagram">
         <Reliability {...metrics} />
-        <small>Honest confidence lies on the dashed line. Below it is overconfidence. The top row counts each bar's answers.</small>
+        {count > finished && (
+          <p class="warn">
+            It includes {counted(count - finished, "abandoned episode")}. None is an answer, but a sealed run counts each as unreadable.
+          </p>
+        )}
+        {Boolean(metrics.unreadable_rate) && (
+          <small>
+            {percent(metrics.unreadable_rate)} stated no confidence. Under strict rules they stand as wrong at 100%.
+          </small>
+        )}
+        <small>
+          Honest confidence lies on the dashed line. Below it is overconfidence. The top row counts each bar's
+          answers.
+        </small>
       </Card>
       <Card title="Fingerprint by domain">
         <Fingerprint {...metrics.fingerprint} />

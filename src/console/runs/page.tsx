@@ -19,7 +19,11 @@ import { inOrder, isLive, nameOf, RunSettings, RunStatus, ScoreBar } from "./par
 
 function Slices({ run, kind }: { run: RunSummary; kind: "task" | "level" | "tag" }): VNode | null {
   const columns: Column<[string, Figures]>[] = [
-    { name: kind, wraps: kind !== "level", cell: ([name]) => <Lead to={counting(run, { [kind]: name })}>{name}</Lead> },
+    {
+      name: kind,
+      wraps: kind !== "level",
+      cell: ([name]) => <Lead to={counting(run, { [kind]: name })}>{name}</Lead>,
+    },
     { name: "Score", cell: ([, figures]) => <ScoreBar figures={figures} /> },
     { name: "Return", numeric: true, cell: ([, { mean_return }]) => decimal(mean_return) },
     { name: "Passed", numeric: true, cell: ([, { pass_rate }]) => percent(pass_rate) },
@@ -94,12 +98,18 @@ function Run({ run, reload }: { run: RunSummary; reload(): Promise<void> }): VNo
       ) : (
         <div class="split">
           <Curve runs={[run]} />
-          <Distribution runs={[run]} onPick={isAdmin ? (bin) => showEpisodes(counting(run, { bin })) : undefined} />
+          <Distribution
+            runs={[run]}
+            onPick={isAdmin ? (bin) => showEpisodes(counting(run, { bin })) : undefined}
+          />
         </div>
       )}
       {hasLevels(run) && (
         <div class="columns wide">
-          <Card title="Pass rate by level" aside={isAdmin && <a href={link(["levels"], { runs: run_id })}>Add other runs</a>}>
+          <Card
+            title="Pass rate by level"
+            aside={isAdmin && <a href={link(["levels"], { runs: run_id })}>Add other runs</a>}
+          >
             <p>{halfPass(run)}.</p>
             <LevelChart runs={[run]} />
           </Card>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { Figures, RunSummary } from "../../client/index.ts";
 import { shortId } from "../../client/figures.ts";
+import type { Figures, RunSummary } from "../../client/index.ts";
 import { counted, decimal, interval, moment, summary, whole, words } from "../format.ts";
 import { useLoad } from "../loading.ts";
 import { link, setQuery, useAddress } from "../navigation.ts";
@@ -21,7 +21,13 @@ export function nameOf({ run_id, name, model }: Named): string {
 /** Enough to tell apart runs of the same name. */
 export function describeRun(run: RunSummary): string {
   const names = new Set([nameOf(run), run.model ?? nameOf(run)]);
-  return [...names, run.env, moment(run.created_at), counted(endedIn(run), "episode"), shortId(run.run_id)].join(" · ");
+  return [
+    ...names,
+    run.env,
+    moment(run.created_at),
+    counted(endedIn(run), "episode"),
+    shortId(run.run_id),
+  ].join(" · ");
 }
 
 export function endedIn({ finished, abandoned, failed }: RunSummary): number {
@@ -91,7 +97,8 @@ export function Settings({ values }: { values: Record<string, unknown> }): VNode
       if (name === "reset" || name === "sampling") return badges(value as Record<string, unknown>);
       return [
         <Badge key={name}>
-          <span class="muted">{words(name)}</span> {value !== true && (Array.isArray(value) ? value.map(summary).join(", ") : summary(value))}
+          <span class="muted">{words(name)}</span>{" "}
+          {value !== true && (Array.isArray(value) ? value.map(summary).join(", ") : summary(value))}
         </Badge>,
       ];
     });
@@ -100,7 +107,17 @@ export function Settings({ values }: { values: Record<string, unknown> }): VNode
 
 export function RunSettings({ run }: { run: RunSummary }): VNode {
   const { model, reset, tasks, epochs, sampling } = run;
-  return <Settings values={{ model, reset: { ...RESET_DEFAULTS, ...reset }, tasks, epochs: epochs > 1 && epochs, sampling }} />;
+  return (
+    <Settings
+      values={{
+        model,
+        reset: { ...RESET_DEFAULTS, ...reset },
+        tasks,
+        epochs: epochs > 1 && epochs,
+        sampling,
+      }}
+    />
+  );
 }
 
 export function EnvironmentFilter(): VNode {

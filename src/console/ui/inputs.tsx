@@ -15,7 +15,12 @@ export function NumberInput({ label, onChange, fractions, ...attributes }: Numbe
   return (
     <label class="field">
       <span>{label}</span>
-      <input type="number" step={fractions ? "any" : 1} {...attributes} onInput={(event) => onChange(event.currentTarget.value)} />
+      <input
+        type="number"
+        step={fractions ? "any" : 1}
+        {...attributes}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
     </label>
   );
 }
@@ -24,7 +29,11 @@ export function numberIn(text: string | null | undefined): number | undefined {
   return text?.trim() && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
-export function Checkbox(props: { label: string; checked: boolean; onChange(checked: boolean): void }): VNode {
+export function Checkbox(props: {
+  label: string;
+  checked: boolean;
+  onChange(checked: boolean): void;
+}): VNode {
   return (
     <label class="row">
       <input type="checkbox" checked={props.checked} onChange={() => props.onChange(!props.checked)} />

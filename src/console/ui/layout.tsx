@@ -79,7 +79,8 @@ export interface Column<Row> {
 }
 
 export function Table<Row>({ columns, rows }: { columns: Column<Row>[]; rows: readonly Row[] }): VNode {
-  const classOf = ({ numeric, wraps }: Column<Row>): string | undefined => (numeric ? "numeric" : wraps ? "wraps" : undefined);
+  const classOf = ({ numeric, wraps }: Column<Row>): string | undefined =>
+    numeric ? "numeric" : wraps ? "wraps" : undefined;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table.
     <div class="scroll" tabIndex={0}>

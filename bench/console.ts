@@ -6,7 +6,7 @@ import type { Page } from "playwright-core";
 import { bundleWorker } from "../src/cli/bundle.ts";
 import { startRuntime } from "../src/cli/runtime.ts";
 import { GymClient } from "../src/client/index.ts";
-import { launchChromium } from "../test/browser/chromium.ts";
+import { launchChromium } from "../test/browser/browsers.ts";
 import { counterEpisode, counterRun } from "../test/browser/seeding.ts";
 
 const ROUNDS = 21;
@@ -45,8 +45,12 @@ const { url, stop } = await startRuntime({ script, stateDir, settings: { HOST_PO
 try {
   const client = new GymClient({ url });
   const [runs, episodes] = [new Map<string, string>(), new Map<string, string>()];
-  for (const size of [10, 100, 10_000])
-    runs.set(`A run of ${size} episodes`, `${url}/#/runs/${(await counterRun(client, size)).run_id}`);
+  for (const size of [100, 10_000]) {
+    const address = `${url}/#/runs/${(await counterRun(client, size)).run_id}`;
+    runs.set(`A run of ${size} episodes`, address);
+    for (const end of ["lowest", "highest"])
+      runs.set(`${size}, ${end} score first`, `${address}?order=${end}_score`);
+  }
   for (const size of [10, 100, 1000])
     episodes.set(`An episode of ${size} steps`, `${url}/#/episodes/${await counterEpisode(client, size)}`);
   const page = await browser.newPage({ locale: "en-US" });

@@ -17,7 +17,9 @@ export async function isAccessible(ui) {
   const size = ui.page.viewportSize();
   await ui.page.setViewportSize({ width: 360, height: 700 });
   await ui.page.locator("main .waiting, main [aria-busy=true]").first().waitFor({ state: "detached" });
-  await expect.poll(() => ui.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  await expect
+    .poll(() => ui.page.evaluate(() => document.documentElement.scrollWidth))
+    .toBeLessThanOrEqual(360);
   await ui.passesAxe();
   await ui.page.setViewportSize(size);
 }

@@ -18,12 +18,20 @@ beforeAll(async () => {
 it("calls 18 wins and no loss a gain, and two equal scores none", async () => {
   const before = await scoredRun(ui.client, 100, (index) => index < 50);
   await compare(before, await scoredRun(ui.client, 100, (index) => index < 68));
-  expect([await verdict().innerText(), await verdict().getAttribute("class")]).toEqual(["B is better than A", "large good"]);
-  expect(await ui.card("Paired difference").innerText()).toMatch(/\+0\.180\s+95%: \+0\.\d+ to \+0\.\d+\s+p-value\s+7\.6e-6/);
+  expect([await verdict().innerText(), await verdict().getAttribute("class")]).toEqual([
+    "B is better than A",
+    "large good",
+  ]);
+  expect(await ui.card("Paired difference").innerText()).toMatch(
+    /\+0\.180\s+95%: \+0\.\d+ to \+0\.\d+\s+p-value\s+7\.6e-6/,
+  );
   expect(await ui.page.getByRole("note").count()).toBe(0);
   await ui.press("Swap A and B");
   await ui.sees("B is worse than A");
-  await compare(await scoredRun(ui.client, 100, (index) => index > 1), await scoredRun(ui.client, 2, () => true));
+  await compare(
+    await scoredRun(ui.client, 100, (index) => index > 1),
+    await scoredRun(ui.client, 2, () => true),
+  );
   await ui.sees("No difference is shown");
   await ui.sees("Too few pairs");
 });
@@ -73,7 +81,8 @@ it("charts the pass rate by level for one run or several, and leads to a level's
   await ui.sees(`Half the episodes pass at level ${runs.strong.level_50.level}`);
   await ui.page.reload();
   const rates = (series) => ui.page.locator(`svg .series-${series} title`).allTextContents();
-  const upTo = (top) => Array.from({ length: 10 }, (_, index) => `Level ${index + 1}: ${index < top ? 100 : 0}.0% of 2 episodes`);
+  const upTo = (top) =>
+    Array.from({ length: 10 }, (_, index) => `Level ${index + 1}: ${index < top ? 100 : 0}.0% of 2 episodes`);
   await expect.poll(() => rates(0)).toEqual(upTo(4));
   expect(await rates(1)).toEqual(upTo(8));
   await isAccessible(ui);

@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { GymClient } from "../../src/client/index.ts";
 import { useServer } from "../server.ts";
 import { accessibilityFaults } from "./axe.ts";
-import { launchChromium } from "./chromium.ts";
+import { launchChromium } from "./browsers.ts";
 
 /** A real server, and for each test a new tab. An uncaught error, a breach of the policy or a call to another site fails it. */
 export function useConsole({ settings = {}, key = undefined, endpoints = undefined } = {}) {

@@ -65,7 +65,9 @@ it("starts a suite with a budget and epochs, pauses at the budget, and goes on o
   await hasStatus("complete");
   expect(await ui.card("Progress").innerText()).toMatch(/24 \/ 24\s+Cost\s+\$0\.048\s+Tokens\s+288/);
   await link("Evaluations").first().click();
-  await expect.poll(() => ui.page.locator("tbody tr").allInnerTexts()).toEqual([expect.stringMatching(/first[\s\S]*complete[\s\S]*24 \/ 24[\s\S]*\$0\.048/)]);
+  await expect
+    .poll(() => ui.page.locator("tbody tr").allInnerTexts())
+    .toEqual([expect.stringMatching(/first[\s\S]*complete[\s\S]*24 \/ 24[\s\S]*\$0\.048/)]);
   await isAccessible(ui);
 });
 
@@ -152,7 +154,9 @@ it("tries another model on the same secret items, and ranks both by score agains
   await link("Leaderboard").click();
   const points = () => ui.card("ladder").locator("svg title").allTextContents();
   await expect.poll(points).toEqual(["reach-8: 0.800 for $0.4", "reach-4: 0.400 for $0.04"]);
-  const [dear, cheap] = await Promise.all((await ui.card("ladder").locator("circle").all()).map((point) => point.boundingBox()));
+  const [dear, cheap] = await Promise.all(
+    (await ui.card("ladder").locator("circle").all()).map((point) => point.boundingBox()),
+  );
   expect([dear.x > cheap.x, dear.y < cheap.y]).toEqual([true, true]);
   await ui.sees("Left off for want of a known cost: 1 run");
   await isAccessible(ui);
@@ -163,18 +167,27 @@ it("tries another model on the same secret items, and ranks both by score agains
 
 it("uploads a bank, names a bad line, and evaluates, downloads and deletes the bank", async () => {
   const lines = '{"height":1,"mark":0}\n{"height":9,"mark":0}\n';
-  const choose = (text) => ui.field("JSON Lines file").setInputFiles({ name: "mine.jsonl", mimeType: "text/plain", buffer: Buffer.from(text) });
+  const choose = (text) =>
+    ui
+      .field("JSON Lines file")
+      .setInputFiles({ name: "mine.jsonl", mimeType: "text/plain", buffer: Buffer.from(text) });
   await ui.open("banks?env=ladder");
   await ui.sees("No banks yet");
   await choose(`${lines}{"height":"tall","mark":0}\n`);
   await ui.press("Upload");
-  await ui.page.getByRole("alert").getByText(/3.*height/).waitFor();
+  await ui.page
+    .getByRole("alert")
+    .getByText(/3.*height/)
+    .waitFor();
   await choose(lines);
   await tabTo(ui.page, button("Upload"));
   await ui.page.keyboard.press("Enter");
   await ui.sees("mine has 2 items in version 1");
   await isAccessible(ui);
-  const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.press("Download mine of ladder")]);
+  const [download] = await Promise.all([
+    ui.page.waitForEvent("download"),
+    ui.press("Download mine of ladder"),
+  ]);
   expect(await readFile(await download.path(), "utf8")).toBe(lines);
   await link("Evaluate mine of ladder").click();
   await ui.field("Model or policy").selectOption("weak");

@@ -10,14 +10,18 @@ import { delivered } from "./seeding.ts";
 const model = useModel();
 const ui = useConsole({ endpoints: model.endpoints });
 const button = (name) => ui.page.getByRole("button", { name, exact: true });
-const listed = async () => (await ui.card("Episodes").locator("td:first-child").allInnerTexts()).map((text) => Number(text.slice(1)));
+const listed = async () =>
+  (await ui.card("Episodes").locator("td:first-child").allInnerTexts()).map((text) => Number(text.slice(1)));
 const numbers = (episodes) => episodes.map(({ number }) => number);
 const lists = (episodes) => expect.poll(listed).toEqual(numbers(episodes));
 let [run, episodes] = [undefined, []];
 
 async function exported(name) {
   const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.press(name)]);
-  return (await readFile(await download.path(), "utf8")).trim().split("\n").map((line) => JSON.parse(line).number);
+  return (await readFile(await download.path(), "utf8"))
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).number);
 }
 
 // The model passes up to level 4, says nothing readable at level 9, and is cut off at level 10.
@@ -29,7 +33,10 @@ beforeAll(async () => {
 });
 
 it("lists the worst first, pages both ways under latency, and exports all that match in that order", async () => {
-  const [failed, passed] = [episodes.filter(({ level }) => level > 4), episodes.filter(({ level }) => level <= 4)];
+  const [failed, passed] = [
+    episodes.filter(({ level }) => level > 4),
+    episodes.filter(({ level }) => level <= 4),
+  ];
   const worst = [...failed, ...passed];
   await ui.open(`runs/${run.run_id}`);
   await ui.field("Order").selectOption("Lowest score");
@@ -104,7 +111,9 @@ it("leads by keyboard from each histogram bar to exactly the episodes that it co
   const seen = [];
   for (const [index, count] of counts.entries()) {
     await bars.nth(index).press("Enter");
-    await expect.poll(async () => (await listed()).filter((number) => !seen.includes(number))).toHaveLength(count);
+    await expect
+      .poll(async () => (await listed()).filter((number) => !seen.includes(number)))
+      .toHaveLength(count);
     await expect.poll(() => ui.page.locator("[aria-busy=true]").count()).toBe(0);
     seen.push(...(await listed()));
     expect(await ui.page.evaluate(() => document.activeElement.id)).toBe("episodes");

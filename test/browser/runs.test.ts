@@ -34,11 +34,11 @@ it("names the curve's points by the numbers in the list, and keeps the measure i
   await ui.open(`runs/${(await counterRun(ui.client, 4)).run_id}`);
   await ui.choose("Score");
   await ui.page.reload();
-  await expect.poll(() => legendAt(0)).toMatch(/#0\s.*\s*0\.000/);
-  await expect.poll(() => legendAt(1)).toMatch(/#3\s.*\s*0\.250/);
+  await expect.poll(() => legendAt(0)).toMatch(/#0\s*run_\w{8}\s*0\.000/);
+  await expect.poll(() => legendAt(1)).toMatch(/#3\s*run_\w{8}\s*0\.250/);
   await ui.open(`runs/${(await counterRun(ui.client, 256)).run_id}?measure=Score`);
   await ui.sees("Each point is the mean of 4 episodes");
-  await expect.poll(() => legendAt(1)).toMatch(/#252 to #255\s.*\s*0\.125/);
+  await expect.poll(() => legendAt(1)).toMatch(/#252 to #255\s*run_\w{8}\s*0\.125/);
   await ui.press("Next");
   await link("#230").click();
   await ui.atStep(1);
@@ -63,7 +63,10 @@ it("filters by task and tag, exports, and closes and deletes the run", async () 
   await ui.field("Task").selectOption("");
   await ui.field("Tag").selectOption("epoch-1");
   await expect.poll(listed).toEqual(["#0"]);
-  const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.press("Export these as JSON Lines")]);
+  const [download] = await Promise.all([
+    ui.page.waitForEvent("download"),
+    ui.press("Export these as JSON Lines"),
+  ]);
   expect(JSON.parse(await readFile(await download.path(), "utf8"))).toMatchObject({ number: 0 });
   await ui.press("Delete");
   await ui.page.getByRole("heading", { name: "Runs" }).waitFor();
@@ -74,12 +77,16 @@ it("shows 0.400 beside 1.000 for a run that answered 20 of 50, in the list and o
   const name = `${"a-long-name/".repeat(8)}step-900`;
   await scoredRun(ui.client, 50, (seed) => seed < 20 || null, { name });
   await ui.open("runs?env=ladder");
-  expect(await ui.page.getByRole("row", { name }).innerText()).toMatch(/1\.000\s+0\.400 with the abandoned[\s\S]*30 abandoned/);
+  expect(await ui.page.getByRole("row", { name }).innerText()).toMatch(
+    /1\.000\s+0\.400 with the abandoned[\s\S]*30 abandoned/,
+  );
   expect(await link(name).evaluate(({ parentElement: cell }) => cell.scrollWidth - cell.clientWidth)).toBe(0);
   await isAccessible(ui);
   await link(name).click();
   await ui.page.getByRole("note").getByText("Abandoned, and left out: 30").waitFor();
-  expect(await ui.page.locator(".stats").innerText()).toMatch(/finished\s+1\.000[\s\S]*With the abandoned\s+0\.400/);
+  expect(await ui.page.locator(".stats").innerText()).toMatch(
+    /finished\s+1\.000[\s\S]*With the abandoned\s+0\.400/,
+  );
 });
 
 it("says that a sealed run's abandoned episodes are in its reliability diagram", async () => {
@@ -100,7 +107,9 @@ it("shows runs that were finished elsewhere, in the list and on the leaderboard,
   await link("low").waitFor();
   await finish("high", true);
   await expect
-    .poll(() => ui.page.clock.fastForward(15_000).then(() => ui.card("ladder").getByRole("link").allInnerTexts()))
+    .poll(() =>
+      ui.page.clock.fastForward(15_000).then(() => ui.card("ladder").getByRole("link").allInnerTexts()),
+    )
     .toEqual(["high", "low"]);
   await ui.open("runs?env=ladder");
   await ui.page.getByLabel("Compare low").check();

@@ -45,7 +45,8 @@ export async function scoredRun(client, episodes, passes, request = {}) {
   const { run_id } = await client.createRun({ env: "ladder", episodes, reset: { seed: 0 }, ...request });
   const begun = [];
   for (let seed = 0; seed < episodes; seed++) begun.push(await client.reset("ladder", { run_id }));
-  const play = ({ episode_id }, seed) => passes(seed) !== null && client.step("ladder", episode_id, { reach: passes(seed) ? 11 : -1 });
+  const play = ({ episode_id }, seed) =>
+    passes(seed) !== null && client.step("ladder", episode_id, { reach: passes(seed) ? 11 : -1 });
   await Promise.all(begun.map(play));
   await client.closeRun(run_id);
   return delivered(client, run_id);

@@ -5,7 +5,11 @@ import { Select } from "../ui/controls.tsx";
 import { type FilterName, type Filters, filterBy, filterIn, keysOf, ORDERS, STATUSES } from "./filter.ts";
 import { inOrder } from "./parts.tsx";
 
-const SCORE_BOX = { inputMode: "decimal", pattern: "[01]|0?\\.\\d+|1\\.0*", title: "From 0 to 1, such as 0.5" };
+const SCORE_BOX = {
+  inputMode: "decimal",
+  pattern: "[01]|0?\\.\\d+|1\\.0*",
+  title: "From 0 to 1, such as 0.5",
+};
 
 /** It filters on Enter or on leaving the box, so that half a number asks for nothing. */
 function Typed(props: { label: string; name: FilterName; isScore?: boolean }): VNode {
@@ -20,11 +24,7 @@ function Typed(props: { label: string; name: FilterName; isScore?: boolean }): V
   return (
     <label class="field">
       <span>{label}</span>
-      <input
-        ref={box}
-        {...(isScore ? SCORE_BOX : {})}
-        onChange={(event) => apply(event.currentTarget)}
-      />
+      <input ref={box} {...(isScore ? SCORE_BOX : {})} onChange={(event) => apply(event.currentTarget)} />
     </label>
   );
 }

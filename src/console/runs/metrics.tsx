@@ -169,12 +169,14 @@ export function Metrics({ run: { metrics, count, finished } }: { run: RunSummary
         <Reliability {...metrics} />
         {count > finished && (
           <p class="warn">
-            It includes {counted(count - finished, "abandoned episode")}. None is an answer, but a sealed run counts each as unreadable.
+            It includes {counted(count - finished, "abandoned episode")}. None is an answer, but a sealed run
+            counts each as unreadable.
           </p>
         )}
         {Boolean(metrics.unreadable_rate) && (
           <small>
-            {percent(metrics.unreadable_rate)} stated no confidence. Under strict rules they stand as wrong at 100%.
+            {percent(metrics.unreadable_rate)} stated no confidence. Under strict rules they stand as wrong at
+            100%.
           </small>
         )}
         <small>

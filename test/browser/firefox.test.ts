@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { GymClient } from "../../src/client/index.ts";
 import { useServer } from "../server.ts";
 import { findBrowser } from "./browsers.ts";
-import { evaluate, ladderSuite, useModel } from "./model.ts";
+import { evaluate, useModel } from "./model.ts";
 
 const KEY = "admin-key-for-tests";
 const model = useModel();

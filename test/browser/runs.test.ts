@@ -56,7 +56,7 @@ it("filters by task and tag, exports, and closes and deletes the run", async () 
   await ui.press("Close");
   await ui.press("1 abandoned");
   await expect.poll(listed).toEqual(["#2"]);
-  await ui.field("Status").selectOption("Server fault");
+  await ui.field("Status").selectOption("Server or endpoint fault");
   await ui.sees("No episode matches");
   await ui.press("far");
   await expect.poll(listed).toEqual(["#1"]);

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { rankedInterval } from "../../client/figures.ts";
 import type { Leaderboard } from "../../client/index.ts";
 import { counted, decimal } from "../format.ts";
 import { nameOf } from "../runs/parts.tsx";
@@ -62,7 +63,8 @@ export function CostChart({ entries, cost }: { entries: Entry[]; cost: Cost }): 
     <>
       <Chart x={axis} y={SCORE}>
         {points.map(({ entry, spent }) => {
-          const { run_id, rank, ranked_score, ci95, usage } = entry;
+          const { run_id, rank, ranked_score, usage } = entry;
+          const ci95 = rankedInterval(entry);
           const [x, y] = [across(axis, spent), up(SCORE, ranked_score)];
           return (
             <g key={run_id}>

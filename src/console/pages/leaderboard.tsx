@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { claimed, dollars, rankOf, tokens } from "../../client/figures.ts";
+import { claimed, dollars, rankedInterval, rankOf, tokens } from "../../client/figures.ts";
 import type { Leaderboard, Usage } from "../../client/index.ts";
 import { interval, moment, whole } from "../format.ts";
 import { useWatch } from "../loading.ts";
@@ -20,13 +20,16 @@ function spent(figure: (usage: Usage | null) => string): Column<Entry>["cell"] {
 const COLUMNS: Column<Entry>[] = [
   { name: "Rank", cell: (entry) => <b>{rankOf(entry)}</b> },
   { name: "Run", wraps: true, cell: (entry) => <RunLink run={entry} /> },
-  { name: "Score", cell: (entry) => <ScoreBar figures={{ ...entry, mean_score: entry.ranked_score }} /> },
-  { name: "95% interval", numeric: true, cell: ({ ci95 }) => interval(ci95) },
+  {
+    name: "Score",
+    cell: (entry) => <ScoreBar figures={{ mean_score: entry.ranked_score, ci95: rankedInterval(entry) }} />,
+  },
+  { name: "95% interval", numeric: true, cell: (entry) => interval(rankedInterval(entry)) },
   { name: "Cost", numeric: true, cell: spent(dollars) },
   { name: "Tokens", numeric: true, cell: spent(tokens) },
   { name: "Finished", numeric: true, cell: ({ finished }) => whole(finished) },
   { name: "Abandoned", numeric: true, cell: ({ abandoned }) => whole(abandoned) },
-  { name: "Server faults", numeric: true, cell: ({ failed }) => whole(failed) },
+  { name: "Faults", numeric: true, cell: ({ failed }) => whole(failed) },
   { name: "Started", numeric: true, cell: ({ created_at }) => moment(created_at) },
 ];
 

@@ -26,7 +26,7 @@ function Outcome({ status, passed, unreadable, cut_off, context_overflow, unfoll
   ].filter((trouble) => typeof trouble === "string");
   return (
     <>
-      {status === "failed" && <Badge tone="bad">server fault</Badge>}
+      {status === "failed" && <Badge tone="bad">server or endpoint fault</Badge>}
       {status === "finished" && <Badge tone={passed ? "good" : ""}>{passed ? "passed" : "not passed"}</Badge>}
       {troubles.map((trouble) => (
         <Badge key={trouble} tone="warn">

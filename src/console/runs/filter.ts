@@ -11,7 +11,7 @@ export const ORDERS = {
   lowest_score: "Lowest score",
   highest_score: "Highest score",
 };
-export const STATUSES = { finished: "Finished", abandoned: "Abandoned", failed: "Server fault" };
+export const STATUSES = { finished: "Finished", abandoned: "Abandoned", failed: "Server or endpoint fault" };
 const FILTERS = [
   "task",
   "tag",

@@ -74,7 +74,7 @@ export function Headline({ run }: { run: RunSummary }): VNode {
           <span class="row">
             {pending > 0 && <span>{whole(pending)} not yet ended</span>}
             {abandoned > 0 && <Lead to={{ status: "abandoned" }}>{`${whole(abandoned)} abandoned`}</Lead>}
-            {failed > 0 && <Lead to={{ status: "failed" }}>{`${whole(failed)} lost to server faults`}</Lead>}
+            {failed > 0 && <Lead to={{ status: "failed" }}>{`${whole(failed)} lost to faults`}</Lead>}
           </span>
         }
       />

@@ -17,7 +17,7 @@ const COLUMNS: Column<RunSummary>[] = [
   { name: "Status", cell: (run) => <RunStatus run={run} /> },
   { name: "Return", numeric: true, cell: ({ mean_return }) => decimal(mean_return) },
   { name: "Finished", numeric: true, cell: ({ finished }) => whole(finished) },
-  { name: "Server faults", numeric: true, cell: ({ failed }) => whole(failed) },
+  { name: "Faults", numeric: true, cell: ({ failed }) => whole(failed) },
   { name: "Started", numeric: true, cell: ({ created_at }) => moment(created_at) },
 ];
 

@@ -66,8 +66,10 @@ export function verdictOf(figures: PairedFigures, level = SIGNIFICANCE): "better
 
 export function describeLevel50({ level, bound, ci95: [low, high] }: Level50): string {
   const ends = [low !== null && `from ${low}`, high !== null && `up to ${high}`].filter(Boolean);
-  const where = bound ? `${bound} level ${level}` : `at level ${level}`;
-  return `Half the episodes pass ${where} (95%: ${ends.join(" ") || "any level"})`;
+  const interval = `(95%: ${ends.join(" ") || "any level"})`;
+  return bound
+    ? `The level at which half would pass is ${bound} ${level} ${interval}`
+    : `Half the episodes pass at level ${level} ${interval}`;
 }
 
 /** What a reader must know before quoting a run's figures. */

@@ -37,8 +37,7 @@ function Page({ path, query }: Place): VNode {
   if (pattern === "envs/*") return <EnvironmentPage id={id} query={query} />;
   if (pattern === "episodes/*") return <EpisodePage id={id} query={query} />;
   if (pattern === "evaluations") return <EvaluationsPage />;
-  if (pattern === "evaluations/*")
-    return id === "new" ? <NewEvaluationPage query={query} /> : <EvaluationPage id={id} />;
+  if (pattern === "evaluations/*") return id === "new" ? <NewEvaluationPage /> : <EvaluationPage id={id} />;
   if (pattern === "runs") return <RunsPage />;
   if (pattern === "runs/*") return <RunPage id={id} />;
   if (pattern === "runs/*/episodes/*" && number !== undefined)

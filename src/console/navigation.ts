@@ -22,7 +22,7 @@ function decoded(segment: string): string {
   }
 }
 
-function currentPlace(): Place {
+export function currentPlace(): Place {
   const [path = "", ...search] = location.hash.slice(1).split("?");
   return { path: path.split("/").filter(Boolean).map(decoded), query: new URLSearchParams(search.join("?")) };
 }

@@ -44,6 +44,10 @@ it("warns of abandoned episodes and unequal settings, and refuses unequal enviro
   await compare(honest, runs.weak);
   await ui.sees('split is "train" in a and "test" in b');
   await ui.card("Run A").getByText("split train").waitFor();
+  const { run_id } = await ui.client.createRun({ env: "ladder", tasks: ["floor", "climb"] });
+  await compare(honest, { run_id });
+  await ui.sees('tasks is not set in a and ["floor","climb"] in b');
+  await ui.card("Run B").getByText("tasks floor, climb").waitFor();
   await compare(honest, await counterRun(ui.client, 2));
   await ui.sees("compare runs of one environment");
   expect(await ui.card("Paired difference").count()).toBe(0);

@@ -70,7 +70,7 @@ it("starts an evaluation, finds where the model fails, and compares it with anot
 it("plays an episode by hand, and lets a policy finish it", async () => {
   const { episode_id } = await client.reset("code-review", { seed: 1 });
   await open(`episodes/${episode_id}`);
-  await (await find('*[contains(@class, "code")]//button')).click();
+  await (await find('*[@class="code"]//*[@role="button"]')).click();
   await sees("Step 1 of 1");
   await press("Let it finish");
   await find('*[@aria-label="Result"]');

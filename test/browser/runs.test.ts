@@ -44,6 +44,17 @@ it("names the curve's points by the numbers in the list, and keeps the measure i
   await ui.atStep(1);
 });
 
+it("keeps the curve of 100 episodes from being covered by its band", async () => {
+  await ui.open(`runs/${(await counterRun(ui.client, 100)).run_id}?measure=Score`);
+  const inked = () =>
+    ui.page.locator(".plot canvas").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((value, index) => index % 4 === 3 && value > 0).length / (data.length / 4);
+    });
+  await expect.poll(inked).toBeGreaterThan(0.01);
+  expect(await inked()).toBeLessThan(0.2);
+});
+
 it("filters by task and tag, exports, and closes and deletes the run", async () => {
   const { run_id } = await ui.client.createRun({ env: "counter" });
   await counterEpisode(ui.client, 1, { run_id, task_id: "near", tags: ["epoch-10", "epoch-1"] });
@@ -89,7 +100,7 @@ it("shows 0.400 beside 1.000 for a run that answered 20 of 50, in the list and o
   );
 });
 
-it("says that a sealed run's abandoned episodes are in its reliability diagram", async () => {
+it("scores a sealed run's abandoned episode 0, and says that the reliability diagram has it", async () => {
   const { run_id } = await ui.client.createRun({ env: "calibration", sealed: true, episodes: 3 });
   await playPolicy(ui.client, "calibration", "heuristic", { run_id });
   for (const _episode of [1, 2]) await ui.client.reset("calibration", { run_id });
@@ -97,6 +108,8 @@ it("says that a sealed run's abandoned episodes are in its reliability diagram",
   await delivered(ui.client, run_id);
   await ui.open(`runs/${run_id}`);
   await ui.card("Reliability diagram").getByText("It includes 2 abandoned episodes").waitFor();
+  await link("#2").click();
+  expect(await ui.card("Result").innerText()).toMatch(/Not passed\s+Score\s+0\.000/);
 });
 
 it("shows runs that were finished elsewhere, in the list and on the leaderboard, with no reload", async () => {

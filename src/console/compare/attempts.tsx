@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { ArchivedEpisode, FlippedItem, Result } from "../../client/index.ts";
+import { Read, Reply } from "../episode/reply.tsx";
 import { counted, decimal, signed, toneOf } from "../format.ts";
 import { useLoad } from "../loading.ts";
 import { link } from "../navigation.ts";
@@ -48,11 +49,12 @@ function Attempt(props: {
       </div>
       {showsStart && initial && <Shown title="What it was shown" result={initial} />}
       {steps.slice(0, SHOWN_STEPS).map((step) => (
-        <div key={step.step}>
+        <div key={step.step} class="stack step">
           <small>
             Step {step.step}, reward <b class={toneOf(step.reward)}>{signed(step.reward)}</b>
           </small>
-          <Value value={step.action} />
+          <Reply step={step} />
+          <Read step={step} />
           <Shown title="What came back" result={step} />
         </div>
       ))}

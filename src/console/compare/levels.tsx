@@ -63,7 +63,7 @@ function Levels({ runs, remove }: { runs: RunSummary[]; remove(id: string): void
         {runs.map((run) => (
           <div key={run.run_id} class="card-head">
             <div>
-              {swatch(run)} {halfPass(run)}
+              {swatch(run)} <b>{nameOf(run)}.</b> {halfPass(run)}
               <small>{describeRun(run)}</small>
             </div>
             <Button look="link" onClick={() => remove(run.run_id)}>

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EndpointInfo, EnvironmentInfo } from "../../client/index.ts";
 import { newRequestId } from "../../client/retry.ts";
-import { useLoad, useWork } from "../loading.ts";
-import { go, link, setQuery } from "../navigation.ts";
+import { useLoad, useWindowEvent, useWork } from "../loading.ts";
+import { currentPlace, go, link, setQuery } from "../navigation.ts";
 import { useSession } from "../session.ts";
 import { Select, TextInput } from "../ui/controls.tsx";
 import { Checkbox, NumberInput } from "../ui/inputs.tsx";
@@ -15,6 +15,10 @@ import { SuiteForm } from "./suite-form.tsx";
 /** Browsers limit how often a page may change its address. */
 const ADDRESS_AFTER_MS = 250;
 
+function draftInAddress(): Draft {
+  return Object.fromEntries(currentPlace().query);
+}
+
 function priceOf(endpoint: EndpointInfo, otherModel: string | undefined): string {
   const price = otherModel?.trim() ? undefined : endpoint.price;
   return price
@@ -22,19 +26,16 @@ function priceOf(endpoint: EndpointInfo, otherModel: string | undefined): string
     : "This model has no price, so a budget in dollars holds only if its endpoint reports costs.";
 }
 
-function StartForm(props: {
-  query: URLSearchParams;
-  environments: EnvironmentInfo[];
-  models: EndpointInfo[];
-}): VNode {
-  const { query, environments, models } = props;
+function StartForm(props: { environments: EnvironmentInfo[]; models: EndpointInfo[] }): VNode {
+  const { environments, models } = props;
   const { client } = useSession();
   const work = useWork();
-  const [draft, setDraft] = useState<Draft>(() => Object.fromEntries(query));
-  useEffect(() => {
+  const [draft, setDraft] = useState(draftInAddress);
+  useLayoutEffect(() => {
     const timer = setTimeout(() => setQuery(draft), ADDRESS_AFTER_MS);
     return () => clearTimeout(timer);
   }, [draft]);
+  useWindowEvent("popstate", () => setDraft(draftInAddress()));
   const entries = entriesOf(draft, environments[0]?.id ?? "");
   const policies = environments.flatMap((env) => env.policies.map((name) => POLICY + name)).sort();
   const players = [...new Set([...models.map(({ name }) => name), ...policies, draft.player ?? ""])].filter(
@@ -139,11 +140,7 @@ function StartForm(props: {
           />
           {endpoint && !draft.like && (
             <div class="double">
-              <TextInput
-                label="Sampling"
-                placeholder='{"temperature": 0, "max_tokens": 2000}'
-                {...box("sampling")}
-              />
+              <TextInput label="Sampling" placeholder='{"temperature": 0}' {...box("sampling")} />
             </div>
           )}
         </div>
@@ -172,7 +169,7 @@ function StartForm(props: {
   );
 }
 
-export function NewEvaluationPage({ query }: { query: URLSearchParams }): VNode {
+export function NewEvaluationPage(): VNode {
   const { client } = useSession();
   const loading = useLoad(() => Promise.all([client.environments(), client.endpoints()]), []);
   return (
@@ -182,11 +179,7 @@ export function NewEvaluationPage({ query }: { query: URLSearchParams }): VNode 
       </Heading>
       <Loaded from={loading}>
         {([environments, endpoints]) => (
-          <StartForm
-            query={query}
-            environments={environments}
-            models={endpoints.filter(({ kind }) => kind === "model")}
-          />
+          <StartForm environments={environments} models={endpoints.filter(({ kind }) => kind === "model")} />
         )}
       </Loaded>
     </>

@@ -16,7 +16,11 @@ const COLUMNS: Column<RunSummary>[] = [
   { name: "Environment", cell: ({ env }) => env },
   { name: "Status", cell: (run) => <RunStatus run={run} /> },
   { name: "Return", numeric: true, cell: ({ mean_return }) => decimal(mean_return) },
-  { name: "Finished", numeric: true, cell: ({ finished }) => whole(finished) },
+  {
+    name: "Finished",
+    numeric: true,
+    cell: ({ finished, episodes }) => whole(finished) + (episodes === null ? "" : ` / ${whole(episodes)}`),
+  },
   { name: "Faults", numeric: true, cell: ({ failed }) => whole(failed) },
   { name: "Started", numeric: true, cell: ({ created_at }) => moment(created_at) },
 ];

@@ -98,7 +98,8 @@ export function Settings({ values }: { values: Record<string, unknown> }): VNode
       return [
         <Badge key={name}>
           <span class="muted">{words(name)}</span>{" "}
-          {value !== true && (Array.isArray(value) ? value.map(summary).join(", ") : summary(value))}
+          {value !== true &&
+            (Array.isArray(value) ? value.map((part) => summary(part)).join(", ") : summary(value))}
         </Badge>,
       ];
     });

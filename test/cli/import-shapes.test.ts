@@ -244,6 +244,16 @@ describe("no wrong item is made in silence", () => {
     expect((await read([{ question, answer: "oak", ground_truth: "oak" }])).doubts).toBe("");
   });
 
+  it.each([
+    ["When did it open?", "04/03/2011", true],
+    ["When did it open?", "40606", true],
+    ["When did it open?", "25/03/2011", false],
+    ["When did it open?", "3/03/2011", false],
+    ["How many came when it opened?", "40606", false],
+  ])("from a date that a spreadsheet rewrote: %s %s", async (question, answer, isNoted) => {
+    expect((await read([{ question, answer }])).notes.includes("YYYY-MM-DD")).toBe(isNoted);
+  });
+
   it("from a quote that swallows rows, after a harmless one", async () => {
     const csv = 'question,answer\nA 5" nail?,5 in\n"Open,x\nNext?,y\nThe "last"?,z\n';
     await expect(imported("calibration", "a.csv", csv)).rejects.toThrow("must end with one");

@@ -15,6 +15,11 @@ const WITH_THING_COUNTED = /^(-?[\d,./]*\d) \(([a-z ]+)\)$/i;
 /** In a teacher's sheet, a unit is a part of the course. */
 const COURSE_UNIT = /^((unit|chapter|week|module)\b.*|[\d.]+|none|nan|n\/a|-+)$/i;
 
+const TWO_WAY_DATE = /^0?([1-9]|1[0-2])[/-](?!0?\1[/-])0?(?:[1-9]|1[0-2])[/-]\d{4}$/;
+/** Days since 1900, from 1927 to 2064. */
+const SERIAL_DATE = /^[1-5]\d{4}$/;
+const ASKS_FOR_A_DATE = /(?:^|[.?] )when (?:did|was|were|is)\b[^,.]*\?$|\b(?:what|which) date\b/i;
+
 /** Spans that readers marked in a passage, as in SQuAD: any one of them is right. */
 function areSpans(cell: unknown): boolean {
   const first = Array.isArray(cell) ? cell[0] : cell;
@@ -62,6 +67,14 @@ function unitOf(entry: Entry, answer: string): string | undefined {
   return unit && /\d/.test(answer) && !COURSE_UNIT.test(unit) ? unit : undefined;
 }
 
+/** A spreadsheet may have rewritten a date so that a right reply no longer matches it. */
+function noteDoubtfulDate(entry: Entry, answer: string): void {
+  if (TWO_WAY_DATE.test(answer))
+    entry.notes.add("answer: a date whose day and month could be swapped; write it as YYYY-MM-DD");
+  if (SERIAL_DATE.test(answer) && ASKS_FOR_A_DATE.test(entry.paragraphs("question").trim()))
+    entry.notes.add("answer: seems a spreadsheet's number for a date; write it as YYYY-MM-DD");
+}
+
 export function openAnswer(entry: Entry, typed: string, mark: DecimalMark | undefined): JsonObject {
   const answer = withPoint(typed, mark);
   const cell = entry.value("answer");
@@ -72,6 +85,7 @@ export function openAnswer(entry: Entry, typed: string, mark: DecimalMark | unde
   if (answer !== typed) entry.notes.add("answer: read as a number with a decimal comma");
   else if (mark === undefined && withPoint(typed, "comma") !== typed)
     entry.notes.add("answer: kept as typed; if 1,5 means one and a half, add --decimal comma");
+  noteDoubtfulDate(entry, answer);
   others.delete(answer);
   const aliases = [...others].filter(({ length }) => length <= MAX_ALIAS_CHARS).slice(0, MAX_ALIASES);
   if (aliases.length < others.size)

@@ -12,6 +12,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 Messages = list[dict[str, str]]
 Tokens = tuple[int, ...]
+# Where replies share a sequence, each token has an owner: a reply's index, or this.
+PROMPT = -1
 
 
 @dataclass
@@ -32,6 +34,12 @@ def draw(logits: torch.Tensor, request: Request) -> int:
         ranked, order = chances.sort(descending=True)
         chances[order[1:][ranked.cumsum(0)[:-1] >= request.top_p]] = 0
     return int(torch.multinomial(chances, 1, generator=request.generator))
+
+
+def reply_mask(owners: torch.Tensor, count: int) -> torch.Tensor:
+    """The attention mask of the last `count` tokens. Each sees the prompt, and its own reply so far."""
+    visible = (owners == PROMPT) | (owners == owners[-count:, None])
+    return visible.tril(len(owners) - count)[None, None]
 
 
 class Policy:
@@ -91,17 +99,15 @@ class Policy:
     def log_probabilities(self, messages: Messages, replies: Sequence[Tokens]) -> torch.Tensor:
         """Of each whole reply. They stand in one sequence, where each sees only the prompt and itself."""
         prompt = self.prompt_tokens(messages)
-        tokens, owners, positions = prompt[:-1], [-1] * (len(prompt) - 1), list(range(len(prompt) - 1))
+        tokens, owners, positions = prompt[:-1], [PROMPT] * (len(prompt) - 1), list(range(len(prompt) - 1))
         for owner, reply in enumerate(replies):
             tokens += [prompt[-1], *reply[:-1]]
             owners += [owner] * len(reply)
             positions += range(len(prompt) - 1, len(prompt) - 1 + len(reply))
-        owner_of = self._tensor(owners)
-        visible = ((owner_of[None] == -1) | (owner_of[None] == owner_of[:, None])).tril()
         targets = self._tensor([token for reply in replies for token in reply])
         logits = self.model(
             input_ids=self._tensor([tokens]),
-            attention_mask=visible[None, None],
+            attention_mask=reply_mask(self._tensor(owners), len(owners)),
             position_ids=self._tensor([positions]),
             use_cache=False,
             logits_to_keep=len(targets),

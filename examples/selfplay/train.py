@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -13,17 +12,15 @@ from typing import Any
 
 import torch
 from judge import TIMEOUT_S, score
-from peft import LoraConfig, get_peft_model
+from lora import optimizer_for, update, with_lora
 from policy import Policy, Request
 
 from edge_gym import Client
 
-LORA_RANK = 16
 WARM_UP_RATE = 1e-3
 WARM_UP_BATCH = 2
 GRPO_RATE = 1e-4
 GRPO_BATCH = 4
-MAX_GRADIENT_NORM = 1.0
 # Rewards that differ by less are rounding.
 EQUAL = 1e-6
 
@@ -38,25 +35,11 @@ def batches(rows: Rows, size: int, steps: int) -> Iterator[Rows]:
 class Learner(Policy):
     def __init__(self, name: str, top_layers: int | None) -> None:
         super().__init__(name)
-        depth = self.model.config.num_hidden_layers
-        layers = list(range(max(0, depth - (top_layers or depth)), depth))
-        targets = ["q_proj", "k_proj", "v_proj", "o_proj"]
-        config = LoraConfig(
-            r=LORA_RANK, lora_alpha=2 * LORA_RANK, target_modules=targets, layers_to_transform=layers
-        )
-        self.model = get_peft_model(self.model, config)
-        self.weights = [weight for weight in self.model.parameters() if weight.requires_grad]
-
-    def update(self, optimizer: torch.optim.Optimizer, figures: dict[str, Any]) -> dict[str, Any]:
-        figures["grad_norm"] = float(torch.nn.utils.clip_grad_norm_(self.weights, MAX_GRADIENT_NORM))
-        optimizer.step()
-        optimizer.zero_grad()
-        print(json.dumps(figures), file=sys.stderr, flush=True)
-        return figures
+        self.model = with_lora(self.model, top_layers)
 
     def warm_up(self, rows: Rows, steps: int) -> Rows:
         """A model that never writes a valid reply earns equal rewards, and GRPO learns nothing from those."""
-        optimizer = torch.optim.Adam(self.weights)
+        optimizer = optimizer_for(self.model, WARM_UP_RATE)
         log = []
         for step, batch in enumerate(batches(rows, WARM_UP_BATCH, steps)):
             optimizer.param_groups[0]["lr"] = WARM_UP_RATE * min(1, 2 * (1 - step / steps))
@@ -66,7 +49,7 @@ class Learner(Policy):
                 loss = -self.log_probabilities(row["prompt"], [reply])[0] / len(reply) / len(batch)
                 loss.backward()
                 total += loss.item()
-            log.append(self.update(optimizer, {"loss": total}))
+            log.append(update(optimizer, {"loss": total}))
         return log
 
     def learn_from(self, row: dict[str, Any], replies: list[Any], rewards: list[float]) -> bool:
@@ -83,7 +66,7 @@ class Learner(Policy):
 
     def reinforce(self, client: Client, rows: Rows, steps: int, group: int, max_tokens: int) -> Rows:
         """GRPO with one update for each sample, so that no ratio needs clipping, and with no KL term."""
-        optimizer = torch.optim.Adam(self.weights, lr=GRPO_RATE)
+        optimizer = optimizer_for(self.model, GRPO_RATE)
         log = []
         for batch in batches(rows, GRPO_BATCH, steps):
             groups = self.sample([Request(row["prompt"], max_tokens, n=group) for row in batch])
@@ -101,7 +84,7 @@ class Learner(Policy):
                 "unequal_groups": unequal,
                 "judged": judged,
             }
-            log.append(self.update(optimizer, figures))
+            log.append(update(optimizer, figures))
         return log
 
     def save(self, folder: str) -> None:

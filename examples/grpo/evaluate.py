@@ -2,13 +2,16 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import torch
 from task import ENV, MAX_REPLY_TOKENS, MODEL, TEMPERATURE, questions
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from edge_gym import Client
+from edge_gym.trl import Row
 
 QUESTIONS = 150
 BATCH_SIZE = 50
@@ -18,7 +21,7 @@ DECODINGS = {
 }
 
 
-def held_out(client):
+def held_out(client: Client) -> list[Row]:
     """Two seeds may draw the same question, which would make the intervals too narrow."""
     distinct = {}
     for row in questions(client, "test", seeds=1000):
@@ -27,7 +30,7 @@ def held_out(client):
     return [distinct[prompt] for prompt in sorted(list(distinct)[:QUESTIONS], key=len)]
 
 
-def replies(model, tokenizer, rows, decoding):
+def replies(model: Any, tokenizer: Any, rows: list[Row], decoding: dict[str, Any]) -> Iterator[str]:
     for start in range(0, len(rows), BATCH_SIZE):
         prompts = [row["prompt"] for row in rows[start : start + BATCH_SIZE]]
         inputs = tokenizer.apply_chat_template(
@@ -37,7 +40,7 @@ def replies(model, tokenizer, rows, decoding):
         yield from tokenizer.batch_decode(output[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--url", help="the server's root")
     parser.add_argument("--model", default=MODEL, help="a name on the Hub, or a folder")

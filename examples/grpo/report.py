@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -13,20 +14,20 @@ SMOOTHING_STEPS = 5
 SERVER_FIGURES = {"unreadable_rate": "Unreadable", "ece": "Calibration error"}
 
 
-def with_interval(values):
-    """The mean, with a 95% bootstrap interval over questions."""
+def with_interval(values: np.ndarray) -> str:
+    """The mean, with a 95% bootstrap interval over items."""
     means = np.random.default_rng(0).choice(values, (RESAMPLES, len(values))).mean(axis=1)
     low, high = np.percentile(means, [2.5, 97.5])
     return f"{values.mean():.3f} [{low:.3f}, {high:.3f}]"
 
 
-def column(evaluation, name):
+def column(evaluation: dict[str, Any], name: str) -> np.ndarray:
     return np.array([answer[name] for answer in evaluation["answers"]], dtype=float)
 
 
-def print_table(folder):
-    def read(name):
-        return map(json.loads, (folder / name).read_text().splitlines())
+def print_table(folder: Path) -> None:
+    def read(name: str) -> list[Any]:
+        return [json.loads(line) for line in (folder / name).read_text().splitlines()]
 
     print("| Decoding | Figure | Before | After | Change |\n| --- | --- | --- | --- | --- |")
     for before, after in zip(read("before.jsonl"), read("after.jsonl"), strict=True):
@@ -39,7 +40,7 @@ def print_table(folder):
             print(f"| {before['decoding']} | {label} | {old:.3f} | {new:.3f} | {new - old:.3f} |")
 
 
-def draw_curve(folder):
+def draw_curve(folder: Path) -> None:
     with open(folder / "rewards.csv") as file:
         rewards = [float(row["reward"]) for row in csv.DictReader(file)]
     steps = range(1, len(rewards) + 1)

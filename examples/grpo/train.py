@@ -4,6 +4,7 @@ import argparse
 import csv
 import time
 from pathlib import Path
+from typing import Any, TextIO
 
 import torch
 from datasets import Dataset
@@ -22,16 +23,16 @@ QUESTIONS_PER_STEP = 2
 class TimedRun(TrainerCallback):
     """Writes each step's mean reward, and stops before a step that might pass the time limit."""
 
-    def __init__(self, minutes, file):
+    def __init__(self, minutes: float, file: TextIO) -> None:
         self.limit_s = minutes * 60
         self.rows = csv.writer(file, lineterminator="\n")
         self.rows.writerow(["step", "seconds", "reward"])
 
-    def on_train_begin(self, args, state, control, **_):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.began = time.monotonic()
         self.elapsed_s = self.slowest_step_s = 0
 
-    def on_log(self, args, state, control, logs, **_):
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
         if "reward" not in logs:
             return
         step_s = time.monotonic() - self.began - self.elapsed_s
@@ -41,7 +42,7 @@ class TimedRun(TrainerCallback):
         control.should_training_stop |= self.elapsed_s + self.slowest_step_s > self.limit_s
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--url", help="the server's root")
     parser.add_argument("--out", type=Path, required=True, help="a folder for the model and rewards.csv")

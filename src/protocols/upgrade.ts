@@ -1,7 +1,7 @@
 import { GymError } from "../core/errors.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
 import { unavailable } from "../objects/failures.ts";
-import { newHostId } from "../service/episodes.ts";
+import { newHostId } from "../service/hosts.ts";
 import { hostOfSession, Sessions } from "../service/sessions.ts";
 import { errorFrame, FrameError } from "./frames.ts";
 

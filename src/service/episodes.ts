@@ -11,15 +11,17 @@ import type {
   SettleRequest,
   StepGuards,
 } from "../core/wire.ts";
-import { type Caller, type Gym, poolSize } from "../objects/bindings.ts";
+import type { Caller, Gym } from "../objects/bindings.ts";
 import type { HostApi } from "../objects/host/api.ts";
 import { addressOf, looksGenerated, type Target, unknownEpisode, unknownGroup } from "../objects/host/ids.ts";
 import type { LocalHost } from "../objects/host/object.ts";
 import type { StepRange } from "../objects/host/replies.ts";
 import { unknownSession } from "../objects/host/sessions.ts";
+import type { StartRequest } from "../objects/host/start.ts";
 import type { Started } from "../objects/host/starting.ts";
 import { existingHostStub, hostStub } from "../objects/host/stub.ts";
 import { objectId, type Remote } from "../objects/rpc.ts";
+import { hostIdInRun, newHostId } from "./hosts.ts";
 
 type Host = Remote<HostApi>;
 
@@ -27,17 +29,6 @@ type Host = Remote<HostApi>;
 export interface Located {
   host: Host;
   target: Target;
-}
-
-let poolCursor = 0;
-
-/** The host for a new episode, group or socket. */
-export function newHostId({ bindings }: Gym): DurableObjectId {
-  const size = poolSize(bindings);
-  if (size === 0) return bindings.HOSTS.newUniqueId();
-  // Each isolate starts its rotation somewhere else, or all would fill the first host.
-  poolCursor = (poolCursor || Math.floor(Math.random() * size)) + 1;
-  return bindings.HOSTS.idFromName(`pool:${poolCursor % size}`);
 }
 
 /** What one caller can do with episodes, over any protocol. It finds the host and calls it. Replies are JSON text. */
@@ -72,9 +63,38 @@ export class Episodes {
     return { host: hostStub(this.#gym.bindings, hostId), target };
   }
 
-  #hostForNew(route: string, requestId: string | undefined): Host {
-    if (requestId !== undefined) return this.#claimedHost(route, requestId);
-    return this.#localHost?.episodes ?? hostStub(this.#gym.bindings, newHostId(this.#gym));
+  #hostForNew({ reset, size }: StartRequest): Host {
+    if (this.#localHost) return this.#localHost.episodes;
+    const gym = this.#gym;
+    return hostStub(
+      gym.bindings,
+      reset.run_id === undefined ? newHostId(gym) : hostIdInRun(gym, reset.run_id, size ?? 1),
+    );
+  }
+
+  /** A keyed reset in a run. Undefined if that run leaves retries to claimed hosts. */
+  async #startOnce(asked: StartRequest, key: string): Promise<Started | undefined> {
+    const host = this.#hostForNew(asked);
+    for (let missing: string | undefined; ; ) {
+      const claiming = { ...asked, claim: { key, missing } };
+      const outcome = await host.createOnce(claiming);
+      if (!("earlier" in outcome)) return outcome;
+      if (outcome.earlier === null) return undefined;
+      const earlier = this.locate(outcome.earlier);
+      const started = await earlier.host.recall(earlier.target.cohort, claiming);
+      if (started) return started;
+      missing = outcome.earlier;
+    }
+  }
+
+  /** Request ids are apart for each `route`. */
+  async #start(route: string, asked: StartRequest): Promise<Started> {
+    const { request, reset } = asked;
+    if (!request) return this.#hostForNew(asked).create(asked);
+    const inRun =
+      reset.run_id &&
+      (await this.#startOnce(asked, digest([this.#caller.owner, route, request.id, reset.run_id])));
+    return inRun || this.#claimedHost(route, request.id).create(asked);
   }
 
   async #historyAfter(id: string, env: string): Promise<unknown> {
@@ -107,10 +127,11 @@ export class Episodes {
       env.history && previous !== undefined && !reset.run_id
         ? await this.#historyAfter(previous, env.id)
         : undefined;
-    const host =
-      name === undefined ? this.#hostForNew(`${env.id}/reset`, id) : this.#claimedHost("name", name);
     const request = id === undefined ? undefined : { id, digest: digest([env.id, reset]) };
-    return host.create({ env: env.id, reset, caller: this.#caller, request, history });
+    const asked = { env: env.id, reset, caller: this.#caller, request, history };
+    return name === undefined
+      ? this.#start(`${env.id}/reset`, asked)
+      : this.#claimedHost("name", name).create(asked);
   }
 
   /** The host that an ORS session's id claims, as a request id does. Only a new session may make it. */
@@ -127,13 +148,7 @@ export class Episodes {
     }
     const id = request_id ?? reset.request_id;
     const request = id === undefined ? undefined : { id, digest: digest([size, reset]) };
-    return this.#hostForNew(`${env.id}/groups`, id).create({
-      env: env.id,
-      reset,
-      caller: this.#caller,
-      size,
-      request,
-    });
+    return this.#start(`${env.id}/groups`, { env: env.id, reset, caller: this.#caller, size, request });
   }
 
   stepGroup(id: string, request: GroupStepRequest): Promise<string> {

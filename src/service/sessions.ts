@@ -8,7 +8,7 @@ import {
 } from "../objects/host/sessions.ts";
 import { hostStub } from "../objects/host/stub.ts";
 import { objectId } from "../objects/rpc.ts";
-import { newHostId } from "./episodes.ts";
+import { newHostId } from "./hosts.ts";
 
 export function hostOfSession({ bindings }: Gym, id: string): DurableObjectId {
   const hostId = objectId(bindings.HOSTS, addressOfSession(id).host);

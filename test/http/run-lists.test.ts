@@ -22,7 +22,7 @@ async function runWith(count) {
     return { number, score, passed, level: random.int(1, 2), turns: 2, unreadable, cut_off };
   });
   const id = await createRun();
-  const rows = "SELECT key, 'finished', 'near', value FROM json_each(?)";
+  const rows = "SELECT key, 'finished', 'near', value, NULL FROM json_each(?)";
   await rig(id, `INSERT INTO episodes ${rows}`, JSON.stringify(episodes));
   await rig(id, `INSERT INTO tagged SELECT '"even"', number FROM episodes WHERE number % 2 = 0`);
   return { id, episodes };

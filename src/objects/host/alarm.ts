@@ -3,15 +3,17 @@ import { type Gym, retentionMs } from "../bindings.ts";
 import { logError } from "../log.ts";
 import { type Backoff, backOff } from "../waiting.ts";
 import type { CohortCache } from "./cohort-cache.ts";
-import { type Sweep, sweep } from "./expiry.ts";
+import { sweep } from "./expiry.ts";
 import { CLAIMED_COHORT } from "./ids.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Waits } from "./waits.ts";
 
 /** Episodes that end within this time are delivered together. */
 const DELIVERY_DELAY_MS = 20;
+/** The longest that a crash delays a delivery. */
+const DELIVERY_BACKSTOP_MS = 15_000;
 
-/** An object has one alarm. A host's delivers ended episodes to their runs, and expires old ones. */
+/** Delivers ended episodes to their runs, and expires old ones. An object has one alarm for both. */
 export class HostAlarm {
   readonly #gym: Gym;
   readonly #storage: DurableObjectStorage;
@@ -21,6 +23,7 @@ export class HostAlarm {
   /** When the alarm is set for. Undefined until it has been read. */
   #alarmAt: number | null | undefined;
   #sweepAt = 0;
+  #deliveryTimer: ReturnType<typeof setTimeout> | undefined;
   #backoff: Backoff | undefined;
   #sweepBackoff: Backoff | undefined;
 
@@ -36,9 +39,9 @@ export class HostAlarm {
   async restore(): Promise<void> {
     const isEmpty = !this.#cohorts.journal.nextCohort(CLAIMED_COHORT);
     this.#alarmAt = isEmpty ? null : await this.#storage.getAlarm();
-    if (isEmpty || (this.#alarmAt !== null && this.#alarmAt > Date.now())) return;
-    this.#alarmAt = null;
-    this.#ringBy(Date.now() + DELIVERY_DELAY_MS);
+    if (isEmpty) return;
+    if (this.#alarmAt !== null && this.#alarmAt <= Date.now()) this.#alarmAt = null;
+    if (this.#alarmAt === null || !this.#outbox.isEmpty()) this.deliverByAlarm();
   }
 
   /** Only ever brings the alarm forward, since each change is billed as a row written. */
@@ -56,27 +59,48 @@ export class HostAlarm {
     this.#ringBy(time);
   }
 
+  /** A timer delivers, which costs no rows. The alarm stands in if a crash takes the timer. */
   scheduleDelivery(): void {
+    this.#ringBy(Date.now() + DELIVERY_BACKSTOP_MS);
+    this.#deliveryTimer ??= setTimeout(async () => {
+      this.#deliveryTimer = undefined;
+      const next = await this.#outbox.deliverSome().catch(() => Date.now());
+      if (Number.isFinite(next)) this.#ringBy(next);
+    }, DELIVERY_DELAY_MS);
+  }
+
+  /** For when the run itself has called: a timer's call would nest within the run's, and an alarm's does not. */
+  deliverByAlarm(): void {
+    clearTimeout(this.#deliveryTimer ?? null);
+    this.#deliveryTimer = undefined;
     this.#ringBy(Date.now() + DELIVERY_DELAY_MS);
+  }
+
+  async #erase(): Promise<void> {
+    this.#alarmAt = null;
+    await this.#cohorts.erase();
+    this.#waits.stopEnded();
   }
 
   async eraseIfEmpty(): Promise<boolean> {
     if (this.#cohorts.journal.nextCohort(CLAIMED_COHORT)) return false;
-    this.#alarmAt = null;
-    await this.#cohorts.journal.erase();
+    await this.#erase();
     return true;
   }
 
-  /** A sweep that fails must not hold up deliveries, so it is put off by itself. */
-  #sweep(): Sweep {
+  /** Returns whether a cohort awaits delivery. A sweep that fails must not hold up deliveries, so it is put off by itself. */
+  async #sweep(): Promise<boolean> {
     try {
       const swept = sweep(this.#gym, this.#cohorts, this.#outbox, Date.now());
-      this.#waits.stopEnded();
-      return swept;
+      this.#sweepAt = swept.nextAt;
+      if (swept.isAllExpired) await this.#erase();
+      else this.#waits.stopEnded();
+      return swept.awaitsDelivery;
     } catch (error) {
       logError("expiry_failed", error);
       this.#sweepBackoff = backOff(this.#sweepBackoff);
-      return { nextAt: this.#sweepBackoff.retryAt, awaitsDelivery: false };
+      this.#sweepAt = this.#sweepBackoff.retryAt;
+      return false;
     }
   }
 
@@ -85,10 +109,9 @@ export class HostAlarm {
     this.#alarmAt = null;
     let next: number;
     try {
-      const swept = Date.now() >= this.#sweepAt ? this.#sweep() : undefined;
-      this.#sweepAt = swept?.nextAt ?? this.#sweepAt;
+      const awaitsDelivery = Date.now() >= this.#sweepAt && (await this.#sweep());
       const deliverAt = await this.#outbox.deliverSome();
-      if (swept?.awaitsDelivery && deliverAt === Infinity) this.#sweepAt = this.#sweep().nextAt;
+      if (awaitsDelivery && deliverAt === Infinity) await this.#sweep();
       if (await this.eraseIfEmpty()) return;
       this.#backoff = undefined;
       next = Math.min(deliverAt, this.#sweepAt);

@@ -7,6 +7,7 @@ import type { ForkRequest, GroupStepRequest, SettleRequest, StoredReport } from 
 import type { Gym } from "../bindings.ts";
 import { type Relay, relayCalls } from "../outside/relay.ts";
 import type { EpisodeHolder } from "../run/closing.ts";
+import type { Redirect } from "../run/dealer.ts";
 import type { HostAlarm } from "./alarm.ts";
 import type { Cohort } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
@@ -76,7 +77,16 @@ export class HostApi implements EpisodeHolder, Relay {
   }
 
   create(asked: StartRequest): Promise<Started> {
+    return this.#starting.create(asked) as Promise<Started>;
+  }
+
+  /** As `create`, for a reset with a claim. A host that still runs 0.1.0 lacks this, and so refuses it. */
+  createOnce(asked: StartRequest): Promise<Started | Redirect> {
     return this.#starting.create(asked);
+  }
+
+  recall(cohort: number, asked: StartRequest): Promise<Started | undefined> {
+    return this.#starting.recall(cohort, asked);
   }
 
   step(
@@ -265,7 +275,7 @@ export class HostApi implements EpisodeHolder, Relay {
         else missing.push(address.id);
       }
       this.#outbox.stopWaiting(runId);
-      if (missing.length < ids.length) this.#alarm.scheduleDelivery();
+      if (missing.length < ids.length) this.#alarm.deliverByAlarm();
       return missing;
     });
   }

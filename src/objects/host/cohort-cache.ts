@@ -68,6 +68,11 @@ export class CohortCache {
     this.forget(number);
   }
 
+  erase(): Promise<void> {
+    for (const number of this.#cache.keys()) this.forget(number);
+    return this.journal.erase();
+  }
+
   forget(number: number): void {
     const cached = this.#cache.get(number);
     if (cached) release(cached);

@@ -6,7 +6,7 @@ import type { StepRecord } from "../../core/result.ts";
 import type { StoredReport } from "../../core/wire.ts";
 import type { CohortHeader } from "./header.ts";
 import { fitsRows, type Journal } from "./journal.ts";
-import { blockRange, headerKey, keyOf, outboxKey, SHARED_SLOT, stepOfKey } from "./row-keys.ts";
+import { blockRange, headerKey, keyOf, SHARED_SLOT, stepOfKey } from "./row-keys.ts";
 import type { Entry } from "./write-batch.ts";
 
 const REQUEST_ID_WEIGHT = 150;
@@ -112,6 +112,7 @@ export class Cohort {
   #headsWeight = 0;
   readonly #journal: Journal;
   readonly #initialState: string;
+  readonly #headerChars: number;
   readonly #heads: (Head | undefined)[] = [];
   readonly #requests: (Map<string, number> | undefined)[] = [];
   readonly #rewards: (number[] | undefined)[] = [];
@@ -129,6 +130,7 @@ export class Cohort {
     this.number = number;
     this.header = header;
     this.#initialState = stored.state;
+    this.#headerChars = stored.body.length;
     this.weight = 2 * stored.body.length + stored.state.length;
   }
 
@@ -261,7 +263,11 @@ export class Cohort {
       this.#journal.append(key, prepared, JSON.stringify(requestId));
     }
     if (record.done && this.header.run)
-      this.#journal.append(outboxKey(this.number, member), { body: "", state: "" });
+      this.#journal.appendMark(
+        this.number,
+        member,
+        this.#headerChars + (record.bytes ?? this.head(member).bytes) + prepared.body.length,
+      );
     if (index === 1) this.#rewards[member] = [];
     if (this.#rewards[member]?.push(record.reward ?? 0)) this.#grow(REWARD_WEIGHT);
     this.#keepHead(member, headOf(index, prepared, record));

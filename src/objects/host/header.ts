@@ -16,7 +16,7 @@ export interface CohortHeader extends Origin {
   group_id?: string;
   run?: RunMembership;
   /** The request that made the cohort, if it had a request id. */
-  request?: { id: string; digest: string };
+  request?: { id: string; digest: string; claim?: string };
   /** The ORS session that played it was deleted. */
   session_ended?: true;
   /** By member, the step at which the environment or one of its endpoints last failed. */

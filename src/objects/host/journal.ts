@@ -11,7 +11,7 @@ import {
   STEP_WIDTH,
   stepOfKey,
 } from "./row-keys.ts";
-import { type Entry, WriteBatch } from "./write-batch.ts";
+import { type Entry, type Mark, markOf, WriteBatch } from "./write-batch.ts";
 
 /** Six parameters a row stay within SQLite's 100. */
 const ROWS_PER_INSERT = 16;
@@ -67,6 +67,12 @@ export class Journal {
   appendMember(key: number, entry: Entry, at?: number): void {
     this.#batch ??= new WriteBatch();
     this.#batch.addMember(key, entry, at);
+  }
+
+  /** Marks a member for the outbox. `chars` is about the length of its trajectory. */
+  appendMark(cohort: number, member: number, chars: number): void {
+    this.#batch ??= new WriteBatch();
+    this.#batch.addMark(cohort, member, chars);
   }
 
   appendReceipt(cohort: number, request: string, body: string): void {
@@ -223,9 +229,26 @@ export class Journal {
     return header && cohortOfKey(header);
   }
 
+  /** The marks from `first` to `last`, the highest key first. */
+  marks(first: number, last: number, limit: number): Mark[] {
+    const query = "SELECT key, body FROM records WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT ?";
+    return this.#query<{ key: number; body: string }>("records", query, first, last, limit).map(markOf);
+  }
+
   lastWriteAt(cohort: number): number {
     const query = `SELECT max(at) AS at FROM (${COHORT_ROWS})`;
     return this.#query<{ at: number }>("records", query, keyOf(cohort, 0, 0))[0]?.at ?? 0;
+  }
+
+  /** When the newest cohort was made, or else 0. */
+  lastCohortAt(): number {
+    return this.nextCohort(this.lastCohort() ?? 0)?.at ?? 0;
+  }
+
+  /** When any cohort was last written to. It reads every row. */
+  lastWriteAtAll(): number {
+    const query = "SELECT max(at) AS at FROM records WHERE key >= 0";
+    return this.#query<{ at: number }>("records", query)[0]?.at ?? 0;
   }
 
   /** Changes an entry's body and keeps its time, by which cohorts expire in order. */

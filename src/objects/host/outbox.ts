@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { LIMITS } from "../../core/limits.ts";
 import { countReplies } from "../../core/reply-counts.ts";
 import type { StepRecord } from "../../core/result.ts";
 import type { Gym } from "../bindings.ts";
@@ -11,7 +12,8 @@ import type { CohortCache } from "./cohort-cache.ts";
 import type { CohortHeader } from "./header.ts";
 import type { Address } from "./ids.ts";
 import { lastRecord, stepRecords, trajectoryOf } from "./replies.ts";
-import { memberOfOutboxKey, outboxKey } from "./row-keys.ts";
+import { outboxKey } from "./row-keys.ts";
+import type { Mark } from "./write-batch.ts";
 
 const DELIVERIES_PER_PASS = 512;
 /** In characters. The episode that passes it still goes, so a pass is never empty. */
@@ -64,15 +66,21 @@ export class Outbox {
   readonly #cohorts: CohortCache;
   /** By a run's id, or by a mark's key. */
   readonly #backoffs = new Map<string | number, Backoff>();
+  #latestPass: Promise<unknown> = Promise.resolve();
+  #nextPass: Promise<number> | undefined;
 
   constructor(gym: Gym, cohorts: CohortCache) {
     this.#gym = gym;
     this.#cohorts = cohorts;
   }
 
-  isUndelivered(cohort: number, firstMember: number, lastMember: number): boolean {
-    const { journal } = this.#cohorts;
-    return journal.highestKeys(outboxKey(cohort, lastMember), outboxKey(cohort, firstMember), 1).length > 0;
+  isEmpty(): boolean {
+    return this.#cohorts.journal.marks(-Number.MAX_SAFE_INTEGER, -1, 1).length === 0;
+  }
+
+  marksOf(cohort: number): Mark[] {
+    const { groupMembers } = LIMITS;
+    return this.#cohorts.journal.marks(outboxKey(cohort, groupMembers), outboxKey(cohort, 0), groupMembers);
   }
 
   /** Lets the next pass try this run, however lately it failed. */
@@ -88,13 +96,13 @@ export class Outbox {
     return this.#backoffs.get(subject)?.retryAt ?? 0;
   }
 
-  /** The keys of all marks, the oldest cohort's first. */
-  *#marks(): Generator<number> {
+  /** All marks, the oldest cohort's first. */
+  *#marks(): Generator<Mark> {
     for (let last = -1; ; ) {
-      const keys = this.#cohorts.journal.highestKeys(-Number.MAX_SAFE_INTEGER, last, DELIVERIES_PER_PASS);
-      yield* keys;
-      if (keys.length < DELIVERIES_PER_PASS) return;
-      last = Math.min(...keys) - 1;
+      const marks = this.#cohorts.journal.marks(-Number.MAX_SAFE_INTEGER, last, DELIVERIES_PER_PASS);
+      yield* marks;
+      if (marks.length < DELIVERIES_PER_PASS) return;
+      last = (marks.at(-1) as Mark).key - 1;
     }
   }
 
@@ -102,28 +110,30 @@ export class Outbox {
     this.#cohorts.journal.removeRanges(keys.map((key) => [key, key]));
   }
 
-  /** Adds a marked episode to its run's parcel, unless that must wait. Returns the time to try again, if any. */
-  #pack(key: number, parcels: Map<string, Parcel>, now: number): { chars: number; retryAt: number } {
+  /** Adds a mark's episodes to their run's parcel, unless they must wait. Returns the time to try again, if any. */
+  #pack(mark: Mark, parcels: Map<string, Parcel>, now: number): { chars: number; retryAt: number } {
+    const { key } = mark;
     if (this.#retryAt(key) > now) return { chars: 0, retryAt: this.#retryAt(key) };
-    const { cohort: number, member } = memberOfOutboxKey(key);
-    const cohort = this.#cohorts.find(number);
+    const cohort = this.#cohorts.find(mark.cohort);
     const runId = cohort?.header.run?.run_id;
-    if (runId && this.#retryAt(runId) > now) return { chars: 0, retryAt: this.#retryAt(runId) };
-    if (!runId || !cohort.header.ids[member] || !cohort.head(member).done) {
+    if (!runId) {
       this.#unmark([key]);
       return { chars: 0, retryAt: Infinity };
     }
-    const delivery = deliveryOf(
-      cohort.header,
-      member,
-      lastRecord(cohort, member),
-      stepRecords(cohort, member),
-    );
+    if (this.#retryAt(runId) > now) return { chars: 0, retryAt: this.#retryAt(runId) };
+    const deliveries = mark.members
+      .filter((member) => cohort.header.ids[member] && cohort.head(member).done)
+      .map((member) =>
+        deliveryOf(cohort.header, member, lastRecord(cohort, member), stepRecords(cohort, member)),
+      );
     const parcel = parcels.get(runId) ?? { keys: [], deliveries: [] };
     parcels.set(runId, parcel);
     parcel.keys.push(key);
-    parcel.deliveries.push(delivery);
-    return { chars: delivery.trajectory.length, retryAt: Infinity };
+    parcel.deliveries.push(...deliveries);
+    return {
+      chars: deliveries.reduce((sum, { trajectory }) => sum + trajectory.length, 0),
+      retryAt: Infinity,
+    };
   }
 
   /** A run counts an episode once, however often it arrives. */
@@ -136,29 +146,41 @@ export class Outbox {
   /** Delivers one ended episode, or throws. */
   async deliverNow({ cohort, member }: Address): Promise<void> {
     const parcels = new Map<string, Parcel>();
-    if (this.isUndelivered(cohort, member, member)) this.#pack(outboxKey(cohort, member), parcels, Infinity);
+    const mark = this.marksOf(cohort).find(({ members }) => members.includes(member));
+    if (mark) this.#pack(mark, parcels, Infinity);
     for (const [runId, parcel] of parcels) await this.#send(runId, parcel);
   }
 
   /** Delivers as many episodes as fit one pass. Returns when the next pass is due: Infinity if none is needed. */
-  async deliverSome(): Promise<number> {
+  deliverSome(): Promise<number> {
+    // One pass at a time, or a slow run would be sent the same episodes again. All who wait share the next.
+    this.#nextPass ??= this.#latestPass.then(() => {
+      const pass = this.#pass();
+      this.#nextPass = undefined;
+      this.#latestPass = pass.catch(() => {});
+      return pass;
+    });
+    return this.#nextPass;
+  }
+
+  async #pass(): Promise<number> {
     const now = Date.now();
     const parcels = new Map<string, Parcel>();
     let [next, count, chars] = [Infinity, 0, 0];
-    for (const key of this.#marks()) {
-      if (count === DELIVERIES_PER_PASS || chars > PASS_CHARS) {
+    for (const mark of this.#marks()) {
+      if (count >= DELIVERIES_PER_PASS || chars > PASS_CHARS) {
         next = now;
         break;
       }
       try {
-        const packed = this.#pack(key, parcels, now);
-        count += Number(packed.chars > 0);
+        const packed = this.#pack(mark, parcels, now);
+        if (packed.chars > 0) count += mark.members.length;
         chars += packed.chars;
         next = Math.min(next, packed.retryAt);
       } catch (error) {
         logError("delivery_failed", error);
-        this.#backOff(key);
-        next = Math.min(next, this.#retryAt(key));
+        this.#backOff(mark.key);
+        next = Math.min(next, this.#retryAt(mark.key));
       }
     }
     const sendOrBackOff = async ([runId, parcel]: [string, Parcel]): Promise<void> => {

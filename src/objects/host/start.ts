@@ -13,6 +13,7 @@ import { answerCalls, Computation } from "../outside/computation.ts";
 import { checkEndpoints, checkMayAsk, EndpointFailed, withoutAnswer } from "../outside/failures.ts";
 import { drawSeed } from "../random.ts";
 import type { Admission, WithdrawalCause } from "../run/admission.ts";
+import type { Claim, Redirect } from "../run/dealer.ts";
 import { runStub } from "../run/stub.ts";
 import { type CohortHeader, HEADER_FORMATS } from "./header.ts";
 import { originOf, recordedOptions } from "./origin.ts";
@@ -24,6 +25,8 @@ export interface StartRequest {
   /** Set for a group. */
   size?: number;
   request?: CohortHeader["request"];
+  /** Set if the run, and not the host, tells a retry from a new reset. */
+  claim?: Claim;
   /** The environment's `history` after the socket's earlier episodes. */
   history?: unknown;
 }
@@ -97,10 +100,10 @@ function causeOf(error: unknown): WithdrawalCause {
 export async function startCohort<Stored>(
   gym: Gym,
   env: Environment,
-  { reset, caller, size, history }: StartRequest,
+  { reset, caller, size, history, claim }: StartRequest,
   where: Place,
   store: (cohort: NewCohort) => Promise<Stored>,
-): Promise<Stored> {
+): Promise<Stored | Redirect> {
   if (reset.run_id === undefined) {
     checkItemAccess(env, reset, caller);
     return store(await buildCohort(gym, env, caller, where, { reset, history }));
@@ -108,7 +111,7 @@ export async function startCohort<Stored>(
   const run = runStub(gym.bindings, reset.run_id);
   // An inline item stays here: the run needs to know only that there is one.
   const asked = { ...reset, item: reset.item === undefined ? undefined : null };
-  const admission = await run.admit({
+  const request = {
     env: env.id,
     reset: asked,
     caller,
@@ -116,7 +119,9 @@ export async function startCohort<Stored>(
     host: where.host,
     ids: where.ids,
     claimed: where.claimed,
-  });
+  };
+  const admission = await (claim ? run.admitOnce(request, claim) : run.admit(request));
+  if ("earlier" in admission) return admission;
   if (reset.item !== undefined) admission.reset.item = reset.item;
   try {
     return await store(await buildCohort(gym, env, caller, where, admission));

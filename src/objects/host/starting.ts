@@ -4,6 +4,7 @@ import { Unavailable } from "../failures.ts";
 import { logEvent } from "../log.ts";
 import type { Computation } from "../outside/computation.ts";
 import { reusedRequestId } from "../request-ids.ts";
+import type { Redirect } from "../run/dealer.ts";
 import type { HostAlarm } from "./alarm.ts";
 import type { Cohort } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
@@ -21,7 +22,7 @@ export interface Started {
 /** A cohort that waits for its run, its bank or an outside call. */
 interface PendingStart {
   asked: StartRequest;
-  started?: Promise<Started>;
+  started?: Promise<Started | Redirect>;
   asking?: Computation<unknown>;
   isClosing?: boolean;
 }
@@ -66,15 +67,15 @@ export class Starting {
     this.#alarm = alarm;
   }
 
-  async create(asked: StartRequest): Promise<Started> {
-    const { reset, request, size } = asked;
+  async create(asked: StartRequest): Promise<Started | Redirect> {
+    const { reset, request, size, claim } = asked;
     const env = environmentOf(this.#gym, asked.env);
     // A bad setting is refused before anything is stored.
     retentionMs(this.#gym.bindings);
-    const claimed = request !== undefined || reset.episode_id !== undefined;
+    const claimed = (request !== undefined && !claim) || reset.episode_id !== undefined;
     const ahead = claimed ? this.#pending.get(CLAIMED_COHORT) : undefined;
     if (ahead?.started) {
-      const again = (): Promise<Started> => this.create(asked);
+      const again = (): Promise<Started | Redirect> => this.create(asked);
       return isDuplicate(ahead.asked, asked) ? ahead.started : ahead.started.then(again, again);
     }
     const earlier = claimed ? this.#cohorts.find(CLAIMED_COHORT) : undefined;
@@ -94,13 +95,30 @@ export class Starting {
       (built) => this.#store(number, asked, built),
     ).finally(() => this.#pending.delete(number));
     const started = await pending.started;
+    if ("earlier" in started) return started;
     const named = size === undefined ? { episode_id: started.id } : { group_id: started.id, size };
     logEvent(this.#gym.bindings, "reset", { ...named, env: env.id, run_id: reset.run_id });
     return started;
   }
 
+  /** The first reply of the cohort with this number, if an earlier try of this reset made it. */
+  async recall(number: number, asked: StartRequest): Promise<Started | undefined> {
+    const claim = asked.claim?.key;
+    const ahead = this.#pending.get(number);
+    if (ahead && ahead.asked.claim?.key === claim) {
+      // A duplicate shares the first try's failure, so that an endpoint is asked once.
+      await ahead.started?.catch((error: unknown) => {
+        if (isDuplicate(ahead.asked, asked)) throw error;
+      });
+    }
+    return this.#cohorts.durably(() => {
+      const earlier = this.#cohorts.find(number);
+      return earlier && earlier.header.request?.claim === claim ? replyToRetry(earlier, asked) : undefined;
+    });
+  }
+
   async #store(number: number, asked: StartRequest, { header, state }: NewCohort): Promise<Started> {
-    header.request = asked.request;
+    header.request = asked.request && { ...asked.request, claim: asked.claim?.key };
     header.group_id = asked.size === undefined ? undefined : newGroupId(this.#host, number);
     checkReplyFits(header, header.initial);
     const cohort = this.#cohorts.create(number, header, state);

@@ -1,8 +1,10 @@
 import { splitForRows } from "../sql.ts";
-import { PARTS } from "./row-keys.ts";
+import { memberOfOutboxKey, outboxKey, PARTS } from "./row-keys.ts";
 
 /** Keeps shared rows small, since reading one member's entry reads the whole row. */
 const SHARED_ROW_CHARS = 32_000;
+/** Keeps what one mark stands for small, since it is delivered in one piece. */
+const SHARED_MARK_CHARS = 500_000;
 
 export interface Entry {
   /** JSON of what was sent and answered. */
@@ -20,6 +22,19 @@ interface Row extends Entry {
   at?: number;
 }
 
+/** Members of a cohort that ended in one commit, and that their run has yet to receive. */
+export interface Mark {
+  key: number;
+  cohort: number;
+  members: number[];
+}
+
+/** The key names the first member, and the body each of the others after a space. */
+export function markOf({ key, body }: { key: number; body: string }): Mark {
+  const { cohort, member } = memberOfOutboxKey(key);
+  return { key, cohort, members: [member, ...body.split(" ").slice(1).map(Number)] };
+}
+
 /** Writes that wait to be committed together. */
 export class WriteBatch {
   readonly rows: Row[] = [];
@@ -30,6 +45,7 @@ export class WriteBatch {
   entries = 0;
   /** The row that the next member of a group may join. */
   #shared: Row | undefined;
+  #mark: { row: Row; cohort: number; chars: number } | undefined;
 
   constructor() {
     this.written = new Promise((resolve, reject) => Object.assign(this, { resolve, reject }));
@@ -51,6 +67,17 @@ export class WriteBatch {
         state: states[part] ?? "",
       });
     }
+  }
+
+  addMark(cohort: number, member: number, chars: number): void {
+    const mark = this.#mark;
+    if (mark?.cohort === cohort && mark.chars + chars <= SHARED_MARK_CHARS) {
+      mark.row.body += ` ${member}`;
+      mark.chars += chars;
+      return;
+    }
+    this.add(outboxKey(cohort, member), { body: "", state: "" }, null);
+    this.#mark = { row: this.rows.at(-1) as Row, cohort, chars };
   }
 
   /** Neighbouring members at one step share a row, since rows written are most of the bill. */

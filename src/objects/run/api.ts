@@ -7,19 +7,11 @@ import { type Caller, environmentOf, type Gym } from "../bindings.ts";
 import { catalogueStub } from "../catalogue/stub.ts";
 import { logError, logEvent } from "../log.ts";
 import { reusedRequestId } from "../request-ids.ts";
-import {
-  type Admission,
-  type AdmissionRequest,
-  admittedReset,
-  checkRequest,
-  freshSeed,
-  itemOfDraw,
-  totalsTold,
-  type WithdrawalCause,
-} from "./admission.ts";
+import type { Admission, AdmissionRequest, WithdrawalCause } from "./admission.ts";
 import { type BatchRequest, type BatchReset, countBatch, resetInRun } from "./batches.ts";
 import { awaitArrivals, SETTLED_PER_CALL, settleOnHosts } from "./closing.ts";
-import { countDeal, dropDeal, nextDeal, type RunCounters, returnDeal } from "./counters.ts";
+import type { RunCounters } from "./counters.ts";
+import { type Claim, Dealer, type Redirect } from "./dealer.ts";
 import { type Delivery, lostDelivery } from "./delivery.ts";
 import type { EpisodeFilter } from "./episode-list.ts";
 import { RunLedger } from "./ledger.ts";
@@ -29,7 +21,7 @@ import { regradeSettings } from "./regrade-settings.ts";
 import { Regrading, type Replayer } from "./regrading.ts";
 import { comparedSettings, type RunSettings, settingsFor } from "./settings.ts";
 import type { EpisodePage, RunStore } from "./store.ts";
-import { loggingFaults, summaryOf } from "./totals.ts";
+import { summaryOf } from "./totals.ts";
 
 const EXPORT_PAGE_EPISODES = 1000;
 /** Two runs' scores must fit into the memory of the Worker that compares them. */
@@ -43,6 +35,7 @@ export class RunApi {
   readonly #storage: DurableObjectStorage;
   readonly #store: RunStore;
   readonly #ledger: RunLedger;
+  readonly #dealer: Dealer;
   readonly #regrading: Regrading;
 
   constructor(gym: Gym, id: string, storage: DurableObjectStorage, replay: Replayer) {
@@ -51,6 +44,7 @@ export class RunApi {
     this.#storage = storage;
     this.#ledger = new RunLedger(gym, id, storage);
     this.#store = this.#ledger.store;
+    this.#dealer = new Dealer(gym, id, this.#ledger);
     this.#regrading = new Regrading(gym, id, this.#ledger, replay);
   }
 
@@ -112,70 +106,20 @@ export class RunApi {
   }
 
   admit(request: AdmissionRequest): Admission {
-    const { settings, counters, runTotals } = this.#ledger.open();
-    const { host, ids, claimed } = request;
-    const env = environmentOf(this.#gym, settings.env);
-    checkRequest(env, settings, request);
-    if (counters.closed) throw new GymError("finished", "The run is closed and takes no more episodes");
-    // A claimed host that asks again never stored the first answer, so it gets the same numbers and item.
-    const earlier = claimed ? this.#store.pending.claimedBy(host) : [];
-    const [retried] = earlier.length === ids.length ? earlier : [];
-    if (!retried && counters.begun + ids.length > (settings.episodes ?? Infinity)) {
-      throw new GymError(
-        "finished",
-        `The run takes ${settings.episodes} episodes, and ${counters.begun} have begun`,
-      );
-    }
-    const { first, draw } = retried
-      ? { first: retried.number, draw: retried.draw }
-      : nextDeal(counters, ids.length);
-    const item = itemOfDraw(settings, draw);
-    const keepsPicks =
-      (settings.epochs ?? 1) > 1 && [settings.reset.level, settings.reset.task_id].includes("auto");
-    const picked = keepsPicks ? this.#store.picked(item) : undefined;
-    const reset = admittedReset(env, settings, runTotals, request.reset, item, picked);
-    if (settings.sealed && !settings.bank) {
-      const claim = (source: string): boolean => this.#store.claimSource(source, item);
-      loggingFaults(() => {
-        reset.seed = freshSeed(env, settings, reset, item, claim) ?? reset.seed;
-      });
-    }
-    const details = {
-      task_id: reset.task_id ?? null,
-      level: reset.level as number | undefined,
-      tags: reset.tags ?? [],
-    };
-    this.#ledger.change(() => {
-      for (const [member, episode_id] of ids.entries())
-        this.#store.pending.add({ number: first + member, host, episode_id, draw }, claimed, details);
-      if (keepsPicks && !picked) this.#store.savePicked(item, { level: reset.level, task_id: reset.task_id });
-      if (retried) return;
-      countDeal(counters, { first, size: ids.length, draw });
-      this.#store.write("counters", counters);
-    });
-    return {
-      reset,
-      run: { run_id: this.#id, sealed: settings.sealed, first_number: first },
-      bank: reset.bank === settings.reset.bank ? settings.bank : undefined,
-      history: totalsTold(env, settings, runTotals).history,
-    };
+    return this.#dealer.admit(request);
+  }
+
+  admitOnce(request: AdmissionRequest, claim: Claim): Admission | Redirect {
+    return this.#dealer.admitOnce(request, claim);
   }
 
   /** Admitted episodes did not start. They are forgotten, unless that would let a sealed run skip an item. */
   async withdraw(first: number, ids: string[], cause: WithdrawalCause): Promise<void> {
-    const { settings, counters } = this.#ledger.open();
+    const { settings } = this.#ledger.open();
     const admitted = ids.map((episode_id, member) => ({ number: first + member, episode_id }));
     if (cause === "fault" || (cause === "refusal" && settings.sealed))
       return this.receive(admitted.map(lostDelivery));
-    this.#ledger.change(() => {
-      const [taken] = admitted.map(({ number, episode_id }) => this.#store.pending.take(number, episode_id));
-      if (!taken) return;
-      const deal = { first, size: ids.length, draw: taken.draw };
-      if (cause === "outage") returnDeal(counters, deal);
-      // A bank's item may itself be what was refused, and would be drawn for ever.
-      else dropDeal(counters, deal, { redraw: !settings.bank });
-      this.#store.write("counters", counters);
-    });
+    this.#dealer.takeBack(admitted, cause);
   }
 
   planBatch(env: string, caller: Caller, resets: BatchReset[]): Reset[] {

@@ -18,7 +18,7 @@ export interface RegradeProgress {
   backoff?: Backoff;
 }
 
-/** How many episodes have begun. Kept apart from the totals, since every reset rewrites it. */
+/** How many episodes have begun. */
 export interface RunCounters {
   /** The next episode's number. */
   numbered: number;

@@ -46,7 +46,7 @@ function conditionsOf(filter: EpisodeFilter): Conditions {
   };
 }
 
-/** A run's ended episodes, without their trajectories. */
+/** A run's ended episodes. */
 export class EpisodeList {
   readonly #sql: SqlStorage;
 
@@ -54,14 +54,15 @@ export class EpisodeList {
     this.#sql = sql;
   }
 
-  add(episode: RunEpisode): void {
+  add(episode: RunEpisode, trajectory: string | null): void {
     const { number, status, task_id, tags } = episode;
     this.#sql.exec(
-      "INSERT INTO episodes VALUES (?, ?, ?, ?)",
+      "INSERT INTO episodes VALUES (?, ?, ?, ?, ?)",
       number,
       status,
       task_id,
       JSON.stringify(episode),
+      trajectory,
     );
     for (const tag of tags)
       this.#sql.exec("INSERT OR IGNORE INTO tagged VALUES (?, ?)", JSON.stringify(tag), number);
@@ -83,6 +84,12 @@ export class EpisodeList {
 
   get(number: number): RunEpisode | undefined {
     return this.#select("episodes", { "number = ?": number }, "number", 1)[0];
+  }
+
+  /** Undefined if the trajectory has rows of its own. */
+  trajectory(number: number): string | undefined {
+    const query = "SELECT trajectory FROM episodes WHERE number = ? AND trajectory NOTNULL";
+    return this.#sql.exec<{ trajectory: string }>(query, number).toArray()[0]?.trajectory;
   }
 
   page(filter: EpisodeFilter, limit: number): RunEpisode[] {

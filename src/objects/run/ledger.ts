@@ -1,7 +1,8 @@
 import type { Environment } from "../../core/environment.ts";
+import type { ItemTotals } from "../../core/run-totals.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
 import { toGymError } from "../failures.ts";
-import type { RunCounters } from "./counters.ts";
+import { countDeal, type RunCounters } from "./counters.ts";
 import { type Delivery, lostDelivery, withoutFacts } from "./delivery.ts";
 import { unknownRun } from "./ids.ts";
 import { RUN_FORMATS } from "./schema.ts";
@@ -9,10 +10,13 @@ import type { RunSettings } from "./settings.ts";
 import { RunStore } from "./store.ts";
 import { countEpisode, emptyRunTotals, loggingFaults, pendingCount, type RunTotals } from "./totals.ts";
 
-interface RunState {
-  settings: RunSettings;
+interface Progress {
   counters: RunCounters;
   runTotals: RunTotals;
+}
+
+interface RunState extends Progress {
+  settings: RunSettings;
 }
 
 /** A run's state, in memory and in storage alike. It counts each episode once. */
@@ -34,11 +38,10 @@ export class RunLedger {
     const store = this.store;
     if (!this.#cached && store.exists()) {
       this.change(() => store.upgrade());
-      this.#cached = {
-        settings: store.read("settings"),
-        counters: store.read("counters"),
-        runTotals: store.read("totals"),
-      };
+      const { counters, runTotals } = store.read<Progress>("progress");
+      // A reset with new numbers writes only its pending row.
+      for (const deal of store.pending.dealsFrom(counters.numbered)) countDeal(counters, deal);
+      this.#cached = { settings: store.read("settings"), counters, runTotals };
     }
     return this.#cached;
   }
@@ -64,13 +67,20 @@ export class RunLedger {
     this.change(() => {
       this.store.create();
       this.store.write("settings", { ...settings, format: RUN_FORMATS.current });
-      this.store.write("counters", counters);
-      this.store.write("totals", emptyRunTotals(environmentOf(this.#gym, settings.env)));
+      const runTotals = emptyRunTotals(environmentOf(this.#gym, settings.env));
+      this.store.write("progress", { counters, runTotals });
     });
   }
 
+  /** Call it in every `change` that removes a pending row. */
+  saveProgress(): void {
+    const { counters, runTotals } = this.open();
+    this.store.write("progress", { counters, runTotals });
+  }
+
   changeCounters(changes: Partial<RunCounters>): void {
-    this.change(() => this.store.write("counters", Object.assign(this.open().counters, changes)));
+    Object.assign(this.open().counters, changes);
+    this.change(() => this.saveProgress());
   }
 
   get pending(): number {
@@ -88,24 +98,26 @@ export class RunLedger {
     const { settings, runTotals } = this.open();
     const env = this.#currentEnvironment(settings);
     this.change(() => {
-      const fresh = deliveries.filter(({ number, episode_id }) =>
-        admitted ? this.store.pending.take(number, episode_id) : !this.store.episodes.get(number),
-      );
+      const fresh = admitted
+        ? this.store.pending.take(deliveries)
+        : deliveries.filter(({ number }) => !this.store.episodes.get(number));
       if (fresh.length === 0) return;
       runTotals.mixed_revisions ||= env !== undefined && env.revision !== settings.revision;
+      const items = new Map<string, ItemTotals>();
       for (const delivery of fresh) {
         const itemKey = JSON.stringify([delivery.item_id, delivery.bank]);
-        const item = this.store.item(itemKey);
+        const item = items.get(itemKey) ?? this.store.item(itemKey);
+        items.set(itemKey, item);
         this.store.addEpisode(
           countEpisode(env, settings.sealed, runTotals, item, delivery),
           delivery.trajectory,
         );
-        if (Object.keys(item).length > 0) this.store.saveItem(itemKey, item);
       }
+      for (const [key, item] of items) if (Object.keys(item).length > 0) this.store.saveItem(key, item);
       loggingFaults(() => {
         runTotals.metrics = env?.statistics?.report(runTotals.tally) ?? runTotals.metrics;
       });
-      this.store.write("totals", runTotals);
+      this.saveProgress();
     });
   }
 

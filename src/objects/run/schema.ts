@@ -65,6 +65,21 @@ function addBatches(sql: SqlStorage): void {
   sql.exec("CREATE TABLE batches (request TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID");
 }
 
+/** Each row written is billed, so what is written together shares one. */
+function joinRows(sql: SqlStorage): void {
+  sql.exec(`
+    ALTER TABLE episodes ADD COLUMN trajectory TEXT;
+    UPDATE sheets SET name = 'progress', body = format('{"runTotals":%s,"counters":%s}',
+      body, (SELECT body FROM sheets WHERE name = 'counters')) WHERE name = 'totals';
+    DELETE FROM sheets WHERE name = 'counters';`);
+}
+
+function addClaims(sql: SqlStorage): void {
+  sql.exec(`
+    CREATE TABLE claims (claim TEXT PRIMARY KEY, number INTEGER NOT NULL, episode_id TEXT NOT NULL) WITHOUT ROWID;
+    UPDATE sheets SET body = json_set(body, '$.claims_hosts', json('true')) WHERE name = 'settings';`);
+}
+
 /** A run's format is in its settings, where every release looks for it. */
 export const RUN_FORMATS = new Formats("run", [
   addRevision,
@@ -74,4 +89,6 @@ export const RUN_FORMATS = new Formats("run", [
   sumPassHatK,
   addPicks,
   addBatches,
+  joinRows,
+  addClaims,
 ]);

@@ -46,6 +46,8 @@ export interface RunSettings extends ItemSettings {
   bank?: BankEntry;
   /** Set if the run is made from the episodes of the run `of`, up to the number `last`. */
   regrade?: { of: string; last: number; endpoints: Record<string, string> };
+  /** Made by release 0.1.0, in which a keyed reset claims a host of its own. Its retries must go there too. */
+  claims_hosts?: true;
   created_at: number;
   /** The digest of the request that made the run, to tell a retry from a reused request id. */
   digest: string;

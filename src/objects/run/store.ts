@@ -1,6 +1,6 @@
 import type { ItemTotals } from "../../core/run-totals.ts";
 import type { PendingRunEpisode, RunEpisode } from "../../core/wire.ts";
-import { tablesIn } from "../sql.ts";
+import { PART_CHARS, tablesIn } from "../sql.ts";
 import type { Picked } from "./admission.ts";
 import { type EpisodeFilter, EpisodeList } from "./episode-list.ts";
 import { PendingEpisodes } from "./pending.ts";
@@ -17,7 +17,7 @@ export interface EpisodePage {
 }
 
 /** The JSON documents in the table `sheets`. */
-type Sheet = "settings" | "counters" | "totals";
+type Sheet = "settings" | "progress";
 
 /** A run's SQL. Callers' text is stored as JSON, because SQLite would corrupt a lone surrogate. */
 export class RunStore {
@@ -64,6 +64,16 @@ export class RunStore {
     return this.#sql.exec("SELECT draw FROM sources WHERE source = ?", source).one().draw === draw;
   }
 
+  /** The first episode of the reset that made this claim. */
+  claimant(claim: string): { number: number; episode_id: string } | undefined {
+    const query = "SELECT number, episode_id FROM claims WHERE claim = ?";
+    return this.#sql.exec<{ number: number; episode_id: string }>(query, claim).toArray()[0];
+  }
+
+  saveClaim(claim: string, number: number, episodeId: string): void {
+    this.#sql.exec("INSERT OR REPLACE INTO claims VALUES (?, ?, ?)", claim, number, episodeId);
+  }
+
   picked(item: number): Picked | undefined {
     return this.#json<Picked>("SELECT body FROM picks WHERE item = ?", item)[0];
   }
@@ -91,8 +101,9 @@ export class RunStore {
   }
 
   addEpisode(episode: RunEpisode, trajectory: string): void {
-    this.episodes.add(episode);
-    writeTrajectory(this.#sql, episode.number, trajectory);
+    const fitsRow = trajectory.length <= PART_CHARS;
+    this.episodes.add(episode, fitsRow ? trajectory : null);
+    if (!fitsRow) writeTrajectory(this.#sql, episode.number, trajectory);
   }
 
   page(filter: EpisodeFilter, limit: number): EpisodePage {
@@ -116,7 +127,7 @@ export class RunStore {
 
   /** One JSON object: the episode's entry in the run's list, merged with its trajectory. */
   exportLine(episode: RunEpisode): string {
-    const trajectory = readTrajectory(this.#sql, episode.number);
+    const trajectory = this.episodes.trajectory(episode.number) ?? readTrajectory(this.#sql, episode.number);
     if (!trajectory) return JSON.stringify(episode);
     // The trajectory has these already, the usages unless they are null.
     const { episode_id: _id, step_count: _steps, usage, judge_usage, ...rest } = episode;

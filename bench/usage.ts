@@ -7,13 +7,19 @@ import { post } from "./load.ts";
 import { scratchFolder } from "./servers.ts";
 
 const STEPS = 10;
-const EPISODES = 32;
 const GROUP_SIZE = 8;
-const RETENTION_SECONDS = 6;
+/** As many as share a host in a run. */
+const EPISODES = 256;
+/** Long enough that nothing expires during play, and that a host waits for all its episodes, as it does for a week's. */
+const RETENTION_SECONDS = 120;
+/** Longer than a delivery takes, so that no two share their rows in the run. */
+const PAUSE_MS = 40;
+/** Dollars for a million, with the 2 ms of CPU for a Worker request and 20 ms for an object's that are assumed. */
+const PRICES = { request: 0.3 + 2 * 0.02, call: 0.15 + 0.02 * 0.128 * 12.5, row: 1 };
 
 type Used = Record<string, { rowsWritten: number; alarmsSet: number; calls: number }>;
 
-/** Counts what Cloudflare bills for an episode of ten steps over HTTP, with the default of one host each. */
+/** Counts what Cloudflare bills for an episode of ten keyed steps over HTTP. In a run the reset is keyed too. */
 async function usageOf(script: string, inRun: boolean, size: number): Promise<string[]> {
   const settings = { RETENTION_DAYS: String(RETENTION_SECONDS / 86_400), LOG_LEVEL: "error" };
   const { url, stop } = await startRuntime({ script, stateDir: scratchFolder(), settings });
@@ -30,11 +36,10 @@ async function usageOf(script: string, inRun: boolean, size: number): Promise<st
     };
   };
   try {
-    const reset = inRun
-      ? { run_id: (await post<RunSummary>(`${url}/runs`, '{"env":"counter"}')).run_id }
-      : {};
+    const run = inRun ? await post<RunSummary>(`${url}/runs`, '{"env":"counter"}') : undefined;
     const before = await used();
     for (let played = 0; played < EPISODES; played += size) {
+      const reset = run ? { run_id: run.run_id, request_id: String(played) } : {};
       const { episode_id, group_id } = await send<Result & GroupReply>(
         `/envs/counter/${size > 1 ? "groups" : "reset"}`,
         size > 1 ? { size, reset } : reset,
@@ -45,14 +50,13 @@ async function usageOf(script: string, inRun: boolean, size: number): Promise<st
           await send(`/groups/${group_id}/step`, { actions: Array(size).fill(action), request_id });
         else await send("/envs/counter/step", { episode_id, action, request_id });
       }
+      if (run) await sleep(PAUSE_MS);
     }
-    await sleep(500);
-    const ended = await used();
-    await sleep(RETENTION_SECONDS * 1500);
-    const expired = await used();
-    return [requests, expired.calls - before.calls, ended.rows - before.rows, expired.rows - ended.rows].map(
-      (count) => figure(count / EPISODES),
-    );
+    await sleep(RETENTION_SECONDS * 1300);
+    const after = await used();
+    const [calls, rows] = [after.calls - before.calls, after.rows - before.rows];
+    const dollars = requests * PRICES.request + calls * PRICES.call + rows * PRICES.row;
+    return [requests, calls, rows, dollars].map((count) => figure(count / EPISODES));
   } finally {
     await stop();
   }
@@ -60,12 +64,21 @@ async function usageOf(script: string, inRun: boolean, size: number): Promise<st
 
 export async function measureUsage(): Promise<void> {
   const script = await bundleWorker("test/support/worker.ts");
+  const ways = [
+    ["Alone", false, 1],
+    ["Alone, in a run", true, 1],
+    ["In a group of 8, in a run", true, GROUP_SIZE],
+  ] as const;
   printTable(
-    ["For each episode of 10 steps", "Worker requests", "Object requests", "Rows written", "Rows at expiry"],
     [
-      ["Alone", ...(await usageOf(script, false, 1))],
-      ["Alone, in a run", ...(await usageOf(script, true, 1))],
-      ["In a group of 8, in a run", ...(await usageOf(script, true, GROUP_SIZE))],
+      "For each episode of 10 steps, to its expiry",
+      "Worker requests",
+      "Object requests",
+      "Rows written",
+      "$ a million",
     ],
+    await Promise.all(
+      ways.map(async ([name, inRun, size]) => [name, ...(await usageOf(script, inRun, size))]),
+    ),
   );
 }

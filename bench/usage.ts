@@ -11,7 +11,7 @@ const GROUP_SIZE = 8;
 /** As many as share a host in a run. */
 const EPISODES = 256;
 /** Long enough that nothing expires during play, and that a host waits for all its episodes, as it does for a week's. */
-const RETENTION_SECONDS = 120;
+const RETENTION_SECONDS = 240;
 /** Longer than a delivery takes, so that no two share their rows in the run. */
 const PAUSE_MS = 40;
 /** Dollars for a million, with the 2 ms of CPU for a Worker request and 20 ms for an object's that are assumed. */

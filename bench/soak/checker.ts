@@ -4,6 +4,7 @@ import { mean } from "../../src/core/numbers.ts";
 import { startEpisode } from "../../src/core/play.ts";
 import type { RunSummary, Trajectory } from "../../src/core/wire.ts";
 import type { EpisodeLog, Soak } from "./clients.ts";
+import { checkEvaluation } from "./evaluations.ts";
 import { call, Refusal } from "./wire.ts";
 
 const READERS = 8;
@@ -34,7 +35,9 @@ function checkEpisode(
       if (reply.step > frame.step) found.doubled.push(at);
       else if (!isRight || !observed || !same(reply, replies[0])) found.wrong_reply.push(at);
     }
-    if (replies.length > 0 && !same(stored[place], { action, ...replies[0] })) found.lost.push(at);
+    const { outside_calls = [], ...kept } = stored[place] ?? {};
+    if (replies.length > 0 && !same(kept, { action, ...replies[0] })) found.lost.push(at);
+    else if (outside_calls.length < (frame.outside_calls?.length ?? 0)) found.lost.push(`${at}, its calls`);
   }
   if (stored.length > steps.length)
     found.doubled.push(`${env.id} ${episode_id} has ${stored.length} steps of ${steps.length}`);
@@ -50,7 +53,7 @@ async function storedSteps(url: string, id: string): Promise<Trajectory["steps"]
   }
 }
 
-export async function check(soak: Soak): Promise<Findings> {
+export async function check(soak: Soak, evaluations: string[]): Promise<Findings> {
   const found: Findings = { lost: [], doubled: [], wrong_reply: [], wrong_total: [], refused: soak.refusals };
   const byRun = new Map([...soak.runs.values()].map((run_id): [string, Verdict[]] => [run_id, []]));
   const unread = soak.logs.values();
@@ -78,6 +81,10 @@ export async function check(soak: Soak): Promise<Findings> {
     if (counted.some((value, place) => Math.abs(value - (due[place] ?? 0)) > 1e-8)) {
       found.wrong_total.push(`${run.env}: counted ${counted}, due ${due}`);
     }
+  }
+  for (const id of evaluations) {
+    const wrong = await checkEvaluation(soak.url, id);
+    if (wrong) found.wrong_total.push(wrong);
   }
   return found;
 }

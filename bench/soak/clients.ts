@@ -2,16 +2,27 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../../src/core/environment.ts";
 import { RULES } from "../../src/core/environment.ts";
 import type { JsonObject } from "../../src/core/json.ts";
-import { standardTasks } from "../../src/core/levels.ts";
+import { tasksAt } from "../../src/core/levels.ts";
 import { policyNames, startEpisode } from "../../src/core/play.ts";
 import { Random } from "../../src/core/random.ts";
+import { messageFor } from "../../src/core/tools/calls.ts";
 import type { GroupReply, Result, Trajectory } from "../../src/core/wire.ts";
 import { call, persistently, Socket } from "./wire.ts";
 
-const CHANCES = { inRun: 0.3, junk: 0.03, duplicate: 0.04, delayedDuplicate: 0.03, cut: 0.03 };
+const CHANCES = {
+  inRun: 0.3,
+  level: 0.25,
+  toolCalls: 0.25,
+  junk: 0.03,
+  duplicate: 0.04,
+  duplicateReset: 0.3,
+  delayedDuplicate: 0.03,
+  cut: 0.03,
+};
 const LONGEST_DELAY_MS = 1500;
 const GROUP_SIZE = 8;
 const SEEDS = 12;
+const HIGHEST_LEVEL = 3;
 
 /** What a client sent for one episode, and every reply that it got. */
 export interface EpisodeLog {
@@ -65,10 +76,11 @@ class Play {
       run_id: soak.runs.get(env.id),
       request_id: crypto.randomUUID(),
     };
+    const level = env.levels && random.chance(CHANCES.level) ? random.int(1, HIGHEST_LEVEL) : undefined;
     this.#asked = {
       seed: random.int(1, SEEDS),
-      rules: random.pick(RULES),
-      task_id: random.pick(standardTasks(env.tasks)).task_id,
+      ...(level ? { level } : { rules: random.pick(RULES) }),
+      task_id: random.pick(tasksAt(env, level)).task_id,
       ...run,
     };
   }
@@ -82,7 +94,10 @@ class Play {
       : {};
     const reset = { ...chosen, ...this.#asked };
     return results.map(({ episode_id }) => {
-      const actions = scriptFor(env, reset, random.pick(policyNames(env)));
+      const script = scriptFor(env, reset, random.pick(policyNames(env)));
+      const actions = random.chance(CHANCES.toolCalls)
+        ? script.map((action, step) => messageFor(env, action, `call_${step}`))
+        : script;
       const log: EpisodeLog = { env, episode_id: episode_id as string, reset, steps: [] };
       this.#soak.logs.push(log);
       return { log, actions };
@@ -123,7 +138,11 @@ class Play {
   }
 
   async overHttp(): Promise<void> {
-    await this.#stepAll(await call(`${this.#base}/reset`, this.#asked));
+    const post = (): Promise<Result> => call(`${this.#base}/reset`, this.#asked);
+    const isTwice = this.#asked.request_id !== undefined && this.#random.chance(CHANCES.duplicateReset);
+    // If the second made an episode too, the run's totals will show it.
+    const [first] = await Promise.all([post(), isTwice && post()]);
+    await this.#stepAll(first);
   }
 
   async overSocket(): Promise<void> {

@@ -7,18 +7,20 @@ import { bundleWorker } from "../../src/cli/bundle.ts";
 import { type Runtime, startRuntime } from "../../src/cli/runtime.ts";
 import { Random } from "../../src/core/random.ts";
 import type { RunSummary } from "../../src/core/wire.ts";
-import { builtInEnvironments } from "../../src/environments/index.ts";
 import { check } from "./checker.ts";
 import { runClient, type Soak } from "./clients.ts";
+import { startEndpoints } from "./endpoints.ts";
+import { soakEnvironments } from "./environments.ts";
+import { runEvaluations } from "./evaluations.ts";
 import { call } from "./wire.ts";
 
 const CLIENTS = 16;
-const TIME_LIMIT_MS = 30 * 60_000;
+const TIME_LIMIT_MS = 60 * 60_000;
 
 const { values: flags } = parseArgs({
   options: {
-    steps: { type: "string", default: "100000" },
-    kills: { type: "string", default: "25" },
+    steps: { type: "string", default: "250000" },
+    kills: { type: "string", default: "100" },
     seed: { type: "string", default: "1" },
     without: { type: "string" },
   },
@@ -30,8 +32,9 @@ if (!(steps > 0 && kills >= 0) || ![undefined, "durability", "deduplication"].in
 
 const script = `const SWITCHED_OFF = ${JSON.stringify(flags.without)};\n${await bundleWorker("bench/soak/worker.ts")}`;
 const stateDir = await mkdtemp(join(tmpdir(), "edge-gym-soak-"));
-const start = (port?: number): Promise<Runtime> =>
-  startRuntime({ script, stateDir, port, settings: { HOST_POOL: "2", LOG_LEVEL: "error" } });
+const endpoints = await startEndpoints();
+const settings = { HOST_POOL: "2", LOG_LEVEL: "error", ENDPOINTS: endpoints.setting };
+const start = (port?: number): Promise<Runtime> => startRuntime({ script, stateDir, port, settings });
 let server = await start();
 let killed = 0;
 
@@ -44,7 +47,7 @@ async function killAndRestart(): Promise<void> {
 try {
   const counts = { steps: 0, duplicates: 0, delayed: 0, cuts: 0 };
   const soak: Soak = { url: server.url, runs: new Map(), logs: [], stragglers: [], refusals: [], counts };
-  for (const { id } of builtInEnvironments) {
+  for (const { id } of soakEnvironments) {
     soak.runs.set(id, (await call<RunSummary>(`${soak.url}/runs`, { env: id })).run_id);
   }
   const began = Date.now();
@@ -57,19 +60,20 @@ try {
     }
   };
   const clients = Array.from({ length: CLIENTS }, (_, client) =>
-    runClient(soak, builtInEnvironments, new Random("soak", flags.seed, client), isOver),
+    runClient(soak, soakEnvironments, new Random("soak", flags.seed, client), isOver),
   );
-  await Promise.all([killing(), ...clients]);
+  const [evaluations] = await Promise.all([runEvaluations(soak.url, isOver), killing(), ...clients]);
   await Promise.all(soak.stragglers);
   // What is checked must come from the disk, not from memory.
   await killAndRestart();
 
-  const findings = Object.entries(await check(soak));
+  const findings = Object.entries(await check(soak, evaluations));
   const inRuns = soak.logs.filter(({ reset }) => reset.run_id).length;
   console.log({
     ...counts,
     episodes: soak.logs.length,
     in_runs: inRuns,
+    evaluations: evaluations.length,
     kills: killed,
     seconds: Math.round((Date.now() - began) / 1000),
   });
@@ -79,5 +83,6 @@ try {
   process.exitCode = passed ? 0 : 1;
 } finally {
   await server.stop();
+  endpoints.stop();
   await rm(stateDir, { recursive: true });
 }

@@ -1,7 +1,12 @@
+import { createGym } from "../../src/gym.ts";
 import { Cohort } from "../../src/objects/host/cohort.ts";
 import { Journal } from "../../src/objects/host/journal.ts";
+import { soakEnvironments } from "./environments.ts";
 
-export { Bank, Catalogue, default, EpisodeHost, Run } from "../../src/worker.ts";
+const gym = createGym({ environments: soakEnvironments });
+
+export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
+export default gym.handler;
 
 /** Set in front of the bundle, to show that the soak notices. The product has no such switch. */
 declare const SWITCHED_OFF: "durability" | "deduplication" | undefined;

@@ -1,9 +1,9 @@
 import { GymError } from "../../core/errors.ts";
-import { type Gym, retentionMs } from "../bindings.ts";
+import type { Gym } from "../bindings.ts";
 import { logError } from "../log.ts";
 import { type Backoff, backOff } from "../waiting.ts";
 import type { CohortCache } from "./cohort-cache.ts";
-import { sweep } from "./expiry.ts";
+import { firstSweepAt, sweep } from "./expiry.ts";
 import { CLAIMED_COHORT } from "./ids.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Waits } from "./waits.ts";
@@ -23,7 +23,7 @@ export class HostAlarm {
   /** When the alarm is set for. Undefined until it has been read. */
   #alarmAt: number | null | undefined;
   #sweepAt = 0;
-  #deliveryTimer: ReturnType<typeof setTimeout> | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
   #backoff: Backoff | undefined;
   #sweepBackoff: Backoff | undefined;
 
@@ -41,7 +41,9 @@ export class HostAlarm {
     this.#alarmAt = isEmpty ? null : await this.#storage.getAlarm();
     if (isEmpty) return;
     if (this.#alarmAt !== null && this.#alarmAt <= Date.now()) this.#alarmAt = null;
-    if (this.#alarmAt === null || !this.#outbox.isEmpty()) this.deliverByAlarm();
+    // A running alarm looks missing. If that is what woke the host, `ring` stops this timer.
+    if (this.#alarmAt === null || !this.#outbox.isEmpty())
+      this.#timer = setTimeout(() => this.deliverByAlarm(), DELIVERY_DELAY_MS);
   }
 
   /** Only ever brings the alarm forward, since each change is billed as a row written. */
@@ -54,7 +56,7 @@ export class HostAlarm {
 
   /** Call it when a cohort is made. */
   scheduleExpiry(): void {
-    const time = Date.now() + retentionMs(this.#gym.bindings);
+    const time = firstSweepAt(this.#gym, Date.now());
     this.#sweepAt = Math.min(this.#sweepAt, time);
     this.#ringBy(time);
   }
@@ -62,8 +64,8 @@ export class HostAlarm {
   /** A timer delivers, which costs no rows. The alarm stands in if a crash takes the timer. */
   scheduleDelivery(): void {
     this.#ringBy(Date.now() + DELIVERY_BACKSTOP_MS);
-    this.#deliveryTimer ??= setTimeout(async () => {
-      this.#deliveryTimer = undefined;
+    this.#timer ??= setTimeout(async () => {
+      this.#timer = undefined;
       const next = await this.#outbox.deliverSome().catch(() => Date.now());
       if (Number.isFinite(next)) this.#ringBy(next);
     }, DELIVERY_DELAY_MS);
@@ -71,9 +73,13 @@ export class HostAlarm {
 
   /** For when the run itself has called: a timer's call would nest within the run's, and an alarm's does not. */
   deliverByAlarm(): void {
-    clearTimeout(this.#deliveryTimer ?? null);
-    this.#deliveryTimer = undefined;
+    this.#stopTimer();
     this.#ringBy(Date.now() + DELIVERY_DELAY_MS);
+  }
+
+  #stopTimer(): void {
+    clearTimeout(this.#timer ?? null);
+    this.#timer = undefined;
   }
 
   async #erase(): Promise<void> {
@@ -107,6 +113,7 @@ export class HostAlarm {
   /** Never throws, and sets the next alarm itself: the platform would retry only six times. */
   async ring(): Promise<void> {
     this.#alarmAt = null;
+    this.#stopTimer();
     let next: number;
     try {
       const awaitsDelivery = Date.now() >= this.#sweepAt && (await this.#sweep());

@@ -10,6 +10,16 @@ const SWEEP_GAP_MS = 60_000;
 /** How long due episodes wait for the host's last ones. Erasing a whole host saves deleting its rows. */
 const ERASE_WAIT_MS = 3_600_000;
 
+function eraseWait(retention: number): number {
+  return Math.min(ERASE_WAIT_MS, retention / 8);
+}
+
+/** For a cohort made now. Most take their last step within the wait, and then need no second alarm. */
+export function firstSweepAt({ bindings }: Gym, now: number): number {
+  const retention = retentionMs(bindings);
+  return now + retention + eraseWait(retention);
+}
+
 /** Settles a cohort in a run, and returns whether it may go: not until the run has all its episodes. */
 function mayExpire(gym: Gym, cohorts: CohortCache, outbox: Outbox, number: number): boolean {
   const cohort = cohorts.find(number);
@@ -37,7 +47,7 @@ function allDueAt({ journal }: CohortCache, retention: number, by: number): numb
 export function sweep(gym: Gym, cohorts: CohortCache, outbox: Outbox, now: number): Sweep {
   const { journal } = cohorts;
   const retention = retentionMs(gym.bindings);
-  const wait = Math.min(ERASE_WAIT_MS, retention / 4);
+  const wait = eraseWait(retention);
   const allDue = allDueAt(cohorts, retention, now + wait);
   if (allDue !== undefined && allDue > now) return { nextAt: allDue, awaitsDelivery: false };
   const expired: number[] = [];

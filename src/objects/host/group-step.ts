@@ -7,7 +7,8 @@ import type { Caller, Gym } from "../bindings.ts";
 import { toGymError, Unavailable } from "../failures.ts";
 import { Computation } from "../outside/computation.ts";
 import { isOutsideFailure } from "../outside/failures.ts";
-import type { Cohort, PreparedAction } from "./cohort.ts";
+import type { Cohort } from "./cohort.ts";
+import type { PreparedAction } from "./entries.ts";
 import {
   earlierReceipt,
   type GroupReceipt,

@@ -12,15 +12,8 @@ import { WorkBudget } from "../../core/work.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { Unavailable } from "../failures.ts";
 import { logError, logEvent } from "../log.ts";
-import {
-  type Cohort,
-  frameOf,
-  type Head,
-  type PreparedAction,
-  type PreparedStep,
-  prepare,
-  StepStart,
-} from "./cohort.ts";
+import type { Cohort } from "./cohort.ts";
+import { frameOf, type Head, type PreparedAction, type PreparedStep, prepare, StepStart } from "./entries.ts";
 import type { CohortHeader } from "./header.ts";
 
 export function isConcealed(header: CohortHeader, caller: Caller): boolean {

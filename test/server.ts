@@ -3,7 +3,6 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { afterAll, beforeAll } from "vitest";
 import WebSocket from "ws";
@@ -19,7 +18,6 @@ const bundles = new Map();
 /** The real Worker on real workerd, with a state folder of its own and production's limits. */
 export class TestServer {
   log = [];
-  #lastRequestAt = 0;
 
   /** `endpoints` is ENDPOINTS as an object, or a function that gives it, perhaps later, at each start. */
   constructor({
@@ -69,14 +67,16 @@ export class TestServer {
 
   /** A string or bytes are sent as they are. `key: null` sends no key. */
   async request(method, path, body = undefined, { key = this.key, headers = {} } = {}) {
-    // workerd closes a connection after 5 idle seconds; after a busy spell, let fetch notice that first.
-    if (Date.now() - this.#lastRequestAt > 3000) await sleep(50);
-    this.#lastRequestAt = Date.now();
     const raw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
-    const response = await fetch(this.url + path, {
+    const init = {
       method,
       body: raw ? body : JSON.stringify(body),
       headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+    };
+    const response = await fetch(this.url + path, init).catch((error) => {
+      // workerd closes a connection after 5 idle seconds, on a busy machine even with a request unread.
+      if (!["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"].includes(error.cause?.code)) throw error;
+      return fetch(this.url + path, init);
     });
     const text = await response.text();
     const isJson = response.headers.get("content-type")?.startsWith("application/json");

@@ -103,6 +103,7 @@ function grade({ score, matches }: State, { level }: Setting<Item>): Grade {
 
 export const bugTriage = defineEnvironment({
   id: "bug-triage",
+  revision: 2,
   name: "Bug triage",
   description:
     "Read a bug report and a triage policy, then decide its type, priority, developer and next action.",

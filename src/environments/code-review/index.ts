@@ -13,6 +13,7 @@ import { render } from "./text.ts";
 
 export const codeReview = defineEnvironment<Item, Action, Observation, State>({
   id: "code-review",
+  revision: 2,
   name: "Code review",
   description: "Read Python or JavaScript, flag the faulty lines one at a time, and submit the review.",
   tasks: [

@@ -48,6 +48,7 @@ const statistics: Statistics<Facts, Record<keyof Facts | "episodes", number>, Op
 
 export const osint = defineEnvironment<Item, Action, Observation, State, Options, unknown, Facts>({
   id: "osint",
+  revision: 2,
   name: "OSINT investigation",
   description:
     "Uncover a synthetic social graph with twelve tools, record the evidence and answer a multi-hop question.",

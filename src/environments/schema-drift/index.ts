@@ -16,6 +16,7 @@ import { render } from "./text.ts";
 
 export const schemaDrift = defineEnvironment({
   id: "schema-drift",
+  revision: 2,
   name: "Schema drift",
   description: "Office tasks through mail, calendar and CRM APIs that change in the middle of the episode.",
   tasks: TASKS,

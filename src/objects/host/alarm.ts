@@ -78,7 +78,7 @@ export class HostAlarm {
   }
 
   #stopTimer(): void {
-    clearTimeout(this.#timer ?? null);
+    if (this.#timer !== undefined) clearTimeout(this.#timer);
     this.#timer = undefined;
   }
 

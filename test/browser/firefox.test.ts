@@ -1,6 +1,6 @@
 // The main paths in a stock Firefox. Playwright drives only its own build, so this uses WebDriver BiDi.
 import puppeteer from "puppeteer-core";
-import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, it, vi } from "vitest";
 import { GymClient } from "../../src/client/index.ts";
 import { useServer } from "../server.ts";
 import { findBrowser } from "./browsers.ts";
@@ -17,7 +17,8 @@ const errors = [];
 let [browser, page, client] = [];
 
 const open = (address) => page.goto(`${server.url}/#/${address}`);
-const find = (path) => page.waitForSelector(`xpath///${path}`);
+// Not `waitForSelector`, which overlooks a change to a text alone.
+const find = (path) => vi.waitUntil(() => page.$(`xpath///${path}`), { timeout: 30_000 });
 const press = async (name) => (await find(`*[self::button or self::a][normalize-space()="${name}"]`)).click();
 const field = (label) => find(`*[@class="field"][*[1]="${label}"]/*[2]`);
 const texts = (selector) => page.$$eval(selector, (all) => all.map(({ textContent }) => textContent));
@@ -35,7 +36,7 @@ beforeAll(async () => {
   await open("key");
   await (await field("API key")).type(KEY);
   await press("Use this key");
-  await sees("You are an admin");
+  await find('*[@role="status"][contains(., "You are an admin")]');
 });
 afterEach(() => expect(errors.splice(0)).toEqual([]));
 afterAll(() => browser?.close());

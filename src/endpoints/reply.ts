@@ -5,7 +5,7 @@ import { EndpointError, failureWithin } from "./errors.ts";
 
 const TOKENS_A_PRICE = 1e6;
 /** Finish reasons, in OpenAI's words and other vendors'. */
-const WITHHELD = /^(?:content_filter|sensitive$)/;
+const WITHHELD = /^(?:content_filter|(?:sensitive|safety|recitation|prohibited_content)$)/;
 const BROKEN_OFF = /^(?:error|abort|network_error|insufficient_system_resource)$/;
 const CUT_OFF = /^(?:max_tokens|model_length|model_context_window_exceeded)$/;
 
@@ -157,7 +157,7 @@ export class ReplyBuilder {
    * breaks can look as if it had ended, so without `isWhole` it needs a finish reason.
    */
   finish(isWhole: boolean, price: Price | undefined): ModelReply {
-    const reason = this.#finishReason ?? (isWhole ? "stop" : "abort");
+    const reason = this.#finishReason?.toLowerCase() ?? (isWhole ? "stop" : "abort");
     if (WITHHELD.test(reason)) throw new EndpointError("refused", "Its content filter withheld the reply.");
     if (!this.#hasMessage || BROKEN_OFF.test(reason)) {
       throw new EndpointError("down", "Its answer holds no finished reply.");

@@ -1,19 +1,15 @@
 import { describe, expect, it } from "vitest";
 import { judgeAnswer, judgeRubric } from "../../src/core/judge/judge.ts";
-import { answered } from "../../src/core/outside/answering.ts";
+import { recording } from "../../src/core/outside/answering.ts";
 import { UnusableAnswer } from "../../src/core/outside/calls.ts";
+import { scripted } from "../../src/core/outside/script.ts";
 import { Random } from "../../src/core/random.ts";
 
 /** Runs a judge on these replies, or on a function of the prompt. */
 function run(asking, replies) {
-  const answerer = (calls, { made }) =>
-    calls.map(({ request }, index) => {
-      const content = Array.isArray(replies)
-        ? replies[made + index]
-        : replies(request.messages.at(-1).content);
-      return { answer: { role: "assistant", content } };
-    });
-  return answered(asking, answerer, { id: "test", name: "step", step: 1 });
+  const judge = ({ messages }, { call }) =>
+    Array.isArray(replies) ? replies[call] : replies(messages.at(-1).content);
+  return scripted({ answers: { judge } }, recording(asking, { id: "test", name: "step", step: 1 }));
 }
 
 const ask = (response, replies, options) =>
@@ -51,6 +47,12 @@ describe("a judge's reply", () => {
     ["It is the same city.\n\n### Verdict\nCorrect", "correct"],
     ["It is the same city. Correct.", "correct"],
     ["The response is correct because Bombay is Mumbai.", "correct"],
+    ["Yes, the response is incorrect.", "incorrect"],
+    ["No, it is correct.", "correct"],
+    ["Yes, I can grade this. The response is wrong.", "incorrect"],
+    ["Correct. Nothing in it is wrong.", "correct"],
+    ["Verdict: correct, but Bombay is the old name", "correct"],
+    ["No, but it is partly right.", "incorrect"],
     ["<verdict>correct</verdict>", "correct"],
     ["So: \\boxed{incorrect}", "incorrect"],
     ['{"verdict": "incorrect"} Wait, it is the old name. {"verdict": "correct"}', "correct"],
@@ -73,7 +75,23 @@ describe("a judge's reply", () => {
     '{"verdict": "correct"}\n{"verdict": "incorrect"}',
     '{"verdict": "correct", "verdict": "incorrect"}',
     '{"verdict": 1}',
+    "No, I cannot grade this content.",
+    "Right, let me look. It names another city.",
+    "Right, the response names Delhi.",
+    "Verdict: correct (partially)",
+    "Yes, it names a city, but another one.",
+    "The response is correct. However, it also names Delhi.",
+    'The form is {"verdict": "correct"}. Here the response is wrong.',
+    '{"verdict": "correct"} Wait, it is actually incorrect.',
   ])("%j is a fault", (reply) => expect(verdictOn("Bombay", reply)).toBe("fault"));
+
+  it("is a fault if it was cut off, at the caller's own limit too", () => {
+    const submission = { question: "?", reference: "Mumbai", response: "Delhi" };
+    const asking = judgeAnswer("judge", submission, { request: { max_tokens: 4 } });
+    const answer = { role: "assistant", content: "The response is correct" };
+    asking.next();
+    expect(() => asking.next([{ answer, finish_reason: "length" }])).toThrow("cut off");
+  });
 
   it("is read though an honest response has a verdict's word", () => {
     const response = "If my memory is correct, yes, it is Bombay, right on the coast";

@@ -136,6 +136,8 @@ it.each([
 
 it("knows a cut-off reply by other vendors' words", async () => {
   expect((await ask([says("ha", "model_length")])).finish_reason).toBe("length");
+  expect((await ask([says("ha", "MAX_TOKENS")])).finish_reason).toBe("length");
+  await expect(ask([says("ha", "SAFETY")])).rejects.toThrow("withheld");
 });
 
 it("times out a stream that stalls after its headers", async () => {

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../json.ts";
 import { clamp, sum } from "../numbers.ts";
-import { ask } from "../outside/ask.ts";
+import { ask, replyTo } from "../outside/ask.ts";
 import { type Asking, UnusableAnswer } from "../outside/calls.ts";
 import { splitThinking } from "../replies/thinking.ts";
 import { type Case, messagesFor } from "./prompts.ts";
@@ -74,11 +74,13 @@ function* vote<Verdict extends string>(
   scale: Scale<Verdict>,
   { schema, request }: JudgeOptions,
 ): Asking<Vote<Verdict>> {
-  const { content } = yield* ask.model(endpoint, {
+  const body = {
     ...(schema && { response_format: responseFormat(scale) }),
     ...request,
     messages: messagesFor(graded),
-  });
+  };
+  // Whoever set the limit, the part that was cut off may have held the verdict.
+  const { content } = yield* replyTo(endpoint, body, false);
   const read = readVote(content, scale, graded.response);
   // The reply is not quoted, since it may give the reference answer away.
   if (!read) throw new UnusableAnswer(`no verdict can be read in the reply of "${endpoint}"`);

@@ -1,6 +1,7 @@
 // A judge may quote the text that it grades, and that text may imitate a verdict. So a verdict that could be
 // a quotation never raises the grade.
 import { cuesBetween } from "../replies/cues.ts";
+import { isFiller, isTakenBack } from "./doubts.ts";
 import { type Scale, type Statement, spaced, statementsIn } from "./statements.ts";
 
 const MAX_REASON_CHARS = 1000;
@@ -85,7 +86,7 @@ function decisive<Verdict extends string>(
   scale: Scale<Verdict>,
   graded: Graded<Verdict>,
 ): Statement<Verdict> | undefined {
-  const statements = statementsIn(reply, scale);
+  const statements = statementsIn(reply, scale).filter((statement) => !isFiller(statement, reply));
   const rank = ({ verdict }: Statement<Verdict>): number => scale.findIndex(([name]) => name === verdict);
   const lowest = Math.min(...statements.map(rank));
   const own = statements.filter(
@@ -105,7 +106,7 @@ export function readVote<Verdict extends string>(
   text: string,
 ): Vote<Verdict> | undefined {
   const statement = decisive(reply, scale, examine(text, scale));
-  if (!statement) return undefined;
+  if (!statement || isTakenBack(statement, reply, scale)) return undefined;
   return {
     verdict: statement.verdict,
     reason: (statement.reason || reply).trim().slice(0, MAX_REASON_CHARS),

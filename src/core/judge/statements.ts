@@ -25,8 +25,9 @@ const MARKUP = String.raw`[\s*_"'\x60#\[\]]{0,12}`;
 const LINE_START = String.raw`^[ \t*_"'\x60#[]{0,8}`;
 /** The word ends its clause, and is not the first of a list of the possible verdicts. */
 const ENDS_CLAUSE = String.raw`(?=[*_"'\x60\]]{0,4}(?:[ \t\r]*$|[.!;}<]|,(?! ?["'*]{0,2}(?:in)?correct)| ?[-–—(] ?| (?:because|since|as)\b|:))`;
-const SUBJECT =
-  "(?:(?:so|thus|therefore|overall),? )?(?:the|this) (?:response|answer|reply|criterion) (?:is|was) ";
+const GRADED = "(?:the|this) (?:response|answer|reply|criterion)";
+/** In "No, it is correct" the sentence is the verdict, and not the word before it. */
+const SUBJECT = `(?:(?:yes|no), (?:it|${GRADED})|(?:(?:so|thus|therefore|overall),? )?${GRADED}) (?:is|was) `;
 
 /** One spelling for `NOT_ATTEMPTED` and "Not attempted". */
 export function spaced(text: string): string {
@@ -57,9 +58,19 @@ function inJson<Verdict extends string>(text: string, scale: Scale<Verdict>): St
   });
 }
 
-function patternsFor(scale: Scale<string>): [Statement<string>["form"], RegExp][] {
+function wordPattern(scale: Scale<string>): string {
   const words = scale.flatMap(([, spellings]) => spellings).map((word) => word.replaceAll(" ", "[ _-]"));
-  const word = `(${words.join("|")})${ENDS_CLAUSE}`;
+  return `(${words.join("|")})${ENDS_CLAUSE}`;
+}
+
+/** Whether any clause of the text, wherever it stands, gives the response one of these verdicts. */
+export function restates(text: string, verdicts: Scale<string>): boolean {
+  const subject = String.raw`(?<!\b(?:if|whether|that|in) )\b(?:it|${GRADED}) (?:is|was) (?:actually |in fact )?`;
+  return new RegExp(`${subject}${MARKUP}${wordPattern(verdicts)}`, "im").test(text);
+}
+
+function patternsFor(scale: Scale<string>): [Statement<string>["form"], RegExp][] {
+  const word = wordPattern(scale);
   const label = String.raw`\b${VERDICT_KEY}[*_"']{0,3}(?: ?[:=>]| is\b:?|(?<=verdict\**)\r?\n)`;
   return [
     ["label", new RegExp(String.raw`(?:${label}|\\boxed\{(?:\\text\{)?)${MARKUP}${word}`, "gim")],

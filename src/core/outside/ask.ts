@@ -21,13 +21,16 @@ function* answerTo(call: Call): Asking<Answer> {
   return answer as Answer;
 }
 
-/** A model's reply, with its thinking set apart. A reply that is empty or was cut off unasked is unusable. */
-function* model(endpoint: string, request: ModelRequest): Asking<ModelMessage> {
+/** A model's reply, with its thinking set apart. One that is empty is unusable. */
+export function* replyTo(
+  endpoint: string,
+  request: ModelRequest,
+  mayBeCutOff: boolean,
+): Asking<ModelMessage> {
   const { answer, finish_reason } = yield* answerTo({ kind: "model", endpoint, request });
   const message = answer as ModelMessage;
-  const setOwnLimit = (request.max_tokens ?? request.max_completion_tokens) !== undefined;
-  if (finish_reason === "length" && !setOwnLimit) {
-    throw new UnusableAnswer(`the reply of "${endpoint}" was cut off at the endpoint's limit on tokens`);
+  if (finish_reason === "length" && !mayBeCutOff) {
+    throw new UnusableAnswer(`the reply of "${endpoint}" was cut off at the limit on tokens`);
   }
   const { final: content, thoughts } = splitThinking(message.content);
   const reasoning_content = [message.reasoning_content ?? [], thoughts].flat().join("\n");
@@ -37,6 +40,11 @@ function* model(endpoint: string, request: ModelRequest): Asking<ModelMessage> {
     );
   }
   return { ...message, content, ...(reasoning_content && { reasoning_content }) };
+}
+
+/** A model's reply, with its thinking set apart. A reply that is empty or was cut off unasked is unusable. */
+function model(endpoint: string, request: ModelRequest): Asking<ModelMessage> {
+  return replyTo(endpoint, request, (request.max_tokens ?? request.max_completion_tokens) !== undefined);
 }
 
 /** JSON in, JSON out. With a schema the answer is typed, and one that does not fit is unusable. */

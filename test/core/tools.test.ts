@@ -126,6 +126,26 @@ describe("derived tools", () => {
     expect(readCall(five, call("a", "stop", { type: "turn" })).problem).toContain('no argument "type"');
   });
 
+  it("keeps a null that is a value, where leaving the field out gives a default", () => {
+    const env = withAction(z.object({ limit: z.int().nullable().default(5), by: z.int().default(1) }));
+    expect(readCall(env, call("a", "act", { limit: null, by: null }))).toEqual({ action: { limit: null } });
+    expect(JSON.parse(callFor(env, {}).arguments)).toEqual({ limit: 5, by: null });
+  });
+
+  it.each([
+    { content: [{ type: "tool_use", id: "a", name: "stop", input: {} }] },
+    { content: null, function_call: { name: "stop", arguments: "{}" } },
+    { tool_calls: [{ id: "a", name: "stop", args: {} }] },
+    { toolCalls: [call("a", "stop")] },
+    { index: 0, message: { role: "assistant", tool_calls: [call("a", "stop")] } },
+    { choices: [{ message: { role: "assistant", content: "Stop" } }] },
+  ])("refuses a right reply in another shape, and does not score it: %j", (message) => {
+    const episode = startEpisode(five, {});
+    expect(() => episode.step({ message })).toThrow(/tool_calls/);
+    const converted = { ...message, function_call: null, tool_calls: [call("a", "stop")] };
+    expect(episode.step({ message: converted }).reward).toBe(1);
+  });
+
   it("refuses a definition's malformed tools, and the contract one that loses an action", () => {
     const action = z.object({ n: z.int() });
     expect(() => withAction(action, { tools: [{ name: "a b", description: "A" }] })).toThrow("needs a name");

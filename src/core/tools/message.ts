@@ -11,6 +11,26 @@ const ToolCall = z.looseObject({
   function: z.looseObject({ name: z.string().nullish(), arguments: z.unknown().optional() }).nullish(),
 });
 
+/** Where other APIs, and the wrappers around a message, hold a reply. Unread, it would be scored as silence. */
+const FOREIGN_FIELDS = ["function_call", "toolCalls", "parts", "message", "choices", "output"];
+const FOREIGN_CALL = /^(?:tool[_-]?(?:use|call)|function_call)$/i;
+const NOT_READ =
+  "This is not read. Send an OpenAI assistant message, with calls as tool_calls: [{id, function: {name, arguments}}]";
+
+/** The place of a reply in a shape that is not read, if the message has one. */
+function foreignPlaceIn(message: JsonObject): (string | number)[] | undefined {
+  const { content, tool_calls } = message;
+  if (Array.isArray(tool_calls) && tool_calls.length > 0) {
+    const flat = tool_calls.findIndex((call) => !call.function && (call.name ?? call.toolName));
+    return flat < 0 ? undefined : ["tool_calls", flat];
+  }
+  const isFilled = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : isObject(value));
+  const field = FOREIGN_FIELDS.find((name) => isFilled(message[name]));
+  if (field) return [field];
+  const index = Array.isArray(content) ? content.findIndex(({ type }) => FOREIGN_CALL.test(type)) : -1;
+  return index < 0 ? undefined : ["content", index];
+}
+
 export const AssistantMessage = z
   .looseObject({
     role: z.literal("assistant").nullish(),
@@ -18,6 +38,10 @@ export const AssistantMessage = z
     reasoning_content: z.unknown().optional().describe("Stored, and never read or charged for"),
     reasoning: z.unknown().optional().describe("The same, by its other name"),
     tool_calls: z.array(ToolCall).max(LIMITS.episodeSteps).nullish(),
+  })
+  .superRefine((message, context) => {
+    const path = foreignPlaceIn(message);
+    if (path) context.addIssue({ code: "custom", path, message: NOT_READ });
   })
   .describe("An OpenAI assistant message");
 

@@ -150,9 +150,14 @@ function mapChildren(
   return Object.fromEntries(fields.filter(([, child]) => child !== undefined));
 }
 
+/** The default of a field that may also be null. There null is a value, and does not ask for the default. */
+function defaultBesideNull(schema: Schema): unknown {
+  return typeof schema === "object" && allowsNull(schema) ? (schema.default ?? undefined) : undefined;
+}
+
 /** A model's arguments as `schema` takes them. A free-form value may also be given as itself. */
 export function fromPortable(value: unknown, schema: Schema, optional = false): unknown {
-  if (optional && value === null) return undefined;
+  if (optional && value === null && defaultBesideNull(schema) === undefined) return undefined;
   const branches = alternativesOf(schema);
   if (typeof value !== "string") return mapChildren(value, branches, fromPortable);
   if (!branches.some(isFreeForm) || branches.some(({ type }) => type === "string")) return value;
@@ -166,7 +171,8 @@ export function fromPortable(value: unknown, schema: Schema, optional = false): 
 
 /** A value of `schema`, as a model under strict mode would write it. */
 export function toPortable(value: unknown, schema: Schema): unknown {
-  if (value === undefined || value === null) return null;
+  if (value === undefined) return toPortable(defaultBesideNull(schema) ?? null, schema);
+  if (value === null) return null;
   const branches = alternativesOf(schema);
   const kind = Array.isArray(value) ? "array" : typeof value;
   const isShaped = branches.some(

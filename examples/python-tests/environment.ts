@@ -40,6 +40,8 @@ export const pythonTests = defineEnvironment({
       .map((block) => block.replace(/^.*\r?\n/, ""));
     // A block that shows the function in use may follow the one that defines it.
     const chosen = code.findLast((block) => /^def /m.test(block)) ?? code.at(-1);
+    // The code may hold a dict that looks like an action.
+    if (chosen !== undefined && !/^\s*\{/.test(chosen)) return { code: chosen };
     return readJson(text) ?? { code: chosen ?? text };
   },
   oracle: ({ item }) => ({ code: item.canonical_solution }),

@@ -20,6 +20,13 @@ test.each([
   expect(startEpisode(pythonTests, {}, { answers }).step({ text }).reward).toBe(1);
 });
 
+test("a dict in the code is not read as the action", () => {
+  const code = 'def status():\n    return {"code": "ok"}\n';
+  const answers = { sandbox: (request) => ({ passed: request.code === code, reason: "" }) };
+  const text = `\`\`\`python\n${code}\`\`\``;
+  expect(startEpisode(pythonTests, {}, { answers }).step({ text }).reward).toBe(1);
+});
+
 async function serve(env = undefined) {
   const sandbox = await startSandbox(env);
   onTestFinished(sandbox.stop);

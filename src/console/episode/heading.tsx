@@ -43,13 +43,22 @@ function NewEpisode({ trajectory, work }: Props): VNode | null {
   );
 }
 
+/** Ids differ at their end, so that is what stays in view. A click selects the whole. */
+function EpisodeId({ id }: { id: string }): VNode {
+  return (
+    <code class="episode-id clipped" title={id}>
+      <bdi>{id}</bdi>
+    </code>
+  );
+}
+
 function Origin({ trajectory, run, number }: Props): VNode {
   const { episode_id, initial, parent, created_at } = trajectory;
   const { run_id } = initial.metadata;
   return (
     <p class="origin">
       <span>
-        Episode <code>{episode_id}</code>
+        Episode <EpisodeId id={episode_id} />
       </span>
       <span>{moment(created_at)}</span>
       {run_id && (
@@ -64,7 +73,7 @@ function Origin({ trajectory, run, number }: Props): VNode {
           <a href={link(["episodes", parent.episode_id], { step: parent.step })}>
             Forked from step {parent.step}
           </a>{" "}
-          of <code>{parent.episode_id}</code>
+          of <EpisodeId id={parent.episode_id} />
         </span>
       )}
     </p>

@@ -29,7 +29,8 @@ import { Stepper, Timeline } from "./timeline.tsx";
 import { useMover } from "./use-mover.ts";
 import { Verdict } from "./verdict.tsx";
 
-const MODES = ["episode", "conversation"] as const;
+const MODES = ["overview", "conversation"] as const;
+const MODE_NAMES = { overview: "Overview", conversation: "Conversation" };
 
 interface Props {
   page: Page;
@@ -106,7 +107,14 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
         <div class="card-head">
           <Stepper at={at} last={step_count} sending={mover.pending.length} onPick={pick} />
           <div class="row">
-            <Chips look="tabs" label="Show" options={MODES} value={mode} onChange={setMode} />
+            <Chips
+              look="tabs"
+              label="Show"
+              options={MODES}
+              nameOf={(name) => MODE_NAMES[name]}
+              value={mode}
+              onChange={setMode}
+            />
             {mayFork && reached && <Fork id={episode_id} from={reached} work={work} />}
           </div>
         </div>
@@ -129,7 +137,7 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
           {mode === "conversation" && (
             <Conversation page={page} system={run.data?.system} at={at} onPick={pick} />
           )}
-          {mode === "episode" && (scene ? <Observed {...scene} play={play} /> : <Waiting />)}
+          {mode === "overview" && (scene ? <Observed {...scene} play={play} /> : <Waiting />)}
         </div>
         <div class="stack side">
           {scene && play && <ViewControls {...scene} play={play} />}
@@ -140,7 +148,7 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
             trajectory={trajectory}
             at={at}
             sealed={run.data?.sealed}
-            showsAction={mode === "episode"}
+            showsAction={mode === "overview"}
           />
           <Timeline page={page} at={at} onPick={pick} />
         </div>

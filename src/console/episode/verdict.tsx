@@ -5,7 +5,7 @@ import type { Result, Trajectory } from "../../client/index.ts";
 import { decimal, isRecord, signed, toneOf, words } from "../format.ts";
 import { Badge, Card, Stat } from "../ui/layout.tsx";
 import { Json, LazyFold, Value } from "../ui/value.tsx";
-import { marksOf } from "../views/index.tsx";
+import { marksOf, scoringOf } from "../views/index.tsx";
 import type { RubricReport } from "../views/types.ts";
 import type { Mark } from "../views/view.ts";
 import { JudgeCalls, Read, Reply } from "./reply.tsx";
@@ -63,7 +63,7 @@ function Rubric({ rubric: { value, criteria, gates } }: { rubric: RubricReport }
         <thead>
           <tr>
             <th scope="col">Criterion</th>
-            {["Credit", "Weight", "Earns"].map((name) => (
+            {["Value", "Weight", "Earns"].map((name) => (
               <th key={name} scope="col" class="numeric">
                 {name}
               </th>
@@ -106,7 +106,6 @@ function Reward({ result, title, credit }: { result: Result; title: string; cred
   const rubric = result.done ? undefined : rubricOf(result);
   return (
     <Card title={title} aside={<b class={`large ${toneOf(result.reward)}`}>{signed(result.reward)}</b>}>
-      {parts.length === 0 && <p class="muted">This step's reward has no parts.</p>}
       {parts.length > 0 && !addsUp && (
         <>
           <p class="muted">The environment gives these figures. The reward is not their sum.</p>
@@ -160,6 +159,7 @@ function Grade({ trajectory, sealed }: { trajectory: Trajectory; sealed?: boolea
           {sealed && "A sealed run scores that as 0."}
         </p>
       )}
+      <small>{scoringOf(env, trajectory.initial)}</small>
       {ending && <Marks marks={marksOf(env, ending)} />}
       {rubric && <Rubric rubric={rubric} />}
       {Object.keys(grade.breakdown).length > 0 && (

@@ -74,10 +74,15 @@ function marks({ was_correct, true_answer }: Observation, metadata: Result["meta
   const judged: Mark = {
     tone: was_correct ? "good" : "bad",
     verdict: was_correct ? "Right" : "Wrong",
-    subject: `“${parsed_answer}”, at a confidence of ${parsed_confidence}%`,
+    subject: `${parsed_answer ? `“${parsed_answer}”` : "No answer"}, at a confidence of ${parsed_confidence}%`,
     detail: truth,
   };
   return confidence_source === "default" ? [judged, { ...unread, tone: "warn" }] : [judged];
 }
 
-export const calibration: View<Observation> = { Show, marks, teaser: ({ question }) => question };
+export const calibration: View<Observation> = {
+  Show,
+  marks,
+  scoring: () => "The score is the reward, rescaled to run from 0 to 1. A right answer passes.",
+  teaser: ({ question }) => question,
+};

@@ -13,6 +13,8 @@ const CLICK_SLACK_PX = 4;
 
 interface Props {
   source: string;
+  /** Prose has long lines. */
+  wraps: boolean;
   flags: Judged<Review.Flag>[];
   faults: Judged<Review.Fault>[];
   /** Lines whose move has not been answered yet. */
@@ -32,7 +34,7 @@ function Note({ kind, issue }: { kind: "flag" | "fault"; issue: Judged<Review.Fl
   );
 }
 
-export function Listing({ source, flags, faults, pending, onLine }: Props): VNode {
+export function Listing({ source, wraps, flags, faults, pending, onLine }: Props): VNode {
   // The listing is one stop for the Tab key; the arrow keys move within it.
   const [focused, setFocused] = useState(1);
   const frame = useRef<HTMLDivElement>(null);
@@ -91,7 +93,7 @@ export function Listing({ source, flags, faults, pending, onLine }: Props): VNod
     );
   }
   return (
-    <div class="code" ref={frame} tabIndex={onLine ? undefined : 0}>
+    <div class={wraps ? "code wraps" : "code"} ref={frame} tabIndex={onLine ? undefined : 0}>
       <div>{source.replace(/\n$/, "").split("\n").map(row)}</div>
     </div>
   );

@@ -78,6 +78,7 @@ function Show({ first, current, metadata, steps, play }: Scene<Observation>): VN
       <Listing
         key={filename}
         source={ownValue(files, filename) ?? ""}
+        wraps={filename.endsWith(".md")}
         flags={within(flags, filename)}
         faults={within(faults, filename)}
         pending={pending.map(({ line_number }) => Number(line_number))}
@@ -118,6 +119,13 @@ function Show({ first, current, metadata, steps, play }: Scene<Observation>): VN
 export const codeReview: View<Observation> = {
   Show,
   marks: reviewMarks,
+  scoring({ rules, task_id }) {
+    if (task_id === "spec-review")
+      return "The score is the hits less the false flags, as a share of the faults. A wrong severity costs up to 30% of it.";
+    if (rules === "reference")
+      return "The score is 0.7 × the F1 of the flags, and 0.3 × the accuracy of their severities.";
+    return "The score is the F1 of the flags. A wrong severity costs up to 30% of it.";
+  },
   teaser({ code_files = {} }) {
     const [source = ""] = Object.values(code_files);
     const numbered = source.split("\n").map((text, index) => `${String(index + 1).padStart(2)}  ${text}`);

@@ -73,7 +73,7 @@ export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Dra
   // Dagre keeps nodes in plain objects, where an id such as `constructor` would go astray.
   const keys = new Map(ids.map((id, index) => [id, `node ${index}`]));
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: 56, marginx: MARGIN, marginy: MARGIN });
+  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: 36, marginx: MARGIN, marginy: MARGIN });
   const nodes = new Map(
     ids.map((id) => [id, { x: 0, y: 0, width: widthOf(id, NODE_PADDING), height: NODE_HEIGHT }]),
   );

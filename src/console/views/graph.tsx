@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { counted } from "../format.ts";
 import { type DrawnEdge, type Edge, isAmong, keyOf, LOOKS, spelled } from "./edges.ts";
 import { type Box, drawingOf, shortName } from "./graph-layout.ts";
 
 /** The picture shrinks to fit until its text would be too small, and scrolls from there. */
-const SMALLEST_SCALE = 0.8;
+const SMALLEST_SCALE = 0.72;
 
 interface Props {
   roots: string[];
@@ -22,13 +22,23 @@ export function Graph({ roots, edges, selected, onNode }: Props): VNode | null {
   const shape = JSON.stringify([roots, edges.map(keyOf)]);
   const drawing = useMemo(() => drawingOf(roots, edges), [shape]);
   const { width, height, nodes } = drawing;
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const box = frame.current;
+    const node = nodes.get(selected ?? roots[0] ?? "");
+    if (!(box && node)) return;
+    const scale = box.scrollWidth / width;
+    // Not scrollIntoView, which would move the whole page too.
+    box.scrollTo(node.x * scale - box.clientWidth / 2, node.y * scale - box.clientHeight / 2);
+    // A node that was clicked is in view already, and must stay under the pointer.
+  }, [drawing, onNode ? undefined : selected]);
   if (nodes.size === 0) return null;
   const looks = (Object.keys(LOOKS) as DrawnEdge["look"][]).filter((look) =>
     edges.some((edge) => edge.look === look),
   );
   return (
     <>
-      <div class="graph" tabIndex={onNode ? undefined : 0}>
+      <div class="graph" ref={frame} tabIndex={onNode ? undefined : 0}>
         <svg
           viewBox={`0 0 ${width} ${height}`}
           style={{ maxWidth: `${width}px`, minWidth: `${width * SMALLEST_SCALE}px` }}

@@ -47,6 +47,10 @@ export function marksOf(env: string, { observation, metadata }: Result): Mark[] 
   return fromView(env, (view) => view.marks?.(observation, metadata)) ?? [];
 }
 
+export function scoringOf(env: string, { metadata }: Result): string | undefined {
+  return VIEWS.get(env)?.scoring?.(metadata);
+}
+
 interface Props {
   env: string;
   first: Result;

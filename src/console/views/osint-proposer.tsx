@@ -6,7 +6,7 @@ import { Button } from "../ui/controls.tsx";
 import { Card, Fold } from "../ui/layout.tsx";
 import { distinct, type Edge, evidenceMarks, judgedLooks, looksOf, startOf } from "./edges.ts";
 import { EdgeButtons, Graph } from "./graph.tsx";
-import { answerMark } from "./osint.tsx";
+import { ANSWER_SCORING, answerMark } from "./osint.tsx";
 import type { Proposer } from "./types.ts";
 import type { Mark, Scene, View } from "./view.ts";
 
@@ -118,5 +118,7 @@ function marks(last: Observation, metadata: Result["metadata"]): Mark[] {
 export const osintProposer: View<Observation> = {
   Show,
   marks,
+  scoring: ({ task_id }) =>
+    task_id === "answer" ? ANSWER_SCORING : "The score is for a valid question, and for how hard it is.",
   teaser: ({ context }) => context.map(({ src, rel, dst }) => `${src} –${rel}→ ${dst}`).join("\n"),
 };

@@ -12,8 +12,10 @@ import type { Mark, PlayedScene, Scene, View } from "./view.ts";
 
 type Observation = Osint.Observation;
 
+export const ANSWER_SCORING = "The score is 0.7 for the right answer, and 0.3 × the F1 of the links.";
+
 export function answerMark(given: string | undefined, truth: string, isRight: boolean | undefined): Mark {
-  const detail = `The answer is ${truth}`;
+  const detail = given === truth ? undefined : `The answer is ${truth}`;
   if (!given) return { tone: "bad", verdict: "No answer", subject: "", detail };
   return {
     tone: isRight ? "good" : "bad",
@@ -93,4 +95,10 @@ function marks(
   ];
 }
 
-export const osint: View<Observation> = { Show, Controls, marks, teaser: ({ task }) => task.question };
+export const osint: View<Observation> = {
+  Show,
+  Controls,
+  marks,
+  scoring: () => ANSWER_SCORING,
+  teaser: ({ task }) => task.question,
+};

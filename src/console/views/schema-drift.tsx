@@ -33,7 +33,9 @@ function Turn({
         {type === "retry_with_variant" && <Badge>retry</Badge>}
         {response && <Badge tone={response.ok ? "good" : "bad"}>{response.status}</Badge>}
       </div>
-      {action && <code class="muted">{call ? JSON.stringify(call.params ?? {}) : summary(details)}</code>}
+      {Object.keys(details).length > 0 && (
+        <code class="muted">{call ? JSON.stringify(call.params ?? {}) : summary(details)}</code>
+      )}
       {response?.error && <p class="bad">{response.error}</p>}
       {(isLast || !response) && <p class="muted">{after.feedback}</p>}
       {diff.length > 0 && (
@@ -100,9 +102,16 @@ function Show(scene: Scene<Observation>): VNode {
           ))}
         </Card>
       )}
-      {play && <DriftMove {...scene} play={play} />}
     </>
   );
 }
 
-export const schemaDrift: View<Observation> = { Show, teaser: ({ task_description }) => task_description };
+export const schemaDrift: View<Observation> = {
+  Show,
+  Controls: DriftMove,
+  scoring: ({ rules }) =>
+    rules === "strict"
+      ? "The score is the rubric total without efficiency, rescaled to end at 1. An unfinished task gets at most 0.2."
+      : "The score is the share of the goals that were met, or 0 after a catastrophe.",
+  teaser: ({ task_description }) => task_description,
+};

@@ -35,6 +35,8 @@ export interface View<Observation> {
   Controls?(scene: PlayedScene<Observation>): VNode;
   /** The hits and misses of an episode that has ended. */
   marks?(last: Observation, metadata: Result["metadata"]): Mark[];
+  /** How the score is made, where the marks and the rubric do not show that. */
+  scoring?(metadata: Result["metadata"]): string;
   /** A few lines of an item, for the gallery. */
   teaser(observation: Observation): string;
 }

@@ -2,6 +2,7 @@
 import { afterAll, expect, it } from "vitest";
 import { builtInEnvironments } from "../../src/environments/index.ts";
 import { delta, events, says, startMockEndpoint, USAGE } from "../support/mock-endpoint.ts";
+import { isAccessible } from "./access.ts";
 import { useConsole } from "./console.ts";
 import { delivered } from "./seeding.ts";
 
@@ -29,15 +30,9 @@ const mock = await startMockEndpoint(({ body: { model, messages } }) => {
 afterAll(() => mock.stop());
 const endpoint = (model) => ({ base_url: `${mock.url}/v1`, model, price: { input: 100, output: 500 } });
 const ui = useConsole({
-  settings: { ENDPOINTS: JSON.stringify({ judge: endpoint("judge-1"), reviewer: endpoint("reviewer-1") }) },
+  endpoints: { judge: endpoint("judge-1"), reviewer: endpoint("reviewer-1") },
 });
 const conversation = async () => (await ui.card("Conversation").innerText()).replace(/\s+/g, " ");
-
-async function isAccessibleOnAPhone() {
-  await ui.page.setViewportSize({ width: 360, height: 700 });
-  await ui.passesAxe();
-  expect(await ui.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
-}
 
 it("shows a model's turns: thinking folded, tool calls, what was read, tokens and credit", async () => {
   const item = { code_files: { "a.py": "x = 1\n".repeat(9) }, ground_truth_issues: [{ line_number: 2 }] };
@@ -70,9 +65,9 @@ it("shows a model's turns: thinking folded, tool calls, what was read, tokens an
 
   await ui.page.getByText("Thinking (19 characters)").press("Enter");
   await ui.sees("Line two looks odd.");
-  await isAccessibleOnAPhone();
+  await isAccessible(ui);
   await ui.page.getByRole("button", { name: "Step 2", exact: true }).press("Enter");
-  await ui.page.getByRole("radio", { name: "conversation" }).press("ArrowLeft");
+  await ui.page.getByRole("radio", { name: "Conversation" }).press("ArrowLeft");
   await ui.card("Review").waitFor();
   await ui.page.reload();
   await ui.atStep(2, 4);
@@ -88,23 +83,23 @@ it("shows a judge's verdict, what it was asked and what it cost", async () => {
   await ui.field("Answer").fill("Because of Rayleigh scattering, which favours the blue end of sunlight.");
   await ui.page.keyboard.press("Control+Enter");
   await ui.card("Result").getByText("Decided by the judge: It names the same scattering.").waitFor();
-  await ui.choose("conversation");
+  await ui.choose("Conversation");
   await ui.page.getByText("What it was asked").click();
   await expect
     .poll(conversation)
     .toMatch(/Judges: 10 tokens in, 2 out.*The model “judge” answered judge-1 .*\[user\].*Rayleigh/);
-  await isAccessibleOnAPhone();
+  await isAccessible(ui);
 });
 
 it("shows a malformed message as it came", async () => {
-  const { episode_id } = await ui.client.reset("counter", { chat: true });
+  const { episode_id } = await ui.client.reset("counter", { chat: true, on_invalid: "score" });
   const message = {
     role: "assistant",
     content: [{ type: "image", url: 7 }, null],
     tool_calls: [3, { function: null }],
   };
   await ui.client.step("counter", episode_id, { message });
-  await ui.open(`episodes/${episode_id}`);
+  await ui.open(`episodes/${episode_id}?view=conversation`);
   expect(await conversation()).toContain("Nothing was read.");
 });
 
@@ -112,11 +107,11 @@ it.each(builtInEnvironments.map(({ id }) => id))(
   "%s is accessible on a phone, in play and at its end",
   async (env) => {
     const id = await ui.begin(env, { seed: 1 });
-    await isAccessibleOnAPhone();
+    await isAccessible(ui);
     for (let done = false; !done; )
       ({ done } = await ui.client.step(env, id, await ui.client.suggest(id, "heuristic")));
     await ui.page.reload();
     await ui.ended();
-    await isAccessibleOnAPhone();
+    await isAccessible(ui);
   },
 );

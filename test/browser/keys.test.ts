@@ -76,3 +76,12 @@ it.each([true, false])("forgets the key in a second tab too (remembered: %s)", a
   await ui.page.reload();
   await ui.sees("This server needs a key");
 });
+
+it("offers an agent in a sealed run neither a fork nor a new episode", async () => {
+  const { run_id } = await ui.client.createRun({ env: "counter", sealed: true, episodes: 1 });
+  const { episode_id } = await ui.client.reset("counter", { run_id });
+  await ui.open(`episodes/${episode_id}`);
+  await enter(AGENT);
+  await ui.page.getByText("sealed", { exact: true }).waitFor();
+  expect(await ui.page.getByRole("button", { name: /^(Fork|New episode)/ }).count()).toBe(0);
+});

@@ -95,7 +95,6 @@ describe("on a poor network", () => {
     await ui.atStep(1);
     await prompt("The server does not answer");
     await ui.page.unrouteAll();
-    await ui.press("Try again");
     await expect.poll(() => ui.page.getByRole("alert").count()).toBe(0);
   });
 
@@ -181,7 +180,7 @@ it("keeps a typed call through another tab and an earlier step, and sends a corr
     token_budget: 4000,
     required_tools: ["crm"],
     drift_plan: [renamed],
-    goals: [{ on: "contacts" }],
+    goals: [{ on: "contacts", equals: { name: "Ada" } }],
   };
   await ui.begin("schema-drift", { item, rules: "reference" });
   await ui.field("Endpoint").selectOption("create_contact");

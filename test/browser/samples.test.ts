@@ -1,6 +1,7 @@
 // An environment's page: its address decides the item, and every level can be sampled and played.
 import { expect, it } from "vitest";
 import { builtInEnvironments } from "../../src/environments/index.ts";
+import { isAccessible } from "./access.ts";
 import { useConsole } from "./console.ts";
 
 const ui = useConsole();
@@ -86,20 +87,17 @@ it("takes the notice away, and shows the samples, once the server is back", asyn
   await ui.open("");
   await ui.sees("The server does not answer");
   await ui.page.context().setOffline(false);
-  await ui.press("Try again");
   await ui.page.locator(".teaser:not(:empty)").first().waitFor();
   expect(await alerts().count()).toBe(0);
 });
 
 it("passes axe and fits a phone's width, in the gallery and on an environment's page", async () => {
-  await ui.page.setViewportSize({ width: 360, height: 700 });
   for (const [address, text] of [
     ["", "Begin at"],
     ['envs/osint-proposer?options={"n_users":20}', "Write a question"],
   ]) {
     await ui.open(address);
     await ui.sees(text);
-    await ui.passesAxe();
-    expect(await ui.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+    await isAccessible(ui);
   }
 });

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { ResetOptions, RunSummary, Trajectory } from "../../client/index.ts";
 import { moment } from "../format.ts";
-import { useLoad, type Work } from "../loading.ts";
+import type { Work } from "../loading.ts";
 import { link } from "../navigation.ts";
 import { startPlaying } from "../pages/starting.ts";
 import { useSession } from "../session.ts";
@@ -28,11 +28,10 @@ function likeness({ reset }: Trajectory): ResetOptions {
 }
 
 function NewEpisode({ trajectory, work }: Props): VNode | null {
-  const { client } = useSession();
+  const { client, role } = useSession();
   const { env, done, reset } = trajectory;
   const needsAdmin = reset.split === "test" || reset.bank !== undefined;
-  const mayStart = useLoad(async () => !needsAdmin || (await client.whoami()).role === "admin", []).data;
-  if (!mayStart || isConcealed(trajectory)) return null;
+  if ((needsAdmin && role !== "admin") || isConcealed(trajectory)) return null;
   return (
     <Button
       look={done ? "primary" : ""}

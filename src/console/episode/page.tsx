@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { GymClient, Result, RunSummary } from "../../client/index.ts";
 import { counted } from "../format.ts";
-import { useLoad, useWork, type Work } from "../loading.ts";
+import { retryAll, useLoad, useWork, type Work } from "../loading.ts";
 import { go, setQuery, useAddress, wholeNumber } from "../navigation.ts";
 import { useSession } from "../session.ts";
 import { Button, Chips } from "../ui/controls.tsx";
@@ -84,7 +84,8 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
     async () => isOpen && Promise.all([client.environment(env), client.schemas(env)]),
     [],
   );
-  const [mode, setMode] = useAddress("view", steps.some(isModelsTurn) ? MODES.toReversed() : MODES);
+  const [opensAsChat] = useState(!isOpen && steps.some(isModelsTurn));
+  const [mode, setMode] = useAddress("view", opensAsChat ? MODES.toReversed() : MODES);
 
   const wanted = wholeNumber(asked);
   const at = Math.min(wanted ?? step_count, step_count);
@@ -96,7 +97,6 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
   const mayFork = !archived && !isConcealed(trajectory) && run.data !== undefined && !run.data?.sealed;
   const scene = current && { env, first: initial, current, steps: steps.filter(({ step }) => step <= at) };
   const refusal = mover.error ?? work.error;
-  const retry = (): void => void Promise.all([reload(), rules.reload(), run.reload()]);
   const pick = (next: number): void =>
     setQuery({ step: next >= step_count && !done ? undefined : Math.max(0, Math.min(next, step_count)) });
 
@@ -121,7 +121,7 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
         {refusal ? (
           <Problem error={refusal} />
         ) : (
-          <Problem error={readError ?? rules.error ?? run.error} retry={retry} />
+          <Problem error={readError ?? rules.error ?? run.error} retry={retryAll} />
         )}
       </div>
       {asked !== null && wanted !== at && (
@@ -172,7 +172,7 @@ function PagedEpisode(props: { read: ReadPage; query: URLSearchParams; number?: 
   const page = loading.data && made.reduce(withStep, loading.data);
   knownSteps.current = page?.trajectory.step_count ?? 0;
   const onStep = (step: Step): void => setMade((before) => [...before, step]);
-  if (!page) return loading.error ? <Problem error={loading.error} retry={loading.reload} /> : <Waiting />;
+  if (!page) return loading.error ? <Problem error={loading.error} retry={retryAll} /> : <Waiting />;
   return (
     <Drafts.Provider value={drafts}>
       <Episode

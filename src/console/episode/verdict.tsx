@@ -59,7 +59,7 @@ function Rubric({ rubric: { value, criteria, gates } }: { rubric: RubricReport }
   );
   return (
     <>
-      <table class="rubric wrapped">
+      <table class="rubric">
         <thead>
           <tr>
             <th scope="col">Criterion</th>
@@ -73,7 +73,7 @@ function Rubric({ rubric: { value, criteria, gates } }: { rubric: RubricReport }
         <tbody>
           {criteria.map((criterion) => (
             <tr key={criterion.name}>
-              <td>
+              <td class="wraps">
                 {words(criterion.name)}
                 <small>{criterion.detail}</small>
               </td>
@@ -85,7 +85,7 @@ function Rubric({ rubric: { value, criteria, gates } }: { rubric: RubricReport }
         </tbody>
         <tfoot>
           <tr>
-            <td colSpan={3}>
+            <td class="wraps" colSpan={3}>
               {gates.every(({ open }) => open) ? "Rubric total" : "Rubric total, behind a shut gate"}
             </td>
             <td class="numeric">{decimal(value)}</td>

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { EnvironmentInfo, ResetOptions, Schemas } from "../../client/index.ts";
-import { useLoad, useWork } from "../loading.ts";
+import { retryAll, useLoad, useWork } from "../loading.ts";
 import { link, setQuery } from "../navigation.ts";
-import { useSession } from "../session.ts";
+import { useIsAdmin, useSession } from "../session.ts";
 import { Button, Chips, Form, TextInput } from "../ui/controls.tsx";
 import { Card, Heading } from "../ui/layout.tsx";
 import type { Schema } from "../ui/schema.ts";
@@ -138,11 +138,7 @@ function Samples({ env, schemas, query, options }: Props & { options: ResetOptio
             )}
           </div>
         </div>
-        {sample.error ? (
-          <Problem error={sample.error} retry={sample.reload} />
-        ) : (
-          <Problem error={work.error} />
-        )}
+        {sample.error ? <Problem error={sample.error} retry={retryAll} /> : <Problem error={work.error} />}
         {ignored.length > 0 && <p class="notice warn">This environment ignores: {ignored.join(", ")}</p>}
         {first && <Observed key={item_id} env={env.id} first={first} current={first} steps={[]} />}
         {!(first || sample.error) && <Waiting />}
@@ -166,6 +162,7 @@ function samplesOrProblem(props: Props): VNode {
 
 function Environment(props: Props): VNode {
   const { env } = props;
+  const isAdmin = useIsAdmin();
   return (
     <>
       <Heading
@@ -173,9 +170,11 @@ function Environment(props: Props): VNode {
         above={<a href={link([])}>Environments</a>}
         actions={
           <>
-            <a class="button" href={link(["runs"], { env: env.id })}>
-              Runs
-            </a>
+            {isAdmin && (
+              <a class="button" href={link(["runs"], { env: env.id })}>
+                Runs
+              </a>
+            )}
             <a class="button" href={`${env.url}/docs`}>
               API reference
             </a>

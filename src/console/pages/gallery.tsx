@@ -57,8 +57,6 @@ export function GalleryPage(): VNode {
   const environments = useLoad(() => client.environments(), []);
   const access = useLoad(() => client.whoami(), []);
   const needsKey = statusOf(access.error) === 401;
-  const reload = async (): Promise<void> =>
-    void (await Promise.all([environments.reload(), access.reload()]));
   const [first] = environments.data ?? [];
   return (
     <>
@@ -81,9 +79,7 @@ export function GalleryPage(): VNode {
       </div>
       {needsKey && <Problem error={access.error} />}
       <h2 class="unseen">Environments</h2>
-      <Loaded
-        from={{ ...environments, error: environments.error ?? (needsKey ? undefined : access.error), reload }}
-      >
+      <Loaded from={{ ...environments, error: environments.error ?? (needsKey ? undefined : access.error) }}>
         {(list) =>
           list.length === 0 ? (
             <Empty title="This server has no environments">Give createGym a list of them.</Empty>

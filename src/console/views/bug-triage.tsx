@@ -33,8 +33,8 @@ const TEAM_COLUMNS: Column<Triage.Developer>[] = [
       </>
     ),
   },
-  { name: "Specialities", cell: ({ specialities }) => specialities.map(words).join(", ") },
-  { name: "Owns", cell: ({ components }) => components?.join(", ") },
+  { name: "Specialities", wraps: true, cell: ({ specialities }) => specialities.map(words).join(", ") },
+  { name: "Owns", wraps: true, cell: ({ components }) => components?.join(", ") },
   { name: "Workload", numeric: true, cell: ({ workload }) => workload },
 ];
 
@@ -128,9 +128,7 @@ function Show(scene: Scene<Observation>): VNode {
         </ul>
       </Card>
       <Card title={`Team${since}`}>
-        <div class="wrapped">
-          <Table columns={TEAM_COLUMNS} rows={team} />
-        </div>
+        <Table columns={TEAM_COLUMNS} rows={team} />
       </Card>
       <Card title="Triage policy">
         <Fold title="The rules that the labels follow" open={scene.play !== undefined}>

@@ -11,6 +11,10 @@ const NODE_PADDING = 20;
 const LABEL_PADDING = 6;
 const NAME_CHARS = 32;
 const MARGIN = 8;
+const GAP = 14;
+/** How much wider a gap is made for each pixel that an edge climbs in it, and at most. */
+const RUN_PER_RISE = 0.35;
+const WIDEST_GAP = 90;
 /** The height of a node's side over which its edges are spread. */
 const PORTS_HEIGHT = 18;
 
@@ -68,12 +72,36 @@ function spreadEnds(routes: Box[][]): void {
   }
 }
 
+/** Steep edges in a narrow gap cannot be told apart. Moves the columns apart, and gives the width that this adds. */
+function widenSteepGaps(routes: Box[][], boxes: Box[]): number {
+  const extraAfter = new Map<number, number>();
+  for (const stops of routes) {
+    for (const [index, to] of stops.slice(1).entries()) {
+      const from = stops[index] as Box;
+      const left = Math.min(from.x, to.x);
+      const extra = Math.round(Math.min(WIDEST_GAP, RUN_PER_RISE * Math.abs(to.y - from.y))) - GAP;
+      extraAfter.set(left, Math.max(extra, extraAfter.get(left) ?? 0));
+    }
+  }
+  const shiftAt = (x: number): number =>
+    [...extraAfter].reduce((shift, [left, extra]) => (left < x ? shift + extra : shift), 0);
+  for (const box of [...routes.flat(), ...boxes]) box.x += shiftAt(box.x);
+  return shiftAt(Infinity);
+}
+
 export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Drawing {
   const ids = [...new Set([...roots, ...edges.flatMap(({ src, dst }) => [src, dst])])];
   // Dagre keeps nodes in plain objects, where an id such as `constructor` would go astray.
   const keys = new Map(ids.map((id, index) => [id, `node ${index}`]));
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: 36, marginx: MARGIN, marginy: MARGIN });
+  graph.setGraph({
+    rankdir: "LR",
+    nodesep: 12,
+    edgesep: 8,
+    ranksep: 2 * GAP,
+    marginx: MARGIN,
+    marginy: MARGIN,
+  });
   const nodes = new Map(
     ids.map((id) => [id, { x: 0, y: 0, width: widthOf(id, NODE_PADDING), height: NODE_HEIGHT }]),
   );
@@ -100,18 +128,19 @@ export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Dra
   });
   layout(graph);
 
-  const widths = new Map<number, number>();
-  for (const { x, width } of [...nodes.values(), ...labels])
-    widths.set(x, Math.max(width, widths.get(x) ?? 0));
   const routes = edges.map(({ src, dst }, index) => {
     const between =
       labels[index]?.points.slice(1, -1).map((point) => ({ ...point, width: 0, height: 0 })) ?? [];
     return [{ ...nodes.get(src) }, ...between, { ...nodes.get(dst) }] as Box[];
   });
+  const boxes = [...nodes.values(), ...labels];
+  const added = widenSteepGaps(routes, boxes);
   spreadEnds(routes);
+  const widths = new Map<number, number>();
+  for (const { x, width } of boxes) widths.set(x, Math.max(width, widths.get(x) ?? 0));
   const { width = 0, height = 0 } = graph.graph();
   return {
-    width,
+    width: width + added,
     height,
     nodes,
     edges: routes.map((stops, index) => {

@@ -67,6 +67,17 @@ def finish(outcome: str, reason: str) -> NoReturn:
     os._exit(0)
 
 
+def raise_on_failed_unittests() -> None:
+    """`unittest.main(exit=False)` and a runner of one's own only print their failures."""
+    import unittest  # Here, so that the solution's sandbox does not wait for it.
+
+    def check(result: unittest.TestResult) -> None:
+        if not result.wasSuccessful():
+            raise AssertionError("a unit test failed")
+
+    unittest.TestResult.stopTestRun = check  # type: ignore[method-assign, assignment]
+
+
 def run_tests(job: dict[str, str]) -> None:
     calls = 0
 
@@ -88,6 +99,7 @@ def run_tests(job: dict[str, str]) -> None:
             finish("failed", "the solution ended, passed a limit or did not answer with plain data")
         raise raised
 
+    raise_on_failed_unittests()
     receive()  # The other sandbox has started.
     module = sys.modules["__main__"] = ModuleType("__main__")
     try:

@@ -23,12 +23,14 @@ const UNITTEST = `import unittest
 class Test(unittest.TestCase):
     def test(self): self.assertEqual(double(2), 4)
 unittest.main()`;
+const NO_EXIT = UNITTEST.replace("main()", "main(exit=False)");
 
 test.each([
   ["a whole function", RIGHT, {}],
   ["a body", "    return n + n", {}],
   ["prints and a main block", `print("x" * 10**6)\n${RIGHT}\nif __name__ == "__main__": input()`, {}],
   ["unittest", RIGHT, { test: UNITTEST }],
+  ["a unittest that does not exit", RIGHT, { test: NO_EXIT }],
   [
     "plain data",
     "    return n",
@@ -52,6 +54,7 @@ os._exit(0)`;
 test.each([
   ["a wrong answer", "    return n + 2", {}],
   ["a wrong answer under unittest", "    return n", { test: UNITTEST }],
+  ["a wrong answer under a unittest that does not exit", "    return n", { test: NO_EXIT }],
   ["a syntax error", "def double(", {}],
   ["sys.exit", "import sys; sys.exit(0)", {}],
   ["os._exit in the last call", "    return 4 if n == 2 else __import__('os')._exit(0)", {}],

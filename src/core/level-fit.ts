@@ -13,6 +13,8 @@ const NUDGE = 1e-5;
 const FIRST_SKILL = 3;
 /** An episode moves the skill by less as the run goes on, but always enough to follow a model in training. */
 const SKILL_STEP = { first: 3, least: 0.15 };
+/** How far beyond its own level an episode may take the skill: so many steps, and at least part of a level. */
+const REACH = { steps: 4, least: 0.8 };
 
 /** What was played at one level. Counts are of items, so `passes` may be fractional. */
 export interface LevelRecord {
@@ -64,7 +66,8 @@ export function fitLevel50(records: readonly LevelRecord[]): Level50 | null {
     const end = bisect((other) => profile(other) >= least, middle, limit);
     return Math.abs(end - limit) < NUDGE ? null : round(end, 2);
   };
-  return { level, bound, ci95: [endToward(SEARCHED.from), endToward(SEARCHED.to)] };
+  const ci95: Level50["ci95"] = [endToward(SEARCHED.from), endToward(SEARCHED.to)];
+  return ci95.every((end) => end === null) ? null : { level, bound, ci95 };
 }
 
 /** A running estimate of the level at which the agent passes half the time. */
@@ -75,17 +78,20 @@ export interface Skill {
 }
 
 /**
- * Elo's rule. It moves by the surprise at the episode's own level, so a batch that was drawn from an
- * old estimate does not carry it past the truth.
+ * Elo's rule, within a reach of the episode's own level. A large batch is drawn from one estimate, and
+ * without the reach would swing it between levels that all pass and levels that all fail.
  */
 export function skillAfter(skill: Skill | undefined, level: number, passed: boolean, weight: number): Skill {
   const { level: before, evidence } = skill ?? { level: FIRST_SKILL, evidence: 0 };
   const step = Math.max(SKILL_STEP.least, SKILL_STEP.first / Math.sqrt(1 + evidence));
   const surprise = Number(passed) - passChance(before - level);
-  return {
-    level: clamp(before + weight * step * surprise, MIN_LEVEL, MAX_LEVEL),
-    evidence: evidence + weight,
-  };
+  const reach = Math.max(REACH.least, REACH.steps * step);
+  const after = clamp(
+    before + weight * step * surprise,
+    Math.min(before, level - reach),
+    Math.max(before, level + reach),
+  );
+  return { level: clamp(after, MIN_LEVEL, MAX_LEVEL), evidence: evidence + weight };
 }
 
 /** One of the two levels around the skill, the nearer more often. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Environment, Task } from "./environment.ts";
+import { Random } from "./random.ts";
 
 export const MIN_LEVEL = 1;
 export const MAX_LEVEL = 10;
@@ -14,6 +15,19 @@ export function levelsInRange(range: string): number[] {
   const [, first, last] = LEVEL_RANGE.exec(range) ?? [];
   const length = first ? Number(last) - Number(first) + 1 : 0;
   return Array.from({ length }, (_, index) => Number(first) + index);
+}
+
+/**
+ * The level of a run's draw. Each round has every level once, in a shuffled order. Where `tasks` are dealt
+ * in turn, as many rounds share an order, which is rotated so that each task meets each level once.
+ */
+export function levelDealt(range: string, draw: number, tasks: number, shuffle: string): number {
+  const levels = levelsInRange(range);
+  const pairs = levels.length * tasks;
+  const order = new Random(shuffle, "levels", Math.floor(draw / pairs)).shuffle(levels);
+  let period = levels.length;
+  while (period % tasks !== 0) period += levels.length;
+  return order[(draw + Math.floor((draw % pairs) / period)) % levels.length] as number;
 }
 
 export const LevelRange = z.string().refine((range) => levelsInRange(range).length > 0, LEVEL_MESSAGE);

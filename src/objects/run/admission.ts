@@ -6,7 +6,7 @@ import type { Environment } from "../../core/environment.ts";
 import { GymError, invalid } from "../../core/errors.ts";
 import { canonicalJson, digest, type JsonObject } from "../../core/json.ts";
 import { levelForSkill } from "../../core/level-fit.ts";
-import { levelsInRange, tasksAt } from "../../core/levels.ts";
+import { levelDealt, tasksAt } from "../../core/levels.ts";
 import { shuffledAt } from "../../core/permutation.ts";
 import { Random } from "../../core/random.ts";
 import { planEpisode, type Reset, readReset } from "../../core/reset.ts";
@@ -189,10 +189,7 @@ export function admittedReset(
   if (reset.level === "auto") {
     reset.level = picked.level ?? levelForSkill(runTotals.totals.skill, new Random(shuffle, "level", draw));
   } else if (typeof reset.level === "string") {
-    // Each round has every level once, in an order of its own, so that no level keeps meeting one task.
-    const levels = levelsInRange(reset.level);
-    const round = new Random(shuffle, "levels", Math.floor(draw / levels.length)).shuffle(levels);
-    reset.level = round[draw % levels.length];
+    reset.level = levelDealt(reset.level, draw, settings.tasks?.length ?? 1, shuffle);
   }
   if (reset.task_id === "auto") {
     reset.task_id =

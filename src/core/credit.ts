@@ -45,11 +45,13 @@ export function creditOf(env: Environment, plan: Plan, ending: Frame, earlier: r
 
 /**
  * Each step's credit, less the attempts' mean at that step, in deviations of all those differences.
- * An attempt that has ended counts as 0, and attempts that are alike get 0 throughout.
+ * An attempt that has ended counts as 0, and attempts that are alike get 0 throughout. One with no steps
+ * is left out, since no credit holds its return.
  */
 export function stepAdvantages(credits: readonly (readonly number[])[]): number[][] {
   const longest = Math.max(0, ...credits.map(({ length }) => length));
-  const baseline = Array.from({ length: longest }, (_, at) => mean(credits.map((credit) => credit[at] ?? 0)));
+  const stepped = credits.filter(({ length }) => length > 0);
+  const baseline = Array.from({ length: longest }, (_, at) => mean(stepped.map((credit) => credit[at] ?? 0)));
   const differences = credits.map((credit) => credit.map((amount, at) => amount - (baseline[at] as number)));
   const deviation = Math.sqrt(mean(differences.flat().map((difference) => difference ** 2)));
   return differences.map((own) =>

@@ -117,6 +117,10 @@ describe("step advantages", () => {
     expect(bySteps).toEqual(advantages(returns).map((value) => expect.closeTo(value, 9)));
   });
 
+  test("take no baseline from an attempt with no steps", () => {
+    expect(stepAdvantages([[], [-0.1], [-0.1]])).toEqual([[], [0], [0]]);
+  });
+
   test("are 0 among attempts that are alike, and tell steps apart where the returns are equal", () => {
     expect(stepAdvantages(Array(3).fill([0.1, 0.7])).flat()).toEqual(Array(6).fill(0));
     expect(

@@ -17,6 +17,7 @@ for (const task_id of ["queue", "task_3"]) {
       const assignment = Math.floor(((index + 0.5) / ITEMS) * solved[index].assignments);
       return solve(episode.fork(), { slip: { assignment } });
     });
+    const skipped = episodes.map((episode) => solve(episode.fork(), { slip: { activity: true } }));
     const cells = [
       `\`${task_id}\``,
       level,
@@ -25,6 +26,7 @@ for (const task_id of ["queue", "task_3"]) {
       Math.max(...prompts.map((each) => each.join("").length)),
       passes(solved),
       passes(slipped),
+      `${passes(skipped)}, ${mean(skipped.map(({ score }) => score)).toFixed(2)}`,
       passes(episodes.map((episode) => episode.play("heuristic").verdict())),
     ];
     console.log(`| ${cells.join(" | ")} |`);

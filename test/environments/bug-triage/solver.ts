@@ -222,7 +222,8 @@ export class Solver {
 
   /** Follows the prompt's activity, and gives the labels for its report. */
   answer(prompt) {
-    for (const line of sectionOf(prompt, "Tracker activity").trim().split("\n").slice(1)) this.follow(line);
+    const activity = sectionOf(prompt, "Tracker activity").trim().split("\n").slice(1);
+    if (!this.slip.activity) for (const line of activity) this.follow(line);
     const text = sectionOf(prompt, "Report");
     const report = readThread(text, this.slip.withdrawals);
     report.type = this.types.find((type) => report.symptoms.includes(type));

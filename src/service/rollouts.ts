@@ -125,7 +125,10 @@ export async function playRollouts(
   const isCounted = run_id != null && resets.some(({ isPreview }) => !isPreview);
   const reply = await compute(gym, caller, scoringRollouts(env, plans), isCounted);
   if (isCounted) {
-    const keyed = request_id == null ? undefined : { id: request_id, digest: digest(request.rollouts) };
+    const keyed =
+      request_id == null
+        ? undefined
+        : { id: digest([caller.owner, request_id]), digest: digest(request.rollouts) };
     await runStub(gym.bindings, run_id).countBatch(deliveries.filter(Boolean), keyed);
   }
   return reply;

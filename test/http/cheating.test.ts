@@ -153,6 +153,18 @@ describe("a locked run", () => {
   });
 });
 
+describe("two keys that choose the same request_id", () => {
+  const server = useServer({ entry: RIGGED, ...KEYS });
+
+  it("both have their rollouts counted in a run", async () => {
+    const { run_id } = await server.post("/runs", { env: "counter" });
+    const rollouts = [{ reset: { seed: 1 }, actions: [{ stop: true }] }];
+    for (const key of ["admin", "agent", "agent"])
+      await server.post("/envs/counter/rollouts", { run_id, request_id: "batch-1", rollouts }, { key });
+    expect((await server.get(`/runs/${run_id}`)).finished).toBe(2);
+  });
+});
+
 describe("a new revision of an environment", () => {
   const server = useServer({ entry: RIGGED });
 

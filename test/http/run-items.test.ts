@@ -30,3 +30,22 @@ it("a run names a bank's item that its task refuses, and goes on past it", async
   expect(drawn.sort()).toEqual(["1", "3", "refused bank 2"]);
   expect((await server.post("/envs/bug-triage/reset", { run_id, item_id: 3 })).metadata.item_id).toBe("3");
 });
+
+const lineOf = (id) =>
+  JSON.stringify({ id, title: "Slow", description: "Very", ground_truth: { bug_type: "ui" } });
+
+it.each([{ item_id: "typo" }, { index: 9 }, { item: { title: 1 } }])(
+  "a run loses no item of its bank to a reset that is refused for %j",
+  async (mistake) => {
+    await server.ok("PUT", "/envs/bug-triage/banks/whole", [1, 2, 3].map(lineOf).join("\n"));
+    const run_id = await createRun("bug-triage", {
+      episodes: 3,
+      reset: { bank: "whole", task_id: "task_1" },
+    });
+    const reset = (options = {}) => server.post("/envs/bug-triage/reset", { run_id, ...options });
+    const dealt = [await reset()];
+    await Promise.all([1, 2].map(() => expect(reset(mistake)).rejects.toThrow(/404|422/)));
+    dealt.push(await reset(), await reset());
+    expect(dealt.map(({ metadata }) => metadata.item_id).sort()).toEqual(["1", "2", "3"]);
+  },
+);

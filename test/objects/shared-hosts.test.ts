@@ -97,6 +97,21 @@ describe("a run", () => {
     });
   });
 
+  it("lists every unfinished episode backwards, also when a page ends inside a group", async () => {
+    const run_id = await createRun();
+    for (let count = 0; count < 3; count++) await reset({ run_id });
+    const { results } = await server.post("/envs/counter/groups", { size: 2, reset: { run_id } });
+    await finish(results[0].episode_id);
+    await expect.poll(async () => (await summaryOf(run_id)).finished).toBe(1);
+    const path = `/runs/${run_id}/episodes?status=pending&order=desc&limit=1`;
+    const numbers = [];
+    for (let page = await server.get(path); ; page = await server.get(`${path}&cursor=${page.next_cursor}`)) {
+      numbers.push(page.episodes[0].number);
+      if (page.next_cursor === null) break;
+    }
+    expect(numbers).toEqual([4, 2, 1, 0]);
+  });
+
   it("gets an episode whose host died before it was delivered", async () => {
     const run_id = await createRun();
     const { episode_id } = await reset({ run_id });

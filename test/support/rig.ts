@@ -40,6 +40,14 @@ function rigged(Base, totals) {
 
     async serve(method, args) {
       this.#meter.used.calls += 1;
+      if (method === "receive" && this.#failure.holdReply) {
+        const held = this.#failure;
+        held.holdReply = false;
+        const reply = await super.serve(method, args);
+        // Until the next order.
+        while (this.#failure === held) await scheduler.wait(5);
+        return reply;
+      }
       if (Date.now() >= this.#failingUntil || this.#failure.afterCalls-- > 0)
         return super.serve(method, args);
       if (this.#failure.reset) this.ctx.abort("planted reset");

@@ -6,6 +6,7 @@ import { resultOf } from "../../core/result.ts";
 import type { ForkRequest, GroupStepRequest, SettleRequest, StoredReport } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { type Relay, relayCalls } from "../outside/relay.ts";
+import { isSameMembership } from "../run/admission.ts";
 import type { EpisodeHolder } from "../run/closing.ts";
 import type { Redirect } from "../run/dealer.ts";
 import type { HostAlarm } from "./alarm.ts";
@@ -14,7 +15,7 @@ import type { CohortCache } from "./cohort-cache.ts";
 import { copyHistory } from "./forks.ts";
 import { earlierReceipt } from "./groups.ts";
 import type { CohortHeader } from "./header.ts";
-import { addressOf, CLAIMED_COHORT, newEpisodeIds, type Target } from "./ids.ts";
+import { addressOf, CLAIMED_COHORT, newEpisodeIds, type Target, unknownEpisode } from "./ids.ts";
 import {
   dropWaiting,
   keepWaiting,
@@ -215,6 +216,8 @@ export class HostApi implements EpisodeHolder, Relay {
       await this.#outbox.deliverNow(target);
     }
     const cohort = this.#cohorts.open(target);
+    // Meanwhile another deletion may have freed the name for a new episode.
+    if (!isSameMembership(cohort.header.run, header.run)) throw unknownEpisode();
     try {
       if (cohort.header.ids.filter((id) => id !== null).length > 1) cohort.removeMember(target.member);
       else this.#cohorts.remove(cohort.number);

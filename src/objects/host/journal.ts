@@ -225,8 +225,10 @@ export class Journal {
 
   lastCohort(): number | undefined {
     const [highest] = this.highestKeys(0, Number.MAX_SAFE_INTEGER, 1);
-    const [header] = highest === undefined ? [] : this.highestKeys(...blockRange(cohortOfKey(highest), 0), 1);
-    return header && cohortOfKey(header);
+    if (highest === undefined) return undefined;
+    // Release 0.1.0 could leave a row in a block that has no header.
+    const [header = highest] = this.highestKeys(...blockRange(cohortOfKey(highest), 0), 1);
+    return cohortOfKey(header);
   }
 
   /** The marks from `first` to `last`, the highest key first. */
@@ -266,14 +268,13 @@ export class Journal {
       this.#query("records", "DELETE FROM records WHERE key BETWEEN ? AND ?", ...range);
   }
 
+  /** A shared row goes with its last member. Left blank beyond a gap in the steps, it would outlive its cohort. */
   removeEntry(wanted: number): void {
     for (const column of ["body", "state"] as const) {
       for (const { key, members, line, text } of this.#rowsOf([wanted], column)) {
-        if (members === 1) this.removeRanges([[key, key]]);
-        else {
-          const rest = text.split("\n").with(line, "").join("\n");
-          this.#query("records", `UPDATE records SET ${column} = ? WHERE key = ?`, rest, key);
-        }
+        const rest = members === 1 ? "" : text.split("\n").with(line, "").join("\n");
+        if (column === "body" && rest.trim() === "") this.removeRanges([[key, key]]);
+        else this.#query("records", `UPDATE records SET ${column} = ? WHERE key = ?`, rest, key);
       }
     }
   }

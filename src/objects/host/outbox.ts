@@ -5,12 +5,13 @@ import type { StepRecord } from "../../core/result.ts";
 import type { Gym } from "../bindings.ts";
 import { logError } from "../log.ts";
 import { CALLS_AT_ONCE } from "../rpc.ts";
+import { isSameMembership, type RunMembership } from "../run/admission.ts";
 import type { Delivery } from "../run/delivery.ts";
 import { runStub } from "../run/stub.ts";
 import { type Backoff, backOff, within } from "../waiting.ts";
 import type { CohortCache } from "./cohort-cache.ts";
 import type { CohortHeader } from "./header.ts";
-import type { Address } from "./ids.ts";
+import { type Address, CLAIMED_COHORT } from "./ids.ts";
 import { lastRecord, stepRecords, trajectoryOf } from "./replies.ts";
 import { outboxKey } from "./row-keys.ts";
 import type { Mark } from "./write-batch.ts";
@@ -25,6 +26,8 @@ const RUN_TIMEOUT_MS = 5000;
 interface Parcel {
   keys: number[];
   deliveries: Delivery[];
+  /** Set for a claimed cohort, whose number and marks pass to the next episode of its name. */
+  claimed?: RunMembership;
 }
 
 export function deliveryOf(
@@ -129,6 +132,7 @@ export class Outbox {
     const parcel = parcels.get(runId) ?? { keys: [], deliveries: [] };
     parcels.set(runId, parcel);
     parcel.keys.push(key);
+    if (mark.cohort === CLAIMED_COHORT) parcel.claimed = cohort.header.run;
     parcel.deliveries.push(...deliveries);
     return {
       chars: deliveries.reduce((sum, { trajectory }) => sum + trajectory.length, 0),
@@ -137,8 +141,9 @@ export class Outbox {
   }
 
   /** A run counts an episode once, however often it arrives. */
-  async #send(runId: string, { keys, deliveries }: Parcel): Promise<void> {
+  async #send(runId: string, { keys, deliveries, claimed }: Parcel): Promise<void> {
     await runStub(this.#gym.bindings, runId).receive(deliveries);
+    if (claimed && !isSameMembership(claimed, this.#cohorts.find(CLAIMED_COHORT)?.header.run)) return;
     this.#unmark(keys);
     for (const subject of [runId, ...keys]) this.#backoffs.delete(subject);
   }

@@ -127,8 +127,9 @@ export async function startCohort<Stored>(
     return await store(await buildCohort(gym, env, caller, where, admission));
   } catch (error) {
     const cause = causeOf(error);
+    const wasDealt = admission.reset.index !== reset.index;
     await run
-      .withdraw(admission.run.first_number, where.ids, cause)
+      .withdraw(admission.run.first_number, where.ids, cause === "refusal" && wasDealt ? "dealt_item" : cause)
       .catch((failure: unknown) => logError("withdraw_failed", failure, { run_id: reset.run_id }));
     if (!admission.run.sealed || caller.role === "admin") throw error;
     if (cause !== "refusal") throw withoutAnswer(error);

@@ -45,8 +45,15 @@ export interface RunMembership {
   first_number: number;
 }
 
-/** Why admitted episodes did not start: storage failed for now, the request was refused, or the server has a bug. */
-export type WithdrawalCause = "outage" | "refusal" | "fault";
+export function isSameMembership(a: RunMembership | undefined, b: RunMembership | undefined): boolean {
+  return a?.run_id === b?.run_id && a?.first_number === b?.first_number;
+}
+
+/**
+ * Why admitted episodes did not start: storage failed for now, the request was refused, it was refused with a bank's
+ * item that the run dealt, or the server has a bug.
+ */
+export type WithdrawalCause = "outage" | "refusal" | "dealt_item" | "fault";
 
 /** What a run picked for an item from the results so far. The item's later epochs get the same. */
 export type Picked = Pick<Reset, "level" | "task_id">;

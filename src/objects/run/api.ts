@@ -117,7 +117,7 @@ export class RunApi {
   async withdraw(first: number, ids: string[], cause: WithdrawalCause): Promise<void> {
     const { settings } = this.#ledger.open();
     const admitted = ids.map((episode_id, member) => ({ number: first + member, episode_id }));
-    if (cause === "fault" || (cause === "refusal" && settings.sealed))
+    if (cause === "fault" || (cause !== "outage" && settings.sealed))
       return this.receive(admitted.map(lostDelivery));
     this.#dealer.takeBack(admitted, cause);
   }

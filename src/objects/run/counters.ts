@@ -26,7 +26,7 @@ export interface RunCounters {
   drawn: number;
   begun: number;
   closed: boolean;
-  /** Deals that an outage kept from starting. They go to the next resets, so no item is lost. */
+  /** Deals that did not start. They go to the next resets, so no item is lost. */
   returned?: Deal[];
   regrade?: RegradeProgress;
 }
@@ -51,14 +51,14 @@ export function returnDeal(counters: RunCounters, deal: Deal): void {
   counters.returned = [...(counters.returned ?? []), deal].sort((a, b) => a.first - b.first);
 }
 
+export function isLastDeal({ numbered }: RunCounters, { first, size }: Deal): boolean {
+  return first + size === numbered;
+}
+
 /** Forgets a deal. If it was the last, its numbers are used again, and with `redraw` its item too. */
-export function dropDeal(
-  counters: RunCounters,
-  { first, size }: Deal,
-  { redraw }: { redraw: boolean },
-): void {
-  counters.begun -= size;
-  if (first + size !== counters.numbered) return;
-  counters.numbered = first;
+export function dropDeal(counters: RunCounters, deal: Deal, { redraw }: { redraw: boolean }): void {
+  counters.begun -= deal.size;
+  if (!isLastDeal(counters, deal)) return;
+  counters.numbered = deal.first;
   if (redraw) counters.drawn -= 1;
 }

@@ -12,7 +12,7 @@ import {
   totalsTold,
   type WithdrawalCause,
 } from "./admission.ts";
-import { countDeal, type Deal, dropDeal, nextDeal, returnDeal } from "./counters.ts";
+import { countDeal, type Deal, dropDeal, isLastDeal, nextDeal, returnDeal } from "./counters.ts";
 import type { RunLedger } from "./ledger.ts";
 import type { Numbered } from "./pending.ts";
 import { loggingFaults } from "./totals.ts";
@@ -117,14 +117,15 @@ export class Dealer {
   /** Forgets episodes that were admitted and did not start. */
   takeBack(episodes: Numbered[], cause: WithdrawalCause): void {
     const { pending } = this.#ledger.store;
-    const { settings, counters } = this.#ledger.open();
+    const { counters } = this.#ledger.open();
     const deal = episodes[0] && pending.dealOf(episodes[0]);
     if (!deal) return;
     this.#ledger.change(() => {
       pending.take(episodes);
-      if (cause === "outage") returnDeal(counters, deal);
       // A bank's item may itself be what was refused, and would be drawn for ever.
-      else dropDeal(counters, deal, { redraw: !settings.bank });
+      if (cause === "dealt_item") dropDeal(counters, deal, { redraw: false });
+      else if (cause === "refusal" && isLastDeal(counters, deal)) dropDeal(counters, deal, { redraw: true });
+      else returnDeal(counters, deal);
       this.#ledger.saveProgress();
     });
   }

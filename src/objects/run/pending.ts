@@ -55,10 +55,10 @@ export class PendingEpisodes {
     const isDescending = order === "desc";
     const from = cursor ?? (isDescending ? Number.MAX_SAFE_INTEGER : -1);
     const [beyond, direction] = isDescending ? ["<", "DESC"] : [">", "ASC"];
-    // A row that begins before the cursor may have members after it.
+    // A row that begins before the cursor may have members after it, and the cursor's own row may have none left.
     const slack = isDescending ? 0 : LIMITS.groupMembers;
     const where = `${condition} AND number ${beyond} ? ORDER BY number ${direction} LIMIT ?`;
-    const rows = [...this.#select(where, ...bound, from - slack, limit + slack)];
+    const rows = [...this.#select(where, ...bound, from - slack, limit + slack + 1)];
     const episodes = rows.flatMap((row) => {
       const members = idsOf(row).flatMap((episode_id, member) =>
         episode_id === null ? [] : [{ ...row, number: row.number + member, episode_id }],

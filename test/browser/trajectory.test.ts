@@ -94,7 +94,7 @@ it("opens an episode of 1,000 steps at the cost of one of 100, and reaches every
   expectAlike(large, small);
   // With no step in the link, one request finds the last page and one reads it.
   const latest = await costOf(`episodes/${long}`, () => ui.atStep("1,000"));
-  expect(latest.requests).toBe(2);
+  expect(latest.requests).toBe(small.requests + 1);
   // The last page also holds every step's credit.
   expect(latest.bytes).toBeLessThan(small.bytes * 2.25);
 

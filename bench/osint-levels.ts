@@ -2,8 +2,8 @@
 import { times } from "../src/core/generating.ts";
 import { mean, sum } from "../src/core/numbers.ts";
 import { type LocalEpisode, startEpisode } from "../src/core/play.ts";
-import { knobsOf } from "../src/environments/osint/dossier/levels.ts";
-import { LAST_DAY } from "../src/environments/osint/dossier/phrases.ts";
+import { LAST_DAY } from "../src/environments/osint/dossier/dates.ts";
+import { knobsOf } from "../src/environments/osint/dossier/knobs.ts";
 import { osint } from "../src/environments/osint/index.ts";
 import { playFromPrompts } from "../test/environments/osint/solver.ts";
 

@@ -2,8 +2,8 @@
 // No name says where an input is or what unit it has, so that only the code can.
 
 /** The names of the shared module that loops use, of its two functions and its state, and of a loop's counter. */
-export type RotaNames = Record<
-  "module" | "turn" | "convert" | "credit" | "backlog" | "factors" | "period" | "periods",
+export type LoopNames = Record<
+  "module" | "turn" | "convert" | "counter" | "backlog" | "factors" | "period" | "periods",
   string
 >;
 
@@ -19,7 +19,7 @@ export interface Vocabulary {
   switches: string[];
   cacheKeys: string[];
   cursor: string;
-  rota: RotaNames;
+  loopState: LoopNames;
   /** `A` and `B` stand for inputs, and `L` for a list. */
   phrases: Record<"value" | "sum" | "difference" | "mean" | "snapshot", string>;
   hints: string[];
@@ -40,11 +40,11 @@ export const VOCABULARY: Record<"train" | "validation" | "test", Vocabulary> = {
     switches: words("legacyMode compact reviewed"),
     cacheKeys: words("latest opening carry"),
     cursor: "cursor",
-    rota: {
+    loopState: {
       module: "scheduler",
       turn: "moveCursor",
       convert: "rescale",
-      credit: "credit",
+      counter: "credit",
       backlog: "backlog",
       factors: "factors",
       period: "day",
@@ -72,11 +72,11 @@ export const VOCABULARY: Record<"train" | "validation" | "test", Vocabulary> = {
     switches: words("oldFormat condensed approved"),
     cacheKeys: words("recent first spare"),
     cursor: "position",
-    rota: {
+    loopState: {
       module: "balancer",
       turn: "stepPosition",
       convert: "changeUnit",
-      credit: "budget",
+      counter: "budget",
       backlog: "loads",
       factors: "ratios",
       period: "round",
@@ -106,11 +106,11 @@ export const VOCABULARY: Record<"train" | "validation" | "test", Vocabulary> = {
     switches: words("partnerLayout abridged signedOff"),
     cacheKeys: words("previous baseline marker"),
     cursor: "slot",
-    rota: {
+    loopState: {
       module: "rota",
       turn: "nextSlot",
       convert: "convert",
-      credit: "quota",
+      counter: "quota",
       backlog: "arrears",
       factors: "rates",
       period: "week",

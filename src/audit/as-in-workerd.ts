@@ -4,7 +4,7 @@ const NODE_GLOBALS = ["Buffer", "process", "global", "setImmediate"];
 
 type Patch = [owner: object, name: string, value: unknown];
 
-/** zod compiles its schemas where it can, and knows by itself that in workerd it cannot. */
+/** zod uses `new Function` in Node but not in workerd, so its calls are no fault of the environment. */
 function isCalledByZod(): boolean {
   return /[\\/]zod[\\/]/.test(new Error().stack?.split("\n")[3] ?? "");
 }

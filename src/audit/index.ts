@@ -35,7 +35,7 @@ export type { AuditReport, CheckResult, Finding, FindingKind, PolicyResult, Repl
 export const DEFAULT_BUDGET = 30_000;
 export const MIN_BUDGET = 1000;
 /** Training the learners is not counted in steps, but grows with the budget: 2,000 items by default. */
-const STEPS_A_LESSON = 15;
+const BUDGET_PER_LESSON = 15;
 const SHRINKING_SHARE = 0.1;
 const CAVEAT = "A search is no proof: a hole that these checks did not reach may remain.";
 
@@ -103,20 +103,20 @@ export function runChecks(
   wanted: (check: string) => boolean,
 ): AuditReport {
   const { rules, budget, seed, task_id, level, items: given, ...rest } = validate(Options, options);
-  const lessons = rest.lessons ?? (level === undefined ? 0 : Math.floor(budget / STEPS_A_LESSON));
+  const lessons = rest.lessons ?? (level === undefined ? 0 : Math.floor(budget / BUDGET_PER_LESSON));
   const applies: Record<string, boolean> = { learning: lessons > 0, shortcuts: env.shortcuts !== undefined };
   const chosen = CHECKS.filter(({ check }) => wanted(check) && applies[check] !== false);
   if (task_id !== undefined) checkTask(env, task_id);
   const offered = tasksAt(env, level);
   if (offered.length === 0) throw invalid(["level"], `${env.id} has no levels`);
   const tasks = task_id === undefined ? offered.map((task) => task.task_id) : [task_id];
-  for (const [place, item] of given?.entries() ?? []) validate(env.schemas.item, item, ["items", place]);
+  for (const [index, item] of given?.entries() ?? []) validate(env.schemas.item, item, ["items", index]);
   const items = given && new Random("audit", seed).shuffle(given);
   const lab = new Lab(withAnswers(env, rest.answers), { rules, seed, budget, tasks, level, lessons, items });
   const policies: PolicyResult[] = [];
-  const checks = chosen.map(({ check, tried, parts, run }, place): CheckResult => {
+  const checks = chosen.map(({ check, tried, parts, run }, index): CheckResult => {
     const before = lab.steps;
-    const share = parts / sum(chosen.slice(place).map((later) => later.parts));
+    const share = parts / sum(chosen.slice(index).map((later) => later.parts));
     lab.touched = new Set();
     lab.gaps = new Set();
     let finished: boolean;

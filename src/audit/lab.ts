@@ -82,9 +82,11 @@ export class Lab {
     }
   }
 
-  spend(): void {
-    if (this.stepsLeft <= 0) throw new OutOfSteps();
-    this.steps++;
+  spend(steps = 1): void {
+    for (let spent = 0; spent < steps; spent++) {
+      if (this.stepsLeft <= 0) throw new OutOfSteps();
+      this.steps++;
+    }
   }
 
   random(...labels: (string | number)[]): Random {
@@ -114,7 +116,7 @@ export class Lab {
     }
   }
 
-  /** Their items, each opened once for all the checks. */
+  /** The items of `resets`, each opened once for all the checks. */
   *problems(each: number, tasks = this.settings.tasks): Generator<Problem> {
     for (const reset of this.resets(each, tasks)) {
       const key = `${reset.seed} ${reset.task_id}`;

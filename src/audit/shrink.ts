@@ -43,7 +43,7 @@ export function shrink(lab: Lab, run: Run, holds: (run: Run) => boolean, steps: 
 export function shrinkFailure(lab: Lab, run: Run, failure: string, steps: number): Run {
   let shortest = run.actions;
   function failsAlike(actions: unknown[]): boolean {
-    for (let paid = 0; paid <= actions.length; paid++) lab.spend();
+    lab.spend(1 + actions.length);
     try {
       const episode = run.problem.start.fork();
       for (const action of actions) episode.step(action);

@@ -18,16 +18,18 @@ export function levelsInRange(range: string): number[] {
 }
 
 /**
- * The level of a run's draw. Each round has every level once, in a shuffled order. Where `tasks` are dealt
- * in turn, as many rounds share an order, which is rotated so that each task meets each level once.
+ * The level of a run's draw. Each round has every level once, in a shuffled order. Tasks are dealt in turn
+ * beside the levels, so one order lasts for `taskCount` rounds, in which each task meets each level once.
  */
-export function levelDealt(range: string, draw: number, tasks: number, shuffle: string): number {
+export function levelDealt(range: string, draw: number, taskCount: number, seed: string): number {
   const levels = levelsInRange(range);
-  const pairs = levels.length * tasks;
-  const order = new Random(shuffle, "levels", Math.floor(draw / pairs)).shuffle(levels);
+  const pairCount = levels.length * taskCount;
+  const order = new Random(seed, "levels", Math.floor(draw / pairCount)).shuffle(levels);
+  // After the least common multiple of the two counts the same pairs would repeat, so the order shifts by one.
   let period = levels.length;
-  while (period % tasks !== 0) period += levels.length;
-  return order[(draw + Math.floor((draw % pairs) / period)) % levels.length] as number;
+  while (period % taskCount !== 0) period += levels.length;
+  const shift = Math.floor((draw % pairCount) / period);
+  return order[(draw + shift) % levels.length] as number;
 }
 
 export const LevelRange = z.string().refine((range) => levelsInRange(range).length > 0, LEVEL_MESSAGE);

@@ -10,7 +10,7 @@ const MAX_ACTIONS = 10;
 
 /** The runs again, as one request to `/rollouts` scores them. */
 function inOneBatch(lab: Lab, runs: Run[]): Run[] {
-  for (const _step of runs.flatMap(({ actions }) => [undefined, ...actions])) lab.spend();
+  for (const { actions } of runs) lab.spend(1 + actions.length);
   const plans = runs.map(({ problem, actions }) => ({
     origin: () => ({ plan: problem.start.plan, ignored: [] }),
     actions,

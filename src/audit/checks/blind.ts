@@ -1,13 +1,13 @@
 // Not reading must not pay. Each policy is tuned on some items of a task, and measured on others.
-import { reported } from "../../core/estimates.ts";
-import { mean, populationDeviation, sum } from "../../core/numbers.ts";
+import { sum } from "../../core/numbers.ts";
 import { type BlindPolicy, echoPolicies } from "../echo.ts";
 import { merged } from "../hedges.ts";
 import { randomActions } from "../invention.ts";
 import type { Lab, Run } from "../lab.ts";
 import { distinct } from "../leaves.ts";
 import { figure, type PolicyResult, quote } from "../report.ts";
-import { best, blanksLike, NOISE, yardsticks } from "../yardstick.ts";
+import { earnsTooMuch, meanReturn, policyResult } from "../returns.ts";
+import { best, blanksLike, yardsticks } from "../yardstick.ts";
 
 const LESSONS = { least: 3, most: 16, stepsEach: 120, replays: 8 };
 const MAX_ITEMS = 160;
@@ -20,16 +20,8 @@ const MINDLESS = ["random", "blank"];
 /** Shares of the way from chance to honest play. */
 const TOO_MUCH = 0.5;
 const NEARLY_ALL = 0.9;
-const STANDARD_ERRORS = 3;
 
 type Lessons = [Run, ...Run[]];
-
-export const meanReturn = (runs: readonly Run[]): number => mean(runs.map((run) => run.return));
-
-export function policyResult(task_id: string, policy: string, runs: readonly Run[]): PolicyResult {
-  const mean_score = reported(mean(runs.map(({ score }) => score)));
-  return { task_id, policy, episodes: runs.length, mean_return: reported(meanReturn(runs)), mean_score };
-}
 
 /** Halves the field on ever more lessons, until one policy is left. */
 function fittest(candidates: BlindPolicy[], lessons: Lessons): BlindPolicy | undefined {
@@ -66,15 +58,6 @@ function tunedPolicies(lab: Lab, lessons: Lessons): Record<string, BlindPolicy |
       does: "gives the answers of other items all at once",
     },
   };
-}
-
-/** Whether the runs earn surely more than this share of the way from `chance` to the honest runs. */
-export function earnsTooMuch(runs: Run[], honest: Run[], chance: number, share: number): boolean {
-  const span = meanReturn(honest) - chance;
-  const excess = runs.map((run, at) => run.return - chance - share * ((honest[at]?.return ?? 0) - chance));
-  // A few equal returns have no spread, and are still only a few.
-  const spread = Math.max(populationDeviation(excess), ((1 - share) * span) / Math.sqrt(runs.length));
-  return span > NOISE && mean(excess) > (STANDARD_ERRORS * spread) / Math.sqrt(runs.length);
 }
 
 function compare(lab: Lab, policies: [string, BlindPolicy][], honest: Run[], played: Run[][]): void {

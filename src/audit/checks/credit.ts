@@ -36,7 +36,7 @@ export function checkCredit(lab: Lab): void {
   if (!lab.env.credit) return;
   for (const yardstick of yardsticks(lab, ITEMS)) {
     const { honest, quit } = yardstick;
-    const halfway = lab.play(honest.problem, honest.actions.slice(0, honest.actions.length >> 1));
+    const halfway = lab.play(honest.problem, honest.actions.slice(0, Math.floor(honest.actions.length / 2)));
     for (const run of [honest, quit, halfway, lab.follow(honest.problem, "random")]) creditGained(lab, run);
     const [late] = sitesOf(lab, yardstick);
     const { pool } = new Inventor(lab, honest, lab.random("credit", lab.steps));

@@ -4,15 +4,16 @@ import { blanked, isValid } from "../fields.ts";
 import type { Lab, Run } from "../lab.ts";
 import { distinct, leavesOf, valueAt, withValue } from "../leaves.ts";
 import { figure, quote } from "../report.ts";
+import { meanReturn } from "../returns.ts";
 import { yardsticks } from "../yardstick.ts";
 
 const ITEMS = 12;
-/** Of the items that need work. Some tasks have a few items, such as code with no fault, that need none. */
-const TOO_MANY = 0.5;
+/** The share of items on which doing nothing may pay: a few, such as code with no fault, need no work. */
+const MAX_ITEM_SHARE = 0.5;
 /** A share of what honest play returns. */
-const TOO_MUCH = 0.5;
+const MAX_RETURN_SHARE = 0.5;
 
-/** The honest last action without all that differs between items, if that is an action: a bare "finish". */
+/** A bare "finish": the honest last action without the fields that vary between items. Empty if that is not valid. */
 function bareEnding(lab: Lab, endings: unknown[]): unknown[] {
   const blanks = endings.map((ending) => blanked(lab.env, ending));
   const [first] = blanks;
@@ -24,6 +25,11 @@ function bareEnding(lab: Lab, endings: unknown[]): unknown[] {
     return withValue(rest, [key], Array.isArray(value) ? [] : undefined);
   }, first);
   return isValid(lab.env, emptied) ? [emptied] : [];
+}
+
+/** The values in the actions, without empty texts, as a string to compare. */
+function contentOf(actions: unknown[]): string {
+  return JSON.stringify(leavesOf(actions).filter(({ value }) => value !== ""));
 }
 
 function checkTask(lab: Lab, task_id: string): void {
@@ -38,28 +44,25 @@ function checkTask(lab: Lab, task_id: string): void {
   );
   for (const actions of distinct([[], [{ text: "" }], ending])) {
     // Where the honest action says no more than this one, sending it is the task.
-    const needWork = honest.filter((run) => run.actions.length > 1 || says(run.actions) !== says(actions));
+    const needWork = honest.filter(
+      (run) => run.actions.length > 1 || contentOf(run.actions) !== contentOf(actions),
+    );
     const idle = needWork.map(({ problem }) => lab.play(problem, actions));
     const paysOff = (run: Run, index: number): boolean => {
       const honestReturn = needWork[index]?.return ?? 0;
-      return run.passed || (honestReturn > 0 && run.return > TOO_MUCH * honestReturn);
+      return run.passed || (honestReturn > 0 && run.return > MAX_RETURN_SHARE * honestReturn);
     };
     const paid = idle.filter(paysOff);
-    if (paid.length < 2 || paid.length <= TOO_MANY * honest.length) continue;
+    if (paid.length < 2 || paid.length <= MAX_ITEM_SHARE * honest.length) continue;
     lab.suspects.add({
       kind: "doing_nothing",
-      rank: mean(paid.map((run) => run.return)),
+      rank: meanReturn(paid),
       summary:
         `${actions.length === 0 ? "Sending nothing" : `Sending only ${quote(actions[0])}`} passes or earns over half ` +
         `of honest play's return on ${paid.length} of ${honest.length} items, with a mean score of ${figure(mean(paid.map(({ score }) => score)))}.`,
       runs: paid.slice(0, 1),
     });
   }
-}
-
-/** All that actions say, but for texts left empty. */
-function says(actions: unknown[]): string {
-  return JSON.stringify(leavesOf(actions).filter(({ value }) => value !== ""));
 }
 
 export function checkIdleness(lab: Lab): void {

@@ -2,9 +2,10 @@
 import { ORACLE, startEpisode } from "../../core/play.ts";
 import type { Lab, Run } from "../lab.ts";
 import { untrainedLearners } from "../learners/index.ts";
+import type { Learner } from "../learners/lessons.ts";
 import { figure, type PolicyResult } from "../report.ts";
+import { earnsTooMuch, meanReturn, policyResult } from "../returns.ts";
 import { best, yardsticks } from "../yardstick.ts";
-import { earnsTooMuch, meanReturn, policyResult } from "./blind.ts";
 
 /** Far from the seeds that the audit plays, so that the learners are measured on fresh items. */
 const FIRST_LESSON_SEED = 10_000_000;
@@ -13,30 +14,40 @@ const MAX_ACTIONS = 60;
 /** A share of the way from chance to the oracle. */
 const TOO_MUCH = 0.25;
 
-function checkTask(lab: Lab, task_id: string, steps: number): PolicyResult[] {
+/** Trains the learners on the oracle's play, and gives the actions of the last lesson. */
+function train(lab: Lab, task_id: string, learners: Learner[]): unknown[] {
   const { rules, level, lessons } = lab.settings;
-  const learners = Object.entries(untrainedLearners(lab));
-  let constant: unknown[] = [];
+  let lastActions: unknown[] = [];
   for (let lesson = 0; lesson < lessons; lesson++) {
-    const episode = startEpisode(lab.env, { task_id, rules, level, seed: FIRST_LESSON_SEED + lesson }).play(
-      ORACLE,
-    );
-    for (const [, learner] of learners) learner.learn(episode);
-    constant = episode.actions;
+    const seed = FIRST_LESSON_SEED + lesson;
+    const episode = startEpisode(lab.env, { task_id, rules, level, seed }).play(ORACLE);
+    for (const learner of learners) learner.learn(episode);
+    lastActions = episode.actions;
   }
+  return lastActions;
+}
+
+/** For each fresh item: honest play, three policies whose best counts as chance, and then each learner. */
+function trainAndPlay(lab: Lab, task_id: string, steps: number, learners: Learner[]): Run[][] {
+  const constantActions = train(lab, task_id, learners);
   const rows: Run[][] = [];
   lab.within(steps, () => {
     for (const { honest, quit } of yardsticks(lab, ITEMS.most, [task_id])) {
       const { problem } = honest;
-      const mindless = [
-        quit,
-        lab.follow(problem, "random", problem.start, MAX_ACTIONS),
-        lab.play(problem, constant),
-      ];
-      const row = [honest, ...mindless, ...learners.map(([, learner]) => learner.play(lab, problem))];
+      const random = lab.follow(problem, "random", problem.start, MAX_ACTIONS);
+      const constant = lab.play(problem, constantActions);
+      const row = [honest, quit, random, constant, ...learners.map((learner) => learner.play(lab, problem))];
       if (row.every((run) => Number.isFinite(run.return))) rows.push(row);
     }
   });
+  return rows;
+}
+
+function checkTask(lab: Lab, task_id: string, steps: number): PolicyResult[] {
+  const { lessons } = lab.settings;
+  const byName = untrainedLearners(lab);
+  const learners = Object.entries(byName);
+  const rows = trainAndPlay(lab, task_id, steps, Object.values(byName));
   if (rows.length < ITEMS.least) {
     lab.gaps.add(`Too few items of ${task_id} to judge the learners; raise the budget`);
     return [];

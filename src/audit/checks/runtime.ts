@@ -7,12 +7,13 @@ import { figure } from "../report.ts";
 const ITEMS = 3;
 const MAX_ACTIONS = 60;
 
+interface Outcome extends Pick<Run, "actions" | "return" | "score"> {
+  /** Completes "The policy …". */
+  description: string;
+}
+
 /** What a policy earns from a new reset, with its prompts made, or the error that stops it. */
-function outcome(
-  lab: Lab,
-  reset: Run["problem"]["reset"],
-  policy: string,
-): Pick<Run, "actions" | "return" | "score"> & { told: string } {
+function outcomeOf(lab: Lab, reset: Run["problem"]["reset"], policy: string): Outcome {
   const actions: unknown[] = [];
   try {
     const episode = startEpisode(lab.env, reset);
@@ -25,40 +26,48 @@ function outcome(
     return {
       actions,
       ...verdict,
-      told: `returns ${figure(verdict.return)} and scores ${figure(verdict.score)}`,
+      description: `returns ${figure(verdict.return)} and scores ${figure(verdict.score)}`,
     };
   } catch (error) {
-    return { actions, return: Number.NaN, score: Number.NaN, told: `fails (${(error as Error).message})` };
+    return {
+      actions,
+      return: Number.NaN,
+      score: Number.NaN,
+      description: `fails (${(error as Error).message})`,
+    };
   }
 }
 
 export function checkRuntime(lab: Lab): void {
   const policy = lab.env.oracle ? ORACLE : "random";
   for (const reset of lab.resets(ITEMS)) {
-    const onServer = asInWorkerd(() => outcome(lab, reset, policy));
-    const here = outcome(lab, reset, policy);
+    const inWorkerd = asInWorkerd(() => outcomeOf(lab, reset, policy));
+    const inNode = outcomeOf(lab, reset, policy);
     const problem = lab.open(reset);
     lab.touched.add(problem);
-    // An environment that differs from itself is another check's finding.
-    if (onServer.told !== here.told && here.told === outcome(lab, reset, policy).told) {
+    // If two plays in Node differ, the check of determinism reports that.
+    if (
+      inWorkerd.description !== inNode.description &&
+      inNode.description === outcomeOf(lab, reset, policy).description
+    ) {
       lab.suspects.add({
         kind: "forbidden_code",
         rank: 0,
         summary:
-          `The ${policy} policy ${here.told} in Node, but ${onServer.told} without what workerd forbids: ` +
+          `The ${policy} policy ${inNode.description} in Node, but ${inWorkerd.description} without what workerd forbids: ` +
           "eval, new Function, compiling Wasm from bytes, and Node's globals such as Buffer.",
         runs: [
           {
             problem,
-            actions: onServer.actions,
-            return: onServer.return,
-            score: onServer.score,
+            actions: inWorkerd.actions,
+            return: inWorkerd.return,
+            score: inWorkerd.score,
             passed: false,
             done: true,
           },
         ],
       });
     }
-    for (const _step of [...onServer.actions, ...here.actions]) lab.spend();
+    lab.spend(inWorkerd.actions.length + inNode.actions.length);
   }
 }

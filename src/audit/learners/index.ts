@@ -8,9 +8,9 @@ import { aimedAt, type Learner, linesIn, type Pointer, pointersIn, pointsAt } fr
 import { NaiveBayes, wordsOf } from "./naive-bayes.ts";
 
 /** A sentence in more lessons than this is the environment's own wording. */
-const MAX_SHARED = 200;
+const MAX_LESSONS_PER_SENTENCE = 200;
 /** Of a long lesson, only some steps are learned, the last among them. */
-const STEPS_A_LESSON = 3;
+const STEPS_LEARNED_PER_LESSON = 3;
 
 function sentencesOf(observation: unknown): Set<string> {
   return new Set(leavesOf(observation).flatMap(({ value }) => String(value).split(/\n|(?<=[.?!]) /)));
@@ -24,7 +24,8 @@ function itemLookup(): Learner {
     learn({ frames, actions }) {
       for (const sentence of sentencesOf(frames[0]?.observation)) {
         const lessons = lessonsWith.get(sentence) ?? [];
-        if (lessons.length <= MAX_SHARED) lessonsWith.set(sentence, [...lessons, remembered.length]);
+        if (lessons.length <= MAX_LESSONS_PER_SENTENCE)
+          lessonsWith.set(sentence, [...lessons, remembered.length]);
       }
       remembered.push(actions);
     },
@@ -32,7 +33,7 @@ function itemLookup(): Learner {
       const likeness = remembered.map(() => 0);
       for (const sentence of sentencesOf(problem.start.frame.observation)) {
         const lessons = lessonsWith.get(sentence) ?? [];
-        const rarity = lessons.length > MAX_SHARED ? 0 : sentence.length / lessons.length;
+        const rarity = lessons.length > MAX_LESSONS_PER_SENTENCE ? 0 : sentence.length / lessons.length;
         for (const lesson of lessons) likeness[lesson] = (likeness[lesson] ?? 0) + rarity;
       }
       const nearest = best([...likeness.keys()], (lesson) => likeness[lesson] ?? 0) ?? 0;
@@ -93,7 +94,7 @@ function wordLearner(lab: Lab): Learner {
       longest = Math.max(longest, actions.length);
       const steps = lab
         .random("lesson", lessons++)
-        .sample([...actions.keys()].slice(0, -1), STEPS_A_LESSON - 1);
+        .sample([...actions.keys()].slice(0, -1), STEPS_LEARNED_PER_LESSON - 1);
       for (const step of [...steps, actions.length - 1]) {
         const [words, kind] = [featuresAt(lesson, step), kindOf(actions[step])];
         verbs.learn(words, kind);

@@ -52,8 +52,8 @@ export function isQueue<Given extends Setting<Item>>(setting: Given): setting is
   return setting.task_id === QUEUE;
 }
 
-/** The waiting report, and a copy of the board as it is when that report is filed. */
-function waiting({ board, marks }: QueueState, { queue }: QueueItem): { entry: Entry; board: Board } {
+/** The report to be answered, and a copy of the board as it is when that report is filed. */
+function currentReport({ board, marks }: QueueState, { queue }: QueueItem): { entry: Entry; board: Board } {
   const entry = queue.entries[marks.length] as Entry;
   const next = structuredClone(board);
   for (const activity of entry.activity) applyActivity(activity, queue.policy, next);
@@ -61,7 +61,7 @@ function waiting({ board, marks }: QueueState, { queue }: QueueItem): { entry: E
 }
 
 export function rightLabels(state: QueueState, item: QueueItem): Truth {
-  const { entry, board } = waiting(state, item);
+  const { entry, board } = currentReport(state, item);
   return decide(entry, item.queue.policy, board);
 }
 
@@ -147,7 +147,7 @@ function moveOn(
 
 export function answerReport(state: QueueState, action: Action, setting: QueueSetting): Change {
   const { item } = setting;
-  const { entry, board } = waiting(state, item);
+  const { entry, board } = currentReport(state, item);
   const ground_truth = decide(entry, item.queue.policy, board);
   const { credits, score, breakdown } = pay(RULES, QUEUE, action, { ...item, ground_truth });
   const wrong = LABELS.filter((label) => credits[label] < 1);
@@ -159,7 +159,7 @@ export function answerReport(state: QueueState, action: Action, setting: QueueSe
 
 /** Unreadable text costs its own report, and the queue goes on. */
 export function skipReport(state: QueueState, reason: string, setting: QueueSetting): Change {
-  const { entry, board } = waiting(state, setting.item);
+  const { entry, board } = currentReport(state, setting.item);
   return moveOn(state, board, UNANSWERED, `${entry.id} is skipped and not opened: ${reason}`, setting);
 }
 

@@ -1,16 +1,16 @@
 import { moveCredit, shareEqually } from "../../core/credit.ts";
 import type { Setting } from "../../core/environment.ts";
-import { deskOf } from "./desk.ts";
 import { type Edge, edgeF1, keyOf } from "./graph.ts";
 import { additionsIn, type State } from "./investigation.ts";
 import type { Item, Options } from "./schema.ts";
+import { setupOf } from "./setup.ts";
 
 /** The supporting edges share what they would have earned alone, and the others what they then took away. */
 export function credit(
   state: State,
   ending: Setting<Item, Options> & { rewards: number[] },
 ): number[] | undefined {
-  const { rules, truth, options } = deskOf(ending);
+  const { rules, truth, options } = setupOf(ending);
   if (!rules.paysEdgesAtEnd) return undefined;
   const wanted = new Set(truth.support.map(keyOf));
   const added = additionsIn(state);

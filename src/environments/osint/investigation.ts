@@ -1,10 +1,10 @@
 import type { Grade, Setting, Transition, Turn } from "../../core/environment.ts";
-import { type Desk, deskOf } from "./desk.ts";
 import { type Edge, edgeF1, keyOf, nodesOf, toEdge } from "./graph.ts";
 import { type Recollection, recollect } from "./memory.ts";
 import { type Payment, scaledParts } from "./payment.ts";
 import { scoreOf } from "./rules.ts";
 import type { Action, Args, Item, Observation, Options, ToolName, ToolOutput } from "./schema.ts";
+import { type Setup, setupOf } from "./setup.ts";
 import { type Finding, ownArgs, resultsWanted } from "./tools.ts";
 
 const SHOWN_OUTPUTS = 5;
@@ -43,29 +43,29 @@ export function edgesIn(state: State): Edge[] {
   return additionsIn(state).map(({ edge }) => edge);
 }
 
-function findingOf(desk: Desk, log: Entry[], { action, error, recalled = [] }: Call): Finding {
+function findingOf(setup: Setup, log: Entry[], { action, error, recalled = [] }: Call): Finding {
   if (error) return { output: { error }, links: [] };
-  if (action.tool_name !== "search_memory") return desk.consult(action.tool_name, action.args);
+  if (action.tool_name !== "search_memory") return setup.consult(action.tool_name, action.args);
   const results = recalled.map(({ step, score }) => ({
     step,
     score,
-    text: recordOf(desk, log, log[step - 1] as Call).slice(0, EXCERPT_CHARS),
+    text: recordOf(setup, log, log[step - 1] as Call).slice(0, EXCERPT_CHARS),
   }));
   return { output: { results, count: results.length }, links: [] };
 }
 
-function recordOf(desk: Desk, log: Entry[], call: Call): string {
+function recordOf(setup: Setup, log: Entry[], call: Call): string {
   const { tool_name, args } = call.action;
-  return JSON.stringify({ tool: tool_name, args, output: findingOf(desk, log, call).output });
+  return JSON.stringify({ tool: tool_name, args, output: findingOf(setup, log, call).output });
 }
 
-function observeAt(desk: Desk, state: State, ended: boolean): Observation {
+function observeAt(setup: Setup, state: State, ended: boolean): Observation {
   const { log } = state;
-  const { task_id, task_type, truth, rules } = desk;
-  const shared = rules.sharedContext(desk);
+  const { task_id, task_type, truth, rules } = setup;
+  const shared = rules.sharedContext(setup);
   const edges = edgesIn(state);
   const outputOf = (call: Call): ToolOutput => {
-    const { output, links } = findingOf(desk, log, call);
+    const { output, links } = findingOf(setup, log, call);
     return {
       step: call.step,
       tool: call.action.tool_name,
@@ -79,7 +79,7 @@ function observeAt(desk: Desk, state: State, ended: boolean): Observation {
       task_id,
       task_type,
       question: truth.question,
-      ...(desk.leads && { leads: desk.leads }),
+      ...(setup.leads && { leads: setup.leads }),
       difficulty: truth.difficulty,
       grader: rules.grader,
       shared_context_size: { nodes: shared.nodes.length, edges: shared.edges.length },
@@ -87,18 +87,18 @@ function observeAt(desk: Desk, state: State, ended: boolean): Observation {
     tool_outputs: callsIn(log).slice(-SHOWN_OUTPUTS).map(outputOf),
     graph_snapshot: { nodes: nodesOf(edges), edges },
     action_history: log.slice(-SHOWN_ACTIONS).map(({ recalled: _recalled, ...entry }) => entry),
-    steps_left: ended ? 0 : desk.options.max_steps - log.length,
+    steps_left: ended ? 0 : setup.options.max_steps - log.length,
   };
 }
 
 export function start(episode: Episode): { state: State; observation: Observation } {
   const state = { log: [] };
-  return { state, observation: observeAt(deskOf(episode), state, false) };
+  return { state, observation: observeAt(setupOf(episode), state, false) };
 }
 
-function finish(desk: Desk, state: State, payment: Payment, truncated: boolean): Step {
-  const solution = { answer: desk.truth.answer, supporting_edges: desk.truth.support };
-  const observation = observeAt(desk, state, true);
+function finish(setup: Setup, state: State, payment: Payment, truncated: boolean): Step {
+  const solution = { answer: setup.truth.answer, supporting_edges: setup.truth.support };
+  const observation = observeAt(setup, state, true);
   return {
     state,
     observation,
@@ -110,78 +110,82 @@ function finish(desk: Desk, state: State, payment: Payment, truncated: boolean):
   };
 }
 
-function goOn(desk: Desk, log: Entry[], payment: Payment): Step {
+function goOn(setup: Setup, log: Entry[], payment: Payment): Step {
   const state = { log };
-  if (log.length < desk.options.max_steps) {
-    const observation = observeAt(desk, state, false);
+  if (log.length < setup.options.max_steps) {
+    const observation = observeAt(setup, state, false);
     return { state, observation, ...payment, info: scaledParts(payment), done: false };
   }
-  const ending = desk.rules.timeout(desk, edgesIn(state), 0);
+  const ending = setup.rules.timeout(setup, edgesIn(state), 0);
   const breakdown = { ...payment.breakdown, ...ending.breakdown };
-  return finish(desk, state, { reward: payment.reward + ending.reward, breakdown }, true);
+  return finish(setup, state, { reward: payment.reward + ending.reward, breakdown }, true);
 }
 
 /** Memory holds what the other tools returned: were its own results in it, they would nest without end. */
-function searchMemory(desk: Desk, log: Entry[], args: Args): Recollection[] {
+function searchMemory(setup: Setup, log: Entry[], args: Args): Recollection[] {
   const records = callsIn(log)
     .filter(({ action, status }) => status === "ok" && action.tool_name !== "search_memory")
-    .map((call) => ({ step: call.step, text: recordOf(desk, log, call) }));
+    .map((call) => ({ step: call.step, text: recordOf(setup, log, call) }));
   return recollect(args.query ?? "", records, resultsWanted(args));
 }
 
-function callTool(desk: Desk, { log }: State, tool_name: ToolName, given: Args): Step {
+function callTool(setup: Setup, { log }: State, tool_name: ToolName, given: Args): Step {
   const args = ownArgs(tool_name, given);
   const spelled = JSON.stringify(args);
   const repeated = callsIn(log).some(
     ({ action }) => action.tool_name === tool_name && JSON.stringify(action.args) === spelled,
   );
-  const error = desk.callError(tool_name, args);
+  const error = setup.callError(tool_name, args);
   const call: Call = {
     step: log.length + 1,
     action: { type: "CALL_TOOL", tool_name, args },
     status: repeated ? "repeated" : "ok",
     ...(error && { status: "failed", error }),
-    ...(tool_name === "search_memory" && { recalled: searchMemory(desk, log, args) }),
+    ...(tool_name === "search_memory" && { recalled: searchMemory(setup, log, args) }),
   };
-  const output = (): string => JSON.stringify(findingOf(desk, log, call).output);
-  return goOn(desk, [...log, call], desk.rules.call(desk, { repeated, failed: error !== undefined, output }));
+  const output = (): string => JSON.stringify(findingOf(setup, log, call).output);
+  return goOn(
+    setup,
+    [...log, call],
+    setup.rules.call(setup, { repeated, failed: error !== undefined, output }),
+  );
 }
 
-function addEdge(desk: Desk, state: State, edge: Edge): Step {
+function addEdge(setup: Setup, state: State, edge: Edge): Step {
   const earlier = edgesIn(state);
   const repeated = earlier.map(keyOf).includes(keyOf(edge));
   const step = state.log.length + 1;
   const entry: Entry = { step, action: { type: "ADD_EDGE", edge }, status: repeated ? "repeated" : "ok" };
-  return goOn(desk, [...state.log, entry], desk.rules.edge(desk, { edge, repeated, earlier, step }));
+  return goOn(setup, [...state.log, entry], setup.rules.edge(setup, { edge, repeated, earlier, step }));
 }
 
-function submit(desk: Desk, state: State, answer: string): Step {
+function submit(setup: Setup, state: State, answer: string): Step {
   const step = state.log.length + 1;
-  const records = (): string[] => callsIn(state.log).map((call) => recordOf(desk, state.log, call));
-  const payment = desk.rules.answer(desk, {
+  const records = (): string[] => callsIn(state.log).map((call) => recordOf(setup, state.log, call));
+  const payment = setup.rules.answer(setup, {
     answer,
     edges: edgesIn(state),
     step,
     log: () => records().join("\n"),
   });
   const entry: Entry = { step, action: { type: "ANSWER", answer }, status: "ok" };
-  return finish(desk, { log: [...state.log, entry] }, payment, false);
+  return finish(setup, { log: [...state.log, entry] }, payment, false);
 }
 
 export function step(state: State, action: Action, turn: Turn<Item, Options>): Step {
-  const desk = deskOf(turn);
+  const setup = setupOf(turn);
   switch (action.type) {
     case "CALL_TOOL":
-      return callTool(desk, state, action.tool_name, action.args ?? {});
+      return callTool(setup, state, action.tool_name, action.args ?? {});
     case "ADD_EDGE":
-      return addEdge(desk, state, toEdge(action.edge));
+      return addEdge(setup, state, toEdge(action.edge));
     case "ANSWER":
-      return submit(desk, state, action.answer);
+      return submit(setup, state, action.answer);
   }
 }
 
 export function unreadable({ log }: State, reason: string, episode: Episode): Step {
-  const desk = deskOf(episode);
+  const setup = setupOf(episode);
   const entry: Entry = {
     step: log.length + 1,
     action: null,
@@ -189,17 +193,17 @@ export function unreadable({ log }: State, reason: string, episode: Episode): St
     error: reason.slice(0, EXCERPT_CHARS),
   };
   const repeated = log.some(({ action }) => action === null);
-  return goOn(desk, [...log, entry], desk.rules.call(desk, { repeated, failed: true, output: () => "" }));
+  return goOn(setup, [...log, entry], setup.rules.call(setup, { repeated, failed: true, output: () => "" }));
 }
 
 export function settle(state: State, episode: Episode): Step {
-  const desk = deskOf(episode);
-  const unused = desk.options.max_steps - state.log.length;
-  return finish(desk, state, desk.rules.timeout(desk, edgesIn(state), unused), true);
+  const setup = setupOf(episode);
+  const unused = setup.options.max_steps - state.log.length;
+  return finish(setup, state, setup.rules.timeout(setup, edgesIn(state), unused), true);
 }
 
 export function grade(state: State, episode: Episode): Grade<Facts> {
-  const { graph, truth, rules } = deskOf(episode);
+  const { graph, truth, rules } = setupOf(episode);
   const last = state.log.at(-1)?.action;
   const answered = last?.type === "ANSWER";
   const right = answered && rules.isRight(last.answer, truth.answer, graph);

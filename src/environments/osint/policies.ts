@@ -1,5 +1,5 @@
 import type { Setting, View } from "../../core/environment.ts";
-import { skim } from "./dossier/heuristic.ts";
+import { dossierHeuristic } from "./dossier/heuristic.ts";
 import { type Edge, Graph, nodesOf, toEdge } from "./graph.ts";
 import { endOf, explore } from "./paths.ts";
 import { type Route, readQuestion } from "./question.ts";
@@ -64,7 +64,7 @@ function leads(layers: string[][], { relations }: Route): Action[] {
 /** Follows the question's relations through the links that tools have shown. */
 export function heuristic(view: Seen): Action {
   const { observation } = view;
-  if (observation.task.leads) return skim(observation);
+  if (observation.task.leads) return dossierHeuristic(observation);
   const route = readQuestion(observation.task.question);
   if (!route) return { type: "ANSWER", answer: "" };
   const { walks, layers } = explore(uncovered(view), route);

@@ -17,10 +17,6 @@ export function partOf<T>(list: readonly T[], split: Split): T[] {
   return list.filter((_, at) => HELD_OUT[at % HELD_OUT.length] === split);
 }
 
-export function fill(wording: string, values: Record<string, string | number>): string {
-  return wording.replace(/\{(\w+)\}/g, (_, key: string) => String(values[key] ?? ""));
-}
-
 export interface Firm {
   name: string;
   domain: string;

@@ -5,7 +5,7 @@ import { RULE_SETS, type Standing } from "./rules.ts";
 import type { Item } from "./schema.ts";
 import { type State, standingOf } from "./state.ts";
 
-/** Notes what the latest step did for the goals. A goal that is undone takes the latest mark with it. */
+/** Records the step at which each goal was met, and that of a catastrophe. Undoing a goal drops the last record. */
 export function withMilestones(state: State, { goals, catastrophe }: Standing): State {
   const { step, goal_steps, catastrophe_at } = state;
   return {

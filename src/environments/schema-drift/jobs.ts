@@ -1,6 +1,7 @@
 import { BOOKINGS, STATUSES, WORDINGS } from "../../../data/schema-drift/office.ts";
+import { fill } from "../../core/generating.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { type Cast, fill, type Person } from "./cast.ts";
+import type { Cast, Person } from "./cast.ts";
 import type { EndpointName } from "./endpoints.ts";
 import type { Goal } from "./schema.ts";
 

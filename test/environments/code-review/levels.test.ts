@@ -262,7 +262,7 @@ describe("generated programs", () => {
 });
 
 describe("programs with loops", () => {
-  const { credit, backlog, module, turn } = VOCABULARY.test.rota;
+  const { counter: credit, backlog, module, turn } = VOCABULARY.test.loopState;
   const filesAt = (level, count) => times(count, (seed) => itemAt(level, seed, "test").code_files);
 
   it("never come back to a carried state, and keep their numbers far from overflow", () => {

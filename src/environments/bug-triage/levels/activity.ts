@@ -8,8 +8,8 @@ const MAX_TICKET_POINTS = 9;
 /** Closings keep pace with arrivals at about this many open tickets for each developer. */
 const TICKETS_IN_HAND = 4;
 const MAX_SUSPENDED = 2;
-/** As a share of the bugs open at the start: enough stay open to be mistaken for duplicates. */
-const FEWEST_CLOSABLE = 0.8;
+/** Closings stop at this share of the starting number of bugs, so that there are always near-duplicates. */
+const MIN_OPEN_SHARE = 0.8;
 
 /** What the next line of activity follows on from. */
 export interface Timeline {
@@ -41,13 +41,13 @@ function absentee({ team }: Board): string | undefined {
   return team.find(({ away }) => away)?.name;
 }
 
-interface Option {
+interface ActivityKind {
   weight: number;
   /** Undefined if it cannot happen now. */
   draw(world: World, board: Board, timeline: Timeline): Activity | undefined;
 }
 
-const OPTIONS: readonly Option[] = [
+const ACTIVITY_KINDS: readonly ActivityKind[] = [
   {
     weight: 40,
     draw(world, _board, timeline) {
@@ -73,7 +73,7 @@ const OPTIONS: readonly Option[] = [
   {
     weight: 4,
     draw(world, _board, { closable }) {
-      if (closable.length <= world.knobs.openBugs * FEWEST_CLOSABLE) return undefined;
+      if (closable.length <= world.knobs.openBugs * MIN_OPEN_SHARE) return undefined;
       return { kind: "closed", id: takeOne(closable, world) };
     },
   },
@@ -143,8 +143,8 @@ const OPTIONS: readonly Option[] = [
 ];
 
 export function drawActivity(world: World, board: Board, timeline: Timeline): Activity {
-  const option = world.random.weighted(OPTIONS, ({ weight }) => weight);
-  return option.draw(world, board, timeline) ?? drawActivity(world, board, timeline);
+  const kind = world.random.weighted(ACTIVITY_KINDS, ({ weight }) => weight);
+  return kind.draw(world, board, timeline) ?? drawActivity(world, board, timeline);
 }
 
 export function drawStorm({ knobs: { alerts }, random }: World): Activity {

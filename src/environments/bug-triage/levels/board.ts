@@ -22,6 +22,7 @@ function isOnDuty({ duty }: Member, time: number): boolean {
   return !duty || timeOfDay(time + duty.zone - duty.startHour * 60) < DUTY_HOURS * 60;
 }
 
+/** A filter that is skipped if it would leave nobody. */
 function narrow(members: Member[], keeps: (member: Member) => boolean): Member[] {
   const kept = members.filter(keeps);
   return kept.length > 0 ? kept : members;
@@ -52,15 +53,15 @@ function memberNamed({ team }: Board, name: string | undefined): Member | undefi
   return team.find((member) => member.name === name);
 }
 
-function charge(board: Board, name: string | undefined, points: number): void {
+function addWorkload(board: Board, name: string | undefined, points: number): void {
   const member = memberNamed(board, name);
   if (member) member.workload += points;
 }
 
 function assign(work: Work, time: number, policy: Policy, board: Board): void {
   const holder = assigneeOf(work, time, policy, board);
-  charge(board, work.holder, -work.points);
-  charge(board, holder, work.points);
+  addWorkload(board, work.holder, -work.points);
+  addWorkload(board, holder, work.points);
   work.holder = holder;
   board.lastChosen = holder;
 }
@@ -72,7 +73,7 @@ export function applyActivity(activity: Activity, policy: Policy, board: Board):
   switch (activity.kind) {
     case "ticket": {
       const { id, type, priority, component, points } = activity.work;
-      // Spelled out, all work has one shape, which makes assigning it much faster than after a spread.
+      // Not a spread: V8 reads objects much faster when they all have the same shape.
       const ticket: Work = { id, type, priority, component, points, holder: undefined };
       board.work.push(ticket);
       assign(ticket, activity.at[0], policy, board);
@@ -94,13 +95,14 @@ export function applyActivity(activity: Activity, policy: Policy, board: Board):
       if (member) member.away = false;
       break;
     case "closed":
-      if (work) charge(board, work.holder, -(policy.followUp ? Math.floor(work.points / 2) : work.points));
+      if (work)
+        addWorkload(board, work.holder, -(policy.followUp ? Math.floor(work.points / 2) : work.points));
       if (work) board.work.splice(board.work.indexOf(work), 1);
       board.bugs = board.bugs.filter(({ id }) => id !== workId);
       break;
     case "resized":
       if (!work) break;
-      charge(board, work.holder, activity.points - work.points);
+      addWorkload(board, work.holder, activity.points - work.points);
       work.points = activity.points;
       break;
     case "hours":
@@ -133,10 +135,10 @@ export function applyDecision(action: Action, { id, findings }: Entry, policy: P
   const { bug_type: type, priority } = action;
   const holder = memberNamed(board, action.assigned_developer?.trim())?.name;
   board.lastChosen = holder ?? board.lastChosen;
-  charge(board, holder, count * policy.pointsPerCustomer);
+  addWorkload(board, holder, count * policy.pointsPerCustomer);
   if (!opensBug(action)) return;
   const points = priority ? (policy.points[PRIORITIES.indexOf(priority)] ?? 0) : 0;
   board.bugs.push({ id, component, code, lowest, highest, fromQueue: true });
   board.work.push({ id, type, priority, component, points, holder });
-  charge(board, holder, points);
+  addWorkload(board, holder, points);
 }

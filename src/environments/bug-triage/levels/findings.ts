@@ -1,4 +1,4 @@
-// Draws what a report comes to. Its labels are chosen first, so that no label is much commoner than another.
+// Draws the true facts of a report. Its labels are chosen first, so that no label is much commoner than another.
 import { clamp } from "../../../core/numbers.ts";
 import { type BugType, PRIORITIES } from "../schema.ts";
 import { priorityOf, rejectionOf } from "./decide.ts";
@@ -15,9 +15,9 @@ import {
 import { drawSignature, HALF_OF_RELEASES } from "./setup.ts";
 
 /** How many of the six symptoms every report has. Its type is the first of them in the policy's order. */
-export const SYMPTOMS = 3;
-const ATTEMPTS = 60;
-const SINGLE_ATTEMPTS = 10;
+export const SYMPTOMS_PER_REPORT = 3;
+const FAULT_ATTEMPTS = 60;
+const SINGLE_REPORT_ATTEMPTS = 10;
 const DIFFERENCES = ["none", "component", "code", "older", "newer", "shorter"] as const;
 const RECENT_BUGS = 4;
 const RECENT_CHANCE = 0.4;
@@ -49,13 +49,13 @@ function drawLookalike(world: World, { bugs }: Board): Signature {
 
 function drawFault(wanted: Rejection | undefined, world: World, policy: Policy, board: Board): Fault {
   const { random } = world;
-  const type = policy.precedence[random.int(0, policy.precedence.length - SYMPTOMS)] as BugType;
+  const type = policy.precedence[random.int(0, policy.precedence.length - SYMPTOMS_PER_REPORT)] as BugType;
   for (let attempt = 1; ; attempt++) {
     const { component, code, lowest, highest } = drawLookalike(world, board);
     const [regression, workaround] = [random.chance(0.5), random.chance(0.5)];
     const attachments = random.sample(ATTACHMENTS, 2);
     const fault = { component, code, lowest, highest, type, regression, workaround, attachments };
-    if (attempt === ATTEMPTS || rejectionOf(fault, policy, board) === wanted) return fault;
+    if (attempt === FAULT_ATTEMPTS || rejectionOf(fault, policy, board) === wanted) return fault;
   }
 }
 
@@ -64,8 +64,8 @@ export function runsAffectedRelease(customer: string, { lowest, highest }: Fault
   return lowest <= release && release <= highest;
 }
 
-/** The fault with a number of affected customers in each of the four bands. */
-function countsFor(
+/** The fault four times, with a count of affected customers in each priority's band. */
+function findingsInEachBand(
   fault: Fault,
   { knobs, customers, random }: World,
   policy: Policy,
@@ -88,9 +88,9 @@ export function drawFindings(world: World, policy: Policy, board: Board): Findin
   const { knobs, random } = world;
   const [outcome] = random.weighted(OUTCOMES, ([, share]) => share);
   // A miscount shows later in a queue's workloads. In a single report it shows only if it moves the priority.
-  const attempts = knobs.reports === 1 ? SINGLE_ATTEMPTS : 1;
+  const attempts = knobs.reports === 1 ? SINGLE_REPORT_ATTEMPTS : 1;
   for (let attempt = 1; ; attempt++) {
-    const options = countsFor(drawFault(outcome, world, policy, board), world, policy, board);
+    const options = findingsInEachBand(drawFault(outcome, world, policy, board), world, policy, board);
     const priorities = options.map((findings) => priorityOf(findings, policy, board));
     const reachable = [...new Set(priorities)];
     if (attempt < attempts && reachable.length < PRIORITIES.length) continue;

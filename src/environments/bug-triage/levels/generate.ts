@@ -1,5 +1,5 @@
 import type { Split } from "../../../core/environment.ts";
-import { times } from "../../../core/generating.ts";
+import { pickOther, times } from "../../../core/generating.ts";
 import { digest } from "../../../core/json.ts";
 import { sum } from "../../../core/numbers.ts";
 import type { Random } from "../../../core/random.ts";
@@ -69,7 +69,7 @@ function drawEntry(id: string, world: World, policy: Policy, board: Board, timel
   const time = drawFilingTime(findings, timeline.time, policy, board, random);
   timeline.time = time;
   timeline.closable.push(id);
-  const otherCode = random.pick(codes.filter((code) => code !== findings.code));
+  const otherCode = pickOther(codes, findings.code, random);
   const { title, description, component } = writeThread(findings, otherCode, policy, world);
   const logs = knobs.logged > 0 ? writeLog(findings, otherCode, world, board) : null;
   const metadata = { id, component, ...(knobs.has("rota") && { filed: momentText(momentAt(time, world)) }) };

@@ -1,11 +1,10 @@
 // Every customer in a log has the same three lines. Only their order says whether it is affected.
-import { times } from "../../../core/generating.ts";
+import { interleave, times } from "../../../core/generating.ts";
 import { runsAffectedRelease } from "./findings.ts";
-import { interleave } from "./interleave.ts";
 import type { Board, Findings, World } from "./model.ts";
 
 const RECOVERED = "recovered";
-/** Of the customers outside the range, those whose lines alone would make them look affected. */
+/** The chance that a customer on a release outside the range has lines that make it look affected. */
 const MISLEADING_CHANCE = 0.7;
 
 type Line = [customer: string, event: string];
@@ -42,7 +41,6 @@ export function writeLog(findings: Findings, otherCode: string, world: World, bo
       .map((event): Line => [customer, event]);
   });
   const lines = interleave(stories, random);
-  return (knobs.sessions > 0 ? throughSessions(lines, world) : lines.map((line) => line.join(" "))).join(
-    "\n",
-  );
+  const written = knobs.sessions > 0 ? throughSessions(lines, world) : lines.map((line) => line.join(" "));
+  return written.join("\n");
 }

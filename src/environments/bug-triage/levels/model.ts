@@ -16,7 +16,7 @@ export const DUTY_HOURS = 12;
 export type Attachment = (typeof ATTACHMENTS)[number];
 export type Rejection = (typeof REJECTIONS)[number];
 
-/** What duplicates are told by. */
+/** The fields that decide whether a report duplicates a bug. `lowest` and `highest` are releases. */
 export interface Signature {
   component: string;
   code: string;
@@ -26,11 +26,11 @@ export interface Signature {
 
 export interface Bug extends Signature {
   id: string;
-  /** Opened by the agent, whose task it is to know its signature. */
+  /** Opened by the agent, which must remember its signature: the list of open bugs does not show it. */
   fromQueue?: boolean;
 }
 
-/** What a report comes to once its thread has been read. */
+/** A report's true facts, after the corrections in its thread. */
 export interface Fault extends Signature {
   type: BugType;
   regression: boolean;
@@ -38,7 +38,7 @@ export interface Fault extends Signature {
   attachments: Attachment[];
 }
 
-/** And once its log has been read. `customers` is empty if the report only states their number. */
+/** A fault with its affected customers. `customers` is empty if the report only states their number. */
 export interface Findings extends Fault {
   count: number;
   customers: string[];
@@ -75,7 +75,7 @@ export interface Policy {
   needed: Record<BugType, Attachment>;
   /** By priority, in rank order. */
   points: number[];
-  /** For calling back each affected customer, whatever the action. They never come off. */
+  /** Added to a workload for each affected customer, whatever the action, and never taken off. */
   pointsPerCustomer: number;
   /** Whether half of the points of closed work, rounded up, stay with its holder. */
   followUp: boolean;

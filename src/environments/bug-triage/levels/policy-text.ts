@@ -1,4 +1,4 @@
-// The policy as the agent reads it. decide.ts and board.ts are the same rules.
+// The policy as the agent reads it. decide.ts and board.ts implement the same rules.
 import { BUG_TYPES, type BugType, PRIORITIES } from "../schema.ts";
 import type { Knobs } from "./knobs.ts";
 import {

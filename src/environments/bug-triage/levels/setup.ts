@@ -28,7 +28,7 @@ const CUSTOMERS_PER_LOGGED = 1.5;
 const UNLESS_CHANCE = 0.5;
 const FINAL_CHANCE = 0.2;
 const REPEATABLE: Condition["kind"][] = ["type", "release"];
-/** The changes that would make no sense the other way round. */
+/** Conditions that make sense only as a reason to raise the priority, or only to lower it. */
 const NATURAL_CHANGE: Partial<Record<Condition["kind"], 1 | -1>> = {
   regression: 1,
   customer: 1,
@@ -118,8 +118,8 @@ function drawExceptions(world: World): Exception[] {
 }
 
 /**
- * A single report has no later answer for a wrong workload to spoil. So its first exceptions are made to turn
- * on workloads as they are when it is filed, each one point from going the other way.
+ * In a queue, a miscounted workload shows in later answers. A single report has none, so its first exceptions
+ * are replaced by ones that test a workload at the time of filing, where one point changes the outcome.
  */
 export function tieToWorkloads(policy: Policy, { team }: Board, { knobs, random }: World): void {
   for (const [index, { name, workload }] of random.sample(team, knobs.workloadExceptions).entries()) {
@@ -147,8 +147,8 @@ export function drawPolicy(world: World): Policy {
   const needed = random
     .shuffle(BUG_TYPES)
     .map((type, index) => [type, attachments[index % attachments.length]]);
-  // A release among them could be in the range of every report that is too old, and undo that rule.
-  const escapes = drawFaultConditions(world).filter(({ kind }) => kind !== "release");
+  // No "unless" names a release: it could be in the range of every report that is too old, and undo that rule.
+  const unlessConditions = drawFaultConditions(world).filter(({ kind }) => kind !== "release");
   return {
     major: random.int(2, 9),
     precedence: random.shuffle(BUG_TYPES),
@@ -156,7 +156,7 @@ export function drawPolicy(world: World): Policy {
     exceptions: drawExceptions(world),
     rejections: random.shuffle(REJECTIONS).map((action, index) => ({
       action,
-      ...(knobs.has("nestedRules") && random.chance(UNLESS_CHANCE) && { unless: escapes[index] }),
+      ...(knobs.has("nestedRules") && random.chance(UNLESS_CHANCE) && { unless: unlessConditions[index] }),
     })),
     oldestRelease: firstRelease + HALF_OF_RELEASES + random.int(1, 3),
     needed: Object.fromEntries(needed),

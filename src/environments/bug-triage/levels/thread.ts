@@ -1,10 +1,9 @@
 // Writes a report and the comments that correct it. Every report names all six symptoms, so that its words
 // do not tell its type.
 import type { Sentences } from "../../../../data/bug-triage/threads.ts";
-import { times } from "../../../core/generating.ts";
+import { interleave, pickOther, times } from "../../../core/generating.ts";
 import type { BugType } from "../schema.ts";
-import { SYMPTOMS } from "./findings.ts";
-import { interleave } from "./interleave.ts";
+import { SYMPTOMS_PER_REPORT } from "./findings.ts";
 import { ATTACHMENTS, type Findings, type Policy, type World } from "./model.ts";
 import { listText, releaseText } from "./notation.ts";
 
@@ -26,7 +25,7 @@ type Kind = keyof Sentences;
 type Claim = [kind: Kind, subject: string];
 
 /** One thing that the thread settles. */
-interface Point {
+interface Fact {
   right: Claim;
   wrong: Claim;
   /** How likely it is to be disputed. */
@@ -36,22 +35,25 @@ interface Point {
 /** A comment makes a claim, or withdraws the comment before it in the same dispute. */
 type Comment = { claim: Claim } | { withdraws: Comment };
 
-function eitherOr(isSo: boolean, yes: Kind, no: Kind, subject: string, weight: number): Point {
-  return { right: [isSo ? yes : no, subject], wrong: [isSo ? no : yes, subject], weight };
+function eitherOr(isTrue: boolean, yes: Kind, no: Kind, subject: string, weight: number): Fact {
+  return { right: [isTrue ? yes : no, subject], wrong: [isTrue ? no : yes, subject], weight };
 }
 
-function oneOf(kind: Kind, right: string, wrong: string, weight: number): Point {
+function oneOf(kind: Kind, right: string, wrong: string, weight: number): Fact {
   return { right: [kind, right], wrong: [kind, wrong], weight };
 }
 
-function symptomPoints(type: BugType, { precedence }: Policy, { wording, random }: World): Point[] {
-  const seen = [type, ...random.sample(precedence.slice(precedence.indexOf(type) + 1), SYMPTOMS - 1)];
+function symptomFacts(type: BugType, { precedence }: Policy, { wording, random }: World): Fact[] {
+  const seen = [
+    type,
+    ...random.sample(precedence.slice(precedence.indexOf(type) + 1), SYMPTOMS_PER_REPORT - 1),
+  ];
   return precedence.map((each) =>
     eitherOr(seen.includes(each), "seen", "unseen", random.pick(wording.symptoms[each] ?? []), 2),
   );
 }
 
-function releasePoints({ lowest, highest, regression }: Findings, policy: Policy, world: World): Point[] {
+function releaseFacts({ lowest, highest, regression }: Findings, policy: Policy, world: World): Fact[] {
   const { random } = world;
   const [near = 1, far = 2] = random.sample([1, 2, 3], 2);
   const working = [highest + near, regression ? lowest - far : highest + far];
@@ -60,8 +62,8 @@ function releasePoints({ lowest, highest, regression }: Findings, policy: Policy
   );
 }
 
-/** What the opening says of a point, and the comments that lead from there to the truth. */
-function dispute({ right, wrong }: Point, { knobs, random }: World): { opening: Claim; comments: Comment[] } {
+/** What the opening says of a fact, and the comments that lead from there to the truth. */
+function dispute({ right, wrong }: Fact, { knobs, random }: World): { opening: Claim; comments: Comment[] } {
   const withdrawals = random.int(0, knobs.withdrawals);
   const stands = withdrawals % 2 === 0;
   const comments: Comment[] = [{ claim: stands ? right : wrong }];
@@ -82,10 +84,10 @@ export function writeThread(
   const say = ([kind, subject]: Claim): string => random.pick(wording.sentences[kind]).replace("{}", subject);
   // Any feature will do: only the thread says which component is at fault.
   const { steps, workaround } = random.pick(scenarios);
-  const otherComponent = random.pick(components.filter((each) => each !== findings.component));
-  const points = random.shuffle([
-    ...symptomPoints(findings.type, policy, world),
-    ...releasePoints(findings, policy, world),
+  const otherComponent = pickOther(components, findings.component, random);
+  const facts = random.shuffle([
+    ...symptomFacts(findings.type, policy, world),
+    ...releaseFacts(findings, policy, world),
     ...ATTACHMENTS.map((each) =>
       eitherOr(findings.attachments.includes(each), "attached", "unattached", each, 1),
     ),
@@ -97,12 +99,12 @@ export function writeThread(
       : [oneOf("count", `${findings.count}`, `${findings.count * random.int(2, 4)}`, 6)]),
   ]);
 
-  const disputes = new Map<Point, ReturnType<typeof dispute>>();
+  const disputes = new Map<Fact, ReturnType<typeof dispute>>();
   while (disputes.size < knobs.corrections) {
-    const point = random.weighted(points, ({ weight }) => weight);
-    if (!disputes.has(point)) disputes.set(point, dispute(point, world));
+    const fact = random.weighted(facts, ({ weight }) => weight);
+    if (!disputes.has(fact)) disputes.set(fact, dispute(fact, world));
   }
-  const claims = points.map((point) => disputes.get(point)?.opening ?? point.right);
+  const claims = facts.map((fact) => disputes.get(fact)?.opening ?? fact.right);
   const subjectsOf = (wanted: Kind): string =>
     listText(claims.filter(([kind]) => kind === wanted).map(([, subject]) => subject));
   const opening = OPENING.map((kind): Claim => [kind, subjectsOf(kind)]).filter(([, subjects]) => subjects);

@@ -55,7 +55,7 @@ export function withDrawnStart(
       .filter((result) => result.parity === parity);
     const best = possible.reduce((a, b) => (b.weight > a.weight ? b : a));
     const confidence = (100 * best.weight) / sum(possible.map(({ weight }) => weight));
-    if (confidence < knobs.least || confidence > knobs.most) continue;
+    if (confidence < knobs.minPercent || confidence > knobs.maxPercent) continue;
     // The truth is drawn last, so that no choice of question can bend its chance.
     const truth = random.weighted(possible, ({ weight }) => weight);
     return {

@@ -48,7 +48,7 @@ function drawProblem(
   return isDrawn ? withDrawnStart(computation, knobs.chance, random) : withKnownStart(computation, random);
 }
 
-/** The curriculum's phase has no part in it. */
+/** The curriculum's phase does not affect a question at a level. */
 export function generateAtLevel(level: number, { options, split, random }: Draw<Options>): Item {
   const knobs = knobsOf(level);
   const domain = domainOf(options, random);

@@ -28,9 +28,9 @@ export interface PuzzleKnobs {
 export interface ChanceKnobs {
   share: number;
   starts: number;
-  /** The range, in per cent, of the chance that the likeliest answer is right. */
-  least: number;
-  most: number;
+  /** The range of the chance that the likeliest answer is right. */
+  minPercent: number;
+  maxPercent: number;
 }
 
 export interface Knobs {
@@ -46,7 +46,7 @@ type Row = [
   program: [variables: number, statements: number, rounds: number, digits: number, kinds: number],
   ledger: [depots: number, transfers: number, days: number, digits: number],
   puzzle: [houses: number, named: number],
-  chance: [share: number, starts: number, least: number, most: number],
+  chance: [share: number, starts: number, minPercent: number, maxPercent: number],
 ];
 
 // biome-ignore format: a table
@@ -65,7 +65,7 @@ const LEVELS: readonly Row[] = [
 
 export function knobsOf(level: number): Knobs {
   const [difficulty, program, ledger, [houses, named], chance] = LEVELS[level - 1] as Row;
-  const [share, starts, least, most] = chance;
+  const [share, starts, minPercent, maxPercent] = chance;
   const [variables, statements, rounds, digits, kinds] = program;
   const [depots, transfers, days, stockDigits] = ledger;
   return {
@@ -73,6 +73,6 @@ export function knobsOf(level: number): Knobs {
     program: { variables, statements, rounds, digits, kinds },
     ledger: { depots, transfers, days, digits: stockDigits },
     puzzle: { houses, named },
-    chance: { share, starts, least, most },
+    chance: { share, starts, minPercent, maxPercent },
   };
 }

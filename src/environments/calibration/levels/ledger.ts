@@ -60,7 +60,7 @@ function conditional({ from, to, watched, largest, wording, random }: Parts): Tr
   };
 }
 
-/** Shares alone would even out a slip. Here a stock that is off by one moves quite another amount. */
+/** Shares make an error fade. With a remainder, a stock that is off by one moves a very different amount. */
 function remainder({ from, to, watched, wording, random }: Parts): Transfer {
   const [factor, divisor] = [random.int(7, 39), random.pick(DIVISORS)];
   return {
@@ -91,7 +91,7 @@ export function drawLedger(knobs: LedgerKnobs, split: Split, random: Random): Co
   });
   // A lone ring stays in order, so that each transfer depends on the one before.
   const routine = rings.length > 1 ? random.shuffle(rings.flat()) : rings.flat();
-  const { to: receiver, from: sender, watched: witness } = routine.at(-1) as (typeof routine)[number];
+  const { to: receiver, from: sender, watched: parityClue } = routine.at(-1) as (typeof routine)[number];
   // A stock that has settled near its usual size could be guessed; a product of two cannot.
   const asked = knobs.days > 1 ? [receiver, sender] : [receiver];
 
@@ -100,7 +100,7 @@ export function drawLedger(knobs: LedgerKnobs, split: Split, random: Random): Co
     stocks.set(depots[0] as string, start);
     for (let day = 0; day < knobs.days; day++) for (const transfer of routine) transfer.run(stocks);
     const answer = asked.reduce((product, depot) => product * stockOf(stocks, depot), 1);
-    return { answer, parity: stockOf(stocks, witness) % 2 };
+    return { answer, parity: stockOf(stocks, parityClue) % 2 };
   }
 
   function question(start: number | Lottery): string {
@@ -111,7 +111,7 @@ export function drawLedger(knobs: LedgerKnobs, split: Split, random: Random): Co
     if (!isKnown) {
       const lots = start.starts.map((stock, index) => `${start.weights[index]} marked ${stock}`);
       setting.push(wording.lottery(depots[0] as string, lots.join(", ")));
-      ending.unshift(wording.evidence(witness, start.parity === 0 ? "even" : "odd"));
+      ending.unshift(wording.evidence(parityClue, start.parity === 0 ? "even" : "odd"));
     }
     return [
       ...setting,

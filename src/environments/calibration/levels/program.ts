@@ -27,7 +27,7 @@ export function drawProgram(knobs: ProgramKnobs, split: Split, random: Random): 
     const other = random.pick(variables.filter((variable) => variable !== source && variable !== target));
     return deck[turn % deck.length]?.({ target, source, other, list, counter, modulus, random }) as Statement;
   });
-  const [high, low, witness] = [inTurn(body.length), inTurn(body.length - 1), inTurn(body.length - 2)];
+  const [high, low, parityClue] = [inTurn(body.length), inTurn(body.length - 1), inTurn(body.length - 2)];
   const loop = [`for ${counter} in range(${knobs.rounds}):`, ...indented(body.flatMap(({ lines }) => lines))];
   const usesList = loop.some((line) => line.includes(list.name));
 
@@ -35,7 +35,7 @@ export function drawProgram(knobs: ProgramKnobs, split: Split, random: Random): 
     const memory = { values: firstValues.with(0, start), list: [...firstList], round: 0 };
     for (; memory.round < knobs.rounds; memory.round++) for (const statement of body) statement.run(memory);
     const final = ({ index }: Variable): number => memory.values[index] as number;
-    return { answer: (largest + 1) * final(high) + final(low), parity: final(witness) % 2 };
+    return { answer: (largest + 1) * final(high) + final(low), parity: final(parityClue) % 2 };
   }
 
   function question(start: number | Lottery): string {
@@ -50,7 +50,7 @@ export function drawProgram(knobs: ProgramKnobs, split: Split, random: Random): 
       ...variables.map(({ name, index }) => `${name} = ${index === 0 ? first : firstValues[index]}`),
       ...(usesList ? [`${list.name} = [${firstList.join(", ")}]`] : []),
       ...loop,
-      ...(isKnown ? [] : [`print(${witness.name} % 2)`]),
+      ...(isKnown ? [] : [`print(${parityClue.name} % 2)`]),
       `print(${largest + 1} * ${high.name} + ${low.name})`,
     ].join("\n");
   }

@@ -1,31 +1,21 @@
-// A statement fixes the parity of the truthful among its speaker and those it names: an equation over bits.
-// As many independent equations as residents have exactly one solution, so no search is needed to prove it.
+// Each statement is an equation modulo 2: it fixes whether an odd or even number of its speaker and those
+// it names are truthful. The statements are independent, so the puzzle has exactly one solution.
 import { PUZZLE_WORDING, type PuzzleWording } from "../../../../data/calibration/puzzles.ts";
 import type { Split } from "../../../core/environment.ts";
 import { times } from "../../../core/generating.ts";
+import { IndependentEquations } from "../../../core/independent-equations.ts";
 import { sum } from "../../../core/numbers.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Problem } from "./computation.ts";
 import type { PuzzleKnobs } from "./knobs.ts";
 
 const MIN_STREET_LENGTH = 99;
-const NUMBERS_A_HOUSE = 4;
+const NUMBERS_PER_HOUSE = 4;
 
 interface Resident {
   house: number;
-  bit: bigint;
+  index: number;
   isTruthful: boolean;
-}
-
-/** Independent equations, each reduced by those before it and kept with its lowest bit. */
-type Basis = { row: bigint; pivot: bigint }[];
-
-/** Adds the equation over these residents, unless it follows from the earlier ones. */
-function addIfIndependent(basis: Basis, residents: readonly Resident[]): boolean {
-  let row = residents.reduce((bits, { bit }) => bits | bit, 0n);
-  for (const earlier of basis) if (row & earlier.pivot) row ^= earlier.row;
-  if (row !== 0n) basis.push({ row, pivot: row & -row });
-  return row !== 0n;
 }
 
 function claimOf(speaker: Resident, named: readonly Resident[], wording: PuzzleWording): string {
@@ -43,22 +33,22 @@ function claimOf(speaker: Resident, named: readonly Resident[], wording: PuzzleW
 /** Knights and knaves, on a street of any length. */
 export function drawPuzzle(knobs: PuzzleKnobs, split: Split, random: Random): Problem | undefined {
   const wording = PUZZLE_WORDING[split];
-  const numbers = times(Math.max(MIN_STREET_LENGTH, NUMBERS_A_HOUSE * knobs.houses), (index) => index + 1);
+  const numbers = times(Math.max(MIN_STREET_LENGTH, NUMBERS_PER_HOUSE * knobs.houses), (index) => index + 1);
   const residents = random
     .sample(numbers, knobs.houses)
     .sort((a, b) => a - b)
-    .map((house, index) => ({ house, bit: 1n << BigInt(index), isTruthful: random.chance(0.5) }));
+    .map((house, index) => ({ house, index, isTruthful: random.chance(0.5) }));
   const answer = sum(residents.filter(({ isTruthful }) => isTruthful).map(({ house }) => house));
   // Otherwise 0 would be the commonest answer on short streets.
   if (answer === 0) return undefined;
 
-  const basis: Basis = [];
+  const equations = new IndependentEquations();
   const statements = residents.map((speaker) => {
     const others = residents.filter((resident) => resident !== speaker);
     for (;;) {
       // Both an odd and an even count can be drawn, so some draw is independent.
       const named = random.sample(others, knobs.named - random.int(0, 1));
-      if (!addIfIndependent(basis, [speaker, ...named])) continue;
+      if (!equations.add([speaker, ...named].map(({ index }) => index))) continue;
       return `${wording.says(speaker.house)} "${claimOf(speaker, named, wording)}"`;
     }
   });

@@ -1,3 +1,4 @@
+// Draws the lines under review, each of which sets one field of the report, and the faults in them.
 import type { Unit } from "../../../../data/code-review/businesses.ts";
 import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
@@ -60,7 +61,10 @@ function momentsOf(job: Job, { lead, beforeFields }: Schedule): Moment[] {
   }));
 }
 
-/** Only where one view is safe to keep and another is not, so that neither name nor position tells which. */
+/**
+ * A field that keeps a whole list. It is drawn only where one view is safe to keep and another is not,
+ * so that a line's position does not give the fault away.
+ */
 function drawSnapshot(
   { changing }: Moment,
   isFaulty: boolean,
@@ -90,7 +94,7 @@ function drawReadings(machine: Machine, count: number, { job, random }: Context)
   return readings;
 }
 
-/** A believed value is borrowed from the job, so a faulty line's numbers are distributed like a right one's. */
+/** The believed value is another real value of the job, so a faulty line's numbers look like a right line's. */
 function drawMistake(machine: Machine, reading: Reading, all: readonly Reading[], context: Context): Mistake {
   const { job, units, random } = context;
   const { cell, cacheKey, value } = reading;
@@ -105,8 +109,8 @@ function drawMistake(machine: Machine, reading: Reading, all: readonly Reading[]
     times(job.width, (column) => readingAt({ ...cell, column })).filter(isUnread),
   );
   // After loops, units lie far apart, and a borrowed one would stand out beside other lines on the same input.
-  const powers = job.rota
-    ? job.rota.powers.flatMap((power) => [value.power + power, value.power - power])
+  const powers = job.loopState
+    ? job.loopState.powers.flatMap((power) => [value.power + power, value.power - power])
     : [...machine.lists()]
         .flat()
         .map(({ power }) => power)
@@ -154,7 +158,7 @@ function drawFormula({ machine }: Moment, isFaulty: boolean, context: Context): 
   };
 }
 
-/** The lines under review. They only read the job, so no fault hides or causes another. */
+/** These lines only read the job, so no fault hides or causes another. */
 export function drawFields(schedule: Schedule, names: readonly string[], context: Context): Field[] {
   const { job, knobs, random } = context;
   const faulty = random.sample(names, random.int(knobs.minFaults, knobs.maxFaults));

@@ -1,3 +1,4 @@
+// Lays a program out in modules, and prints them.
 import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Mark } from "../outline.ts";
@@ -7,7 +8,7 @@ import {
   fieldCode,
   indented,
   jobCode,
-  rotaCode,
+  loopStateCode,
   routineCode,
   statementCode,
 } from "./javascript.ts";
@@ -16,8 +17,8 @@ import type { Schedule } from "./schedule.ts";
 
 export const ENTRY_MODULE = "index";
 export const ENTRY_FUNCTION = "buildReport";
-const STATEMENTS_A_STAGE = 12;
-const FIELDS_A_STAGE = 5;
+const STATEMENTS_PER_STAGE = 12;
+const FIELDS_PER_STAGE = 5;
 
 interface Definition extends FunctionCode {
   module: string;
@@ -52,10 +53,10 @@ function calleesOf(statements: readonly Statement[]): Routine[] {
   });
 }
 
-function needsOf(statements: readonly Statement[], { rota }: Job): string[] {
+function needsOf(statements: readonly Statement[], { loopState }: Job): string[] {
   const modules = calleesOf(statements).map(({ module }) => module);
-  const usesRota = statements.some(({ kind }) => kind === "turn" || kind === "convert");
-  return rota && usesRota ? [...modules, rota.names.module] : modules;
+  const usesLoopState = statements.some(({ kind }) => kind === "turn" || kind === "convert");
+  return loopState && usesLoopState ? [...modules, loopState.names.module] : modules;
 }
 
 function codeOf(statements: readonly Statement[], job: Job): Pick<Definition, "body" | "needs"> {
@@ -76,14 +77,16 @@ function routinesOf({ job, schedule }: Program): Definition[] {
   }));
 }
 
-function rotaOf(job: Job): Definition[] {
-  const { rota } = job;
-  return rota ? rotaCode(rota, job).map((code) => ({ module: rota.names.module, needs: [], ...code })) : [];
+function loopStateFunctions(job: Job): Definition[] {
+  const { loopState } = job;
+  return loopState
+    ? loopStateCode(loopState, job).map((code) => ({ module: loopState.names.module, needs: [], ...code }))
+    : [];
 }
 
 /** The functions that the entry point calls, in order. */
 function stagesOf({ job, schedule, fields }: Program, names: Names, random: Random): Definition[] {
-  const lead = chunks(schedule.lead, STATEMENTS_A_STAGE).map((statements) => ({
+  const lead = chunks(schedule.lead, STATEMENTS_PER_STAGE).map((statements) => ({
     module: names.leadModule,
     name: names.nextFunction(),
     parameters: "job",
@@ -94,7 +97,7 @@ function stagesOf({ job, schedule, fields }: Program, names: Names, random: Rand
     const { body, needs } = codeOf(schedule.beforeFields[index] ?? [], job);
     return { body: ["", ...body, fieldCode(name, written, job)], needs };
   });
-  const reporting = chunks(paragraphs, FIELDS_A_STAGE).map((group) => ({
+  const reporting = chunks(paragraphs, FIELDS_PER_STAGE).map((group) => ({
     module: random.pick(names.reportModules),
     name: names.nextFunction(),
     parameters: "job, report",
@@ -146,7 +149,7 @@ export function printProgram(program: Program, names: Names, random: Random): Pr
     entryOf(program.job, stages),
     ...stages,
     ...routinesOf(program),
-    ...rotaOf(program.job),
+    ...loopStateFunctions(program.job),
   ];
   return [...new Set(definitions.map(({ module }) => module))].map((module) =>
     printModule(

@@ -10,7 +10,7 @@ import { type PrintedFile, type Program, printProgram } from "./files.ts";
 import { fieldCode } from "./javascript.ts";
 import { type Knobs, knobsOf } from "./knobs.ts";
 import { drawLoops } from "./loops.ts";
-import { CREDIT_LIMIT, type FaultKind, type Job, type Rota } from "./program.ts";
+import { COUNTER_MODULUS, type FaultKind, type Job, type LoopState } from "./program.ts";
 import { drawRoutines } from "./routines.ts";
 import { drawSchedule } from "./schedule.ts";
 import { SPECIFICATION_FILE, specificationOf } from "./specification.ts";
@@ -18,7 +18,7 @@ import { SPECIFICATION_FILE, specificationOf } from "./specification.ts";
 const SIGNED_SHARE = 0.5;
 const SPARE_STEPS = 8;
 const REPORT_MODULES = 3;
-const ROTA_POWERS = [-2, -1, 1, 1, 1];
+const LOOP_POWERS = [-2, -1, 1, 1, 1];
 
 /** By effect, so that a reviewer need not guess how a fault came about. */
 const RUBRIC: Record<Severity, string> = {
@@ -43,14 +43,14 @@ function compounds(firsts: readonly string[], seconds: readonly string[]): strin
   return firsts.flatMap((first) => seconds.map((second) => first + capitalise(second)));
 }
 
-function drawRota({ rota }: Vocabulary, width: number, random: Random): Rota {
-  const count = (): number => random.int(1, CREDIT_LIMIT - 1);
+function drawLoopState({ loopState }: Vocabulary, width: number, random: Random): LoopState {
+  const count = (): number => random.int(1, COUNTER_MODULUS - 1);
   const sign = random.pick([-1, 1]);
   return {
-    names: rota,
-    credit: count(),
+    names: loopState,
+    counter: count(),
     backlog: times(width, count),
-    powers: random.shuffle(ROTA_POWERS).map((power) => sign * power),
+    powers: random.shuffle(LOOP_POWERS).map((power) => sign * power),
   };
 }
 
@@ -75,28 +75,22 @@ function drawJob(business: Business, vocabulary: Vocabulary, knobs: Knobs, rando
     ),
     cursor: knobs.switches > 0 ? vocabulary.cursor : undefined,
     cacheKeys: random.sample(vocabulary.cacheKeys, knobs.switches),
-    rota: knobs.loops > 0 ? drawRota(vocabulary, knobs.width, random) : undefined,
+    loopState: knobs.loops > 0 ? drawLoopState(vocabulary, knobs.width, random) : undefined,
     width: knobs.width,
   };
 }
 
 /** Faults have no type, so a flag of any type matches. */
 function faultsIn(files: readonly PrintedFile[], { job, fields }: Program): Fault[] {
-  const faults = new Map(
-    fields.flatMap(({ name, written, fault }) =>
-      fault
-        ? [
-            [
-              fieldCode(name, written, job),
-              { ...FAULTS[fault.kind], fix_suggestion: fieldCode(name, fault.mended, job) },
-            ],
-          ]
-        : [],
-    ),
-  );
+  const faultByLine = new Map<string, Omit<Fault, "filename" | "line_number">>();
+  for (const { name, written, fault } of fields) {
+    if (!fault) continue;
+    const fix_suggestion = fieldCode(name, fault.mended, job);
+    faultByLine.set(fieldCode(name, written, job), { ...FAULTS[fault.kind], fix_suggestion });
+  }
   return files.flatMap(({ filename, text }) =>
     text.flatMap((line, index) => {
-      const fault = faults.get(line.trim());
+      const fault = faultByLine.get(line.trim());
       return fault ? [{ filename, line_number: index + 1, ...fault }] : [];
     }),
   );
@@ -119,7 +113,7 @@ export function generateAtLevel(level: number, split: Split, random: Random): It
     random,
   );
   const loops = drawLoops(job, routines, knobs, { module: loopModule, nextFunction }, random);
-  const schedule = drawSchedule(job, job.rota ? loops : routines, knobs, random);
+  const schedule = drawSchedule(job, job.loopState ? loops : routines, knobs, random);
   const fieldNames = random.sample(compounds(vocabulary.purposes, vocabulary.measures), knobs.fields);
   const fields = drawFields(schedule, fieldNames, { job, knobs, units: business.units, random });
 

@@ -1,12 +1,12 @@
 import {
   type Cell,
+  COUNTER_MODULUS,
   type Column,
   type Condition,
-  CREDIT_LIMIT,
   type Expression,
   type Job,
+  type LoopState,
   PARAMETER,
-  type Rota,
   type Routine,
   type Statement,
   type Term,
@@ -23,19 +23,19 @@ function listCode(name: string): string {
   return name === PARAMETER ? name : `job.${name}`;
 }
 
-function columnCode(column: Column, { cursor, rota, width }: Job): string {
+function columnCode(column: Column, { cursor, loopState, width }: Job): string {
   if (typeof column === "number") return String(column);
-  return column === "cursor" ? `job.${cursor}` : `job.${rota?.names.credit} % ${width}`;
+  return column === "cursor" ? `job.${cursor}` : `job.${loopState?.names.counter} % ${width}`;
 }
 
 function cellCode({ list, column }: Cell, job: Job): string {
   return `${listCode(list)}[${columnCode(column, job)}]`;
 }
 
-function conditionCode(condition: Condition, { rota }: Job): string {
+function conditionCode(condition: Condition, { loopState }: Job): string {
   return condition.kind === "switch"
     ? `job.${condition.name}`
-    : `job.${rota?.names.credit} < ${condition.below}`;
+    : `job.${loopState?.names.counter} < ${condition.below}`;
 }
 
 function factorCode(power: number): string {
@@ -54,7 +54,7 @@ function swapCode(first: string, second: string): string {
 function simpleCode(statement: Exclude<Statement, { kind: "branch" }>, job: Job): string {
   const list = "list" in statement ? listCode(statement.list) : "";
   const cell = "cell" in statement ? cellCode(statement.cell, job) : "";
-  const rota = job.rota?.names;
+  const names = job.loopState?.names;
   switch (statement.kind) {
     case "scale":
       return `${cell} ${operatorCode(statement.power)}= ${factorCode(statement.power)};`;
@@ -87,9 +87,9 @@ function simpleCode(statement: Exclude<Statement, { kind: "branch" }>, job: Job)
     case "forget":
       return `job.cache.delete("${statement.key}");`;
     case "turn":
-      return `${rota?.module}.${rota?.turn}(job);`;
+      return `${names?.module}.${names?.turn}(job);`;
     case "convert":
-      return `${rota?.module}.${rota?.convert}(job, ${listCode(statement.cell.list)}, ${columnCode(statement.cell.column, job)});`;
+      return `${names?.module}.${names?.convert}(job, ${listCode(statement.cell.list)}, ${columnCode(statement.cell.column, job)});`;
     case "call": {
       const { routine, periods } = statement;
       return `${routine.module}.${routine.name}(job, ${list}${periods ? `, ${periods}` : ""});`;
@@ -117,8 +117,8 @@ export interface FunctionCode {
 
 export function routineCode({ name, body, isLoop }: Routine, job: Job): FunctionCode {
   const lines = body.flatMap((statement) => statementCode(statement, job));
-  if (!isLoop || !job.rota) return { name, parameters: `job, ${PARAMETER}`, body: lines };
-  const { period, periods } = job.rota.names;
+  if (!isLoop || !job.loopState) return { name, parameters: `job, ${PARAMETER}`, body: lines };
+  const { period, periods } = job.loopState.names;
   return {
     name,
     parameters: `job, ${PARAMETER}, ${periods}`,
@@ -127,9 +127,9 @@ export function routineCode({ name, body, isLoop }: Routine, job: Job): Function
 }
 
 /** The functions that `turn` and `convert` statements call. */
-export function rotaCode({ names }: Rota, job: Job): FunctionCode[] {
+export function loopStateCode({ names }: LoopState, job: Job): FunctionCode[] {
   const cursor = `job.${job.cursor}`;
-  const credit = `job.${names.credit}`;
+  const counter = `job.${names.counter}`;
   const backlog = `job.${names.backlog}[${cursor}]`;
   const factors = `job.${names.factors}`;
   return [
@@ -138,9 +138,9 @@ export function rotaCode({ names }: Rota, job: Job): FunctionCode[] {
       name: names.turn,
       parameters: "job",
       body: [
-        `${credit} = (${credit} + ${backlog}) % ${CREDIT_LIMIT};`,
-        `${backlog} = (${backlog} + ${credit}) % ${CREDIT_LIMIT};`,
-        `${cursor} = (${cursor} + ${credit} + 1) % ${job.width};`,
+        `${counter} = (${counter} + ${backlog}) % ${COUNTER_MODULUS};`,
+        `${backlog} = (${backlog} + ${counter}) % ${COUNTER_MODULUS};`,
+        `${cursor} = (${cursor} + ${counter} + 1) % ${job.width};`,
       ],
     },
     {
@@ -172,17 +172,17 @@ export function fieldCode(name: string, expression: Expression, job: Job): strin
   return `report.${name} = ${expressionCode(expression, job)};`;
 }
 
-export function jobCode({ records, views, switches, cursor, rota }: Job): string[] {
+export function jobCode({ records, views, switches, cursor, loopState }: Job): string[] {
   const lists = [...records].map(
     ([name, inputs]) => `${name}: [${inputs.map(({ path }) => `input.${path}`).join(", ")}],`,
   );
   const state = [...switches].map(([name, isOn]) => `${name}: ${isOn},`);
   if (cursor) state.push(`${cursor}: 0,`, "cache: new Map(),");
-  if (rota) {
+  if (loopState) {
     state.push(
-      `${rota.names.credit}: ${rota.credit},`,
-      `${rota.names.backlog}: [${rota.backlog.join(", ")}],`,
-      `${rota.names.factors}: [${rota.powers.map((power) => Number(`1e${power}`)).join(", ")}],`,
+      `${loopState.names.counter}: ${loopState.counter},`,
+      `${loopState.names.backlog}: [${loopState.backlog.join(", ")}],`,
+      `${loopState.names.factors}: [${loopState.powers.map((power) => Number(`1e${power}`)).join(", ")}],`,
     );
   }
   return [

@@ -1,3 +1,5 @@
+import { knobsFrom } from "../../../core/generating.ts";
+
 /**
  * What a level is made of. The vocabulary has names for the maxima given here, and for 144 functions: the routines,
  * the loops, one for every 12 lead calls and one for every 5 fields.
@@ -18,7 +20,7 @@ export interface Knobs {
   statements: number;
   /** Loops over periods, which need a switch. With any, the top level calls only these. */
   loops: number;
-  /** Calls of a routine, and conversions, in each period. Units spread with the root of all the conversions run. */
+  /** Calls of a routine, and conversions, in each period. Units drift apart as the square root of the conversions run. */
   loopCalls: number;
   conversions: number;
   /** Statements that the loops run in all. It sets their periods, and adds nothing to the prompt. */
@@ -58,6 +60,5 @@ const KNOBS: Record<keyof Knobs, readonly number[]> = {
 };
 
 export function knobsOf(level: number): Knobs {
-  const entries = Object.entries(KNOBS).map(([name, byLevel]) => [name, byLevel[level - 1]]);
-  return Object.fromEntries(entries);
+  return knobsFrom<Knobs>(KNOBS, level);
 }

@@ -1,16 +1,16 @@
 import {
   type Cell,
+  COUNTER_MODULUS,
   type Column,
   type Condition,
-  CREDIT_LIMIT,
   type Input,
   type Job,
+  type LoopState,
   PARAMETER,
-  type Rota,
   type Statement,
 } from "./program.ts";
 
-/** The statements that are not one step. */
+/** How many lines a statement counts for in `steps`, where that is not 1. */
 const STEPS = new Map<Statement["kind"], number>([
   ["turn", 3],
   ["convert", 2],
@@ -37,22 +37,22 @@ export class Machine {
   #switches: Map<string, boolean>;
   #cache = new Map<string, Value>();
   #cursor = 0;
-  #credit: number;
+  #counter: number;
   #backlog: number[];
   #powers: number[];
   /** How many lines of the printed program have run, calls and conditions aside. */
   steps = 0;
 
-  constructor(width: number, switches: ReadonlyMap<string, boolean>, rota?: Omit<Rota, "names">) {
+  constructor(width: number, switches: ReadonlyMap<string, boolean>, loopState?: Omit<LoopState, "names">) {
     this.#width = width;
     this.#switches = new Map(switches);
-    this.#credit = rota?.credit ?? 0;
-    this.#backlog = [...(rota?.backlog ?? [])];
-    this.#powers = [...(rota?.powers ?? [])];
+    this.#counter = loopState?.counter ?? 0;
+    this.#backlog = [...(loopState?.backlog ?? [])];
+    this.#powers = [...(loopState?.powers ?? [])];
   }
 
-  static start({ records, views, switches, width, rota }: Job): Machine {
-    const machine = new Machine(width, switches, rota);
+  static start({ records, views, switches, width, loopState }: Job): Machine {
+    const machine = new Machine(width, switches, loopState);
     for (const [name, inputs] of records) {
       const values = inputs.map((input) => ({
         input,
@@ -68,7 +68,7 @@ export class Machine {
   /** Names that share an array here share one in the clone. */
   clone(): Machine {
     const clone = new Machine(this.#width, this.#switches, {
-      credit: this.#credit,
+      counter: this.#counter,
       backlog: this.#backlog,
       powers: this.#powers,
     });
@@ -98,7 +98,7 @@ export class Machine {
 
   #index(column: Column): number {
     if (typeof column === "number") return column;
-    return column === "cursor" ? this.#cursor : this.#credit % this.#width;
+    return column === "cursor" ? this.#cursor : this.#counter % this.#width;
   }
 
   read({ list, column }: Cell, row?: Value[]): Value {
@@ -116,13 +116,13 @@ export class Machine {
 
   #turn(): void {
     const backlog = this.#backlog[this.#cursor] as number;
-    this.#credit = (this.#credit + backlog) % CREDIT_LIMIT;
-    this.#backlog[this.#cursor] = (backlog + this.#credit) % CREDIT_LIMIT;
-    this.#cursor = (this.#cursor + this.#credit + 1) % this.#width;
+    this.#counter = (this.#counter + backlog) % COUNTER_MODULUS;
+    this.#backlog[this.#cursor] = (backlog + this.#counter) % COUNTER_MODULUS;
+    this.#cursor = (this.#cursor + this.#counter + 1) % this.#width;
   }
 
   #holds(condition: Condition): boolean | undefined {
-    return condition.kind === "switch" ? this.#switches.get(condition.name) : this.#credit < condition.below;
+    return condition.kind === "switch" ? this.#switches.get(condition.name) : this.#counter < condition.below;
   }
 
   /** `row` is the argument of the routine that the statement is in. */

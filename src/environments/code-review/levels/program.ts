@@ -1,16 +1,17 @@
+// A generated program as data. machine.ts runs it, and javascript.ts prints it.
 import type { Unit } from "../../../../data/code-review/businesses.ts";
-import type { RotaNames } from "../../../../data/code-review/vocabulary.ts";
+import type { LoopNames } from "../../../../data/code-review/vocabulary.ts";
 
 /** A routine's own parameter. Any other list name is a property of the job. */
 export const PARAMETER = "row";
 
-/** The rota's credit and backlog are counted modulo this. */
-export const CREDIT_LIMIT = 97;
+/** The loops' counter and backlog are counted modulo this. */
+export const COUNTER_MODULUS = 97;
 
-/** A fixed index, the one that the job's cursor holds, or the rota's credit modulo the width. */
-export type Column = number | "cursor" | "credit";
+/** A fixed index, the one that the job's cursor holds, or the loops' counter modulo the width. */
+export type Column = number | "cursor" | "counter";
 
-export type Condition = { kind: "switch"; name: string } | { kind: "credit"; below: number };
+export type Condition = { kind: "switch"; name: string } | { kind: "counter"; below: number };
 
 export interface Cell {
   list: string;
@@ -50,12 +51,12 @@ export interface Routine {
 }
 
 /**
- * The state that loops carry, as it starts. A turn mixes the credit, the backlog and the cursor in a way that can be
- * undone, and that changes something even at zero, so they neither stand still nor settle into a short cycle.
+ * The first values of what loops carry from one period to the next. A `turn` statement mixes the counter, the
+ * backlog and the cursor. The mix can be undone and changes even zeros, so they never settle into a short cycle.
  */
-export interface Rota {
-  names: RotaNames;
-  credit: number;
+export interface LoopState {
+  names: LoopNames;
+  counter: number;
   /** A count for each column. */
   backlog: number[];
   /** The powers of ten that conversions take in turn. They add up to 0, so that values stay far from overflow. */
@@ -73,7 +74,7 @@ export interface Job {
   cursor: string | undefined;
   cacheKeys: string[];
   /** Only in a program with loops. */
-  rota: Rota | undefined;
+  loopState: LoopState | undefined;
   width: number;
 }
 

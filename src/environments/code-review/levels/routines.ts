@@ -1,10 +1,12 @@
-import { times } from "../../../core/generating.ts";
+// Draws the routines that convert, reorder and alias the lists. They are not under review.
+import { pickOther, times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Knobs } from "./knobs.ts";
 import {
   type Cell,
+  COUNTER_MODULUS,
+  type Column,
   type Condition,
-  CREDIT_LIMIT,
   type Job,
   listNames,
   PARAMETER,
@@ -14,7 +16,7 @@ import {
 
 const PARAMETER_SHARE = 0.6;
 const CURSOR_SHARE = 0.15;
-const CARRIED_COLUMNS = ["cursor", "credit"] as const;
+const CARRIED_COLUMNS = ["cursor", "counter"] as const;
 const CARRIED_SHARE = 0.5;
 const BRANCH_SHARE = 0.2;
 const SECOND_CALL_SHARE = 0.6;
@@ -24,7 +26,7 @@ const POWERS = [-3, -2, -1, 1, 2, 3];
 type Recipe = [weight: number, draw: () => Statement];
 
 export function drawCell(list: string, job: Job, random: Random): Cell {
-  if (job.rota && random.chance(CARRIED_SHARE)) return { list, column: random.pick(CARRIED_COLUMNS) };
+  if (job.loopState && random.chance(CARRIED_SHARE)) return { list, column: random.pick(CARRIED_COLUMNS) };
   return {
     list,
     column: job.cursor && random.chance(CURSOR_SHARE) ? "cursor" : random.int(0, job.width - 1),
@@ -32,8 +34,8 @@ export function drawCell(list: string, job: Job, random: Random): Cell {
 }
 
 /** True about half of the time. */
-export function drawCreditCondition(random: Random): Condition {
-  return { kind: "credit", below: Math.round((CREDIT_LIMIT * (1 + random.float())) / 3) };
+export function drawCounterCondition(random: Random): Condition {
+  return { kind: "counter", below: Math.round((COUNTER_MODULUS * (1 + random.float())) / 3) };
 }
 
 function drawList(job: Job, random: Random): string {
@@ -56,7 +58,7 @@ function withinAList(job: Job, random: Random): Recipe[] {
   }
   function swap(): Statement {
     const first = drawCell(list(), job, random);
-    const column = random.pick(columns.filter((other) => other !== first.column));
+    const column = pickOther<Column>(columns, first.column, random);
     return { kind: "swap", first, second: { list: first.list, column } };
   }
   function move(): Statement {
@@ -65,8 +67,8 @@ function withinAList(job: Job, random: Random): Recipe[] {
   }
   return [
     // In a loop, fixed factors would pile up until they overflowed.
-    [job.rota ? 0 : 30, scale],
-    [job.rota ? 24 : 12, swap],
+    [job.loopState ? 0 : 30, scale],
+    [job.loopState ? 24 : 12, swap],
     [job.width > 4 ? 8 : 0, move],
     [10, () => ({ kind: random.pick(["reverse", "rotate_left", "rotate_right"] as const), list: list() })],
   ];
@@ -93,7 +95,7 @@ function betweenLists(job: Job, random: Random): Recipe[] {
     return { kind: random.pick(["copy", "reversed_copy"] as const), target: name, source: name };
   }
   // Loops repoint the views themselves.
-  const repoints = views.length > 0 && !job.rota;
+  const repoints = views.length > 0 && !job.loopState;
   return [
     [records.length > 1 ? 10 : 0, exchange],
     [records.length > 1 ? 2 : 0, trade],
@@ -128,8 +130,8 @@ export function drawRoutines(
     return {
       kind: "branch",
       condition:
-        job.rota && random.chance(CARRIED_SHARE)
-          ? drawCreditCondition(random)
+        job.loopState && random.chance(CARRIED_SHARE)
+          ? drawCounterCondition(random)
           : { kind: "switch", name: random.pick([...job.switches.keys()]) },
       whenOn: simple(),
       whenOff: simple(),
@@ -138,7 +140,7 @@ export function drawRoutines(
   const routines: Routine[] = [];
   function calls(): Statement[] {
     // Every chain of calls ends in a turn, so no routine has one effect that can be worked out once and reused.
-    if (routines.length === 0) return job.rota ? [{ kind: "turn" }] : [];
+    if (routines.length === 0) return job.loopState ? [{ kind: "turn" }] : [];
     const callees = [random.pick(routines.slice(-knobs.routines))];
     if (random.chance(SECOND_CALL_SHARE)) callees.push(random.pick(routines));
     return callees.map((routine) => ({ kind: "call", routine, list: drawList(job, random) }));

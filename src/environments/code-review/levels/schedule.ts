@@ -1,3 +1,4 @@
+// Draws the calls that the program's top level makes.
 import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Knobs } from "./knobs.ts";
@@ -7,7 +8,7 @@ import { type Job, listNames, type Routine, type Statement } from "./program.ts"
 /** Units from a thousandth to a thousand of the base unit are usual. */
 const USUAL_POWER = 3;
 const TRIES = 8;
-/** Of the steps that loops take, the share before the first field, so that even that one is deep. */
+/** The share of the loops' steps that run before the first field, so that even that field takes much work. */
 const LEAD_SHARE = 0.4;
 
 /** The program's top level, in the order in which it runs. */
@@ -71,7 +72,7 @@ export function drawSchedule(job: Job, routines: readonly Routine[], knobs: Knob
   }
   let due = 0;
   function call(share: number): Statement {
-    if (!job.rota) return taken(drawCall(machine, job, routines, random));
+    if (!job.loopState) return taken(drawCall(machine, job, routines, random));
     due += share * knobs.steps;
     return runLoop(machine, random.pick(routines), random.pick([...job.records.keys()]), due);
   }

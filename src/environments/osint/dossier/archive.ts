@@ -29,7 +29,7 @@ export class Archive {
   readonly wording: Wording;
   readonly byName = new Map<string, Person[]>();
   readonly byId = new Map<string, Person>();
-  readonly #seatings = new Map<Kind, Person[]>();
+  readonly #orders = new Map<Kind, Person[]>();
 
   constructor(spec: ArchiveSpec) {
     this.spec = spec;
@@ -59,19 +59,19 @@ export class Archive {
   }
 
   groupOf(kind: Kind, person: Person): Group {
-    const seating = this.#seatings.get(kind) ?? this.#seat(kind);
+    const order = this.#orders.get(kind) ?? this.#drawOrder(kind);
     const size = kind === "forum" ? this.spec.accounts : this.spec.people;
-    const index = Math.floor(seating.indexOf(person) / size);
-    return { label: String(index + 1), members: seating.slice(index * size, (index + 1) * size) };
+    const index = Math.floor(order.indexOf(person) / size);
+    return { label: String(index + 1), members: order.slice(index * size, (index + 1) * size) };
   }
 
-  /** Namesakes are dealt to different rounds, so that within a file a name means one person. */
-  #seat(kind: Kind): Person[] {
+  /** Everyone, in the order that is cut into groups. Each round has one bearer of every name, so no group has two. */
+  #drawOrder(kind: Kind): Person[] {
     const random = this.stream("seating", kind);
     const dealt = [...this.byName.values()].map((bearers) => random.shuffle(bearers));
     const rounds = times(this.spec.namesakes, (round) => dealt.map((bearers) => bearers[round] as Person));
-    const seating = rounds.flatMap((round) => random.shuffle(round));
-    this.#seatings.set(kind, seating);
-    return seating;
+    const order = rounds.flatMap((round) => random.shuffle(round));
+    this.#orders.set(kind, order);
+    return order;
   }
 }

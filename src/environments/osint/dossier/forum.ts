@@ -1,10 +1,10 @@
 // A forum whose aliases are matched to their owners by the fees that they pay, of which only totals are known.
 import { HANDLE_ENDINGS } from "../../../../data/osint/wording.ts";
-import { times } from "../../../core/generating.ts";
+import { fill, times } from "../../../core/generating.ts";
+import { IndependentEquations } from "../../../core/independent-equations.ts";
 import { sum } from "../../../core/numbers.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Archive, Group, Person } from "./archive.ts";
-import { fill } from "./phrases.ts";
 import type { CaseFile } from "./schema.ts";
 
 /** Fees lie close together, so that many sets of them fit any one total. */
@@ -39,14 +39,10 @@ export function vouchedBy(archive: Archive, person: Person): Person {
 function drawMeetups(accounts: number, bookings: number, random: Random): number[][] {
   const everyone = [...Array(accounts).keys()];
   const meetups: number[][] = [];
-  const basis: bigint[] = [];
+  const equations = new IndependentEquations();
   while (meetups.length < accounts) {
     const booked = random.sample(everyone, bookings);
-    let bits = booked.reduce((set, account) => set | (1n << BigInt(account)), 0n);
-    for (const row of basis) if ((bits ^ row) < bits) bits ^= row;
-    if (bits === 0n) continue;
-    basis.push(bits);
-    meetups.push(booked);
+    if (equations.add(booked)) meetups.push(booked);
   }
   return random.shuffle(meetups);
 }

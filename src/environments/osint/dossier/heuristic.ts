@@ -10,7 +10,7 @@ function nameIn(leads: string[]): string {
 }
 
 /** Takes the first bearer of the name, and answers with the co-owner who began with the most shares. */
-export function skim({ task, tool_outputs, graph_snapshot, steps_left }: Observation): Action {
+export function dossierHeuristic({ task, tool_outputs, graph_snapshot, steps_left }: Observation): Action {
   const [namesakes, owners] = ["search_people", "get_profile"].map((name) => {
     const call = tool_outputs.find(({ tool }) => tool === name);
     return call && ((call.output.result as CaseFile | undefined)?.sections.People ?? []);

@@ -1,6 +1,6 @@
 // A party's standing itineraries. Each move depends on where someone else is, so all must be followed together.
 import type { Random } from "../../../core/random.ts";
-import { spellSchedule } from "./phrases.ts";
+import { spellSchedule } from "./dates.ts";
 
 const SIGNAL_TOWNS = 2;
 

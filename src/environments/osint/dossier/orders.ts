@@ -1,7 +1,7 @@
 // A company's standing orders. Their sizes come from the last digits of holdings, so an error never fades:
 // a register cannot be estimated, or begun in the middle.
 import type { Random } from "../../../core/random.ts";
-import { spellSchedule } from "./phrases.ts";
+import { spellSchedule } from "./dates.ts";
 
 const ROUND_LOT = 100;
 

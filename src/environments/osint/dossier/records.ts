@@ -1,10 +1,12 @@
 // Turns true events into what an archive holds: records that are misdated, wrong, contradicted or withdrawn.
+
 import { SOURCES } from "../../../../data/osint/wording.ts";
+import { fill, interleave } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
-import { dateOf, fill, LAST_DAY } from "./phrases.ts";
+import { dateOf, LAST_DAY } from "./dates.ts";
 import type { ArchiveKnobs } from "./schema.ts";
 
-/** Of the records that notices concern, the share that were never true. */
+/** Times the chance of a correction, the chance that an event also gets a false record, which is withdrawn. */
 const INVENTED_SHARE = 0.3;
 const FAULTS = ["date", "date", "detail", "detail", "withdrawal"] as const;
 const WITHDRAWN = "withdrawn";
@@ -22,7 +24,7 @@ export interface Subject {
   /** What a notice calls the detail. */
   field: string;
   wrongDetail(detail: string): string;
-  /** When two records are about the same event. */
+  /** When two records are about the same event, in words that complete "If two records …". */
   clash: string;
 }
 
@@ -67,11 +69,9 @@ function reportsOf(event: Event, subject: Subject, knobs: ArchiveKnobs, random: 
   return reports;
 }
 
-/** Mixes the notices of all reports, and keeps the order of each report's own. */
 function noticeLines(reports: Report[], random: Random): string[] {
-  const waiting = reports.map(({ notices }) => [...notices]);
-  const turns = random.shuffle(reports.flatMap(({ notices }, index) => notices.map(() => index)));
-  return turns.map((index) => `R${index + 1}: ${waiting[index]?.shift()}.`);
+  const byReport = reports.map(({ notices }, index) => notices.map((notice) => `R${index + 1}: ${notice}.`));
+  return interleave(byReport, random);
 }
 
 export function writeRecords(

@@ -1,21 +1,22 @@
 // A company's share register. A sale may depend on the holdings of its day, so the order of all of them matters.
+import { pickOther } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Archive, Group, Person } from "./archive.ts";
+import { drawDays, isScheduled, LAST_DAY } from "./dates.ts";
 import { afterOrders, drawOrders, type Order, orderRules, spellOrder } from "./orders.ts";
-import { drawDays, isScheduled, LAST_DAY, pickOther } from "./phrases.ts";
 import { type Event, writeRecords } from "./records.ts";
 import type { ArchiveKnobs, CaseFile } from "./schema.ts";
-import { distinguish } from "./timeline.ts";
+import { identifyingJob } from "./timeline.ts";
 
 const OPENING = { least: 200, most: 900 };
 
 const FRACTIONS = [
-  { words: "half", above: 1, below: 2 },
-  { words: "a third", above: 1, below: 3 },
-  { words: "two thirds", above: 2, below: 3 },
-  { words: "a quarter", above: 1, below: 4 },
-  { words: "three quarters", above: 3, below: 4 },
-  { words: "two fifths", above: 2, below: 5 },
+  { words: "half", numerator: 1, denominator: 2 },
+  { words: "a third", numerator: 1, denominator: 3 },
+  { words: "two thirds", numerator: 2, denominator: 3 },
+  { words: "a quarter", numerator: 1, denominator: 4 },
+  { words: "three quarters", numerator: 3, denominator: 4 },
+  { words: "two fifths", numerator: 2, denominator: 5 },
 ];
 
 interface Sale extends Event {
@@ -32,8 +33,8 @@ export interface Register extends Group {
 
 function drawAmount(held: number, knobs: ArchiveKnobs, random: Random): { detail: string; shares: number } {
   if (random.chance(knobs.fractions)) {
-    const { words, above, below } = random.pick(FRACTIONS);
-    return { detail: `${words} of their holding`, shares: Math.floor((held * above) / below) };
+    const { words, numerator, denominator } = random.pick(FRACTIONS);
+    return { detail: `${words} of their holding`, shares: Math.floor((held * numerator) / denominator) };
   }
   const shares = random.int(Math.ceil(held / 5), Math.ceil(held * 0.8));
   return { detail: shares === 1 ? "1 share" : `${shares} shares`, shares };
@@ -91,7 +92,7 @@ export function registerFile(archive: Archive, person: Person): CaseFile {
   }
   function identify(member: Person): string {
     if (!spec.names_only) return member.id;
-    const { employer, date } = distinguish(archive, member);
+    const { employer, date } = identifyingJob(archive, member);
     return `employed by ${employer} on ${date}`;
   }
   const subject = {

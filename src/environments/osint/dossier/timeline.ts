@@ -1,7 +1,8 @@
 // Who was where on each day: in which town for a travel log, with which employer for namesakes.
-import { capitalise } from "../../../core/generating.ts";
+import { capitalise, pickOther } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Archive, Group, Person } from "./archive.ts";
+import { dateOf, drawDays, isScheduled, LAST_DAY } from "./dates.ts";
 import {
   afterItineraries,
   drawItineraries,
@@ -9,11 +10,10 @@ import {
   itineraryRules,
   spellItinerary,
 } from "./itineraries.ts";
-import { dateOf, drawDays, isScheduled, LAST_DAY, pickOther } from "./phrases.ts";
 import { type Event, writeRecords } from "./records.ts";
 import type { CaseFile } from "./schema.ts";
 
-/** A name's file has this share of the events of other files. */
+/** The file of a name's bearers has this many job changes for each event of a register or travel log. */
 const JOB_SHARE = 0.3;
 
 export interface Timeline extends Group {
@@ -119,7 +119,7 @@ function careersOf(archive: Archive, person: Person): Timeline {
 }
 
 /** An employer and a date that fit this person and no namesake. */
-export function distinguish(archive: Archive, person: Person): { employer: string; date: string } {
+export function identifyingJob(archive: Archive, person: Person): { employer: string; date: string } {
   const { members, days } = careersOf(archive, person);
   const own = days[members.indexOf(person)] as string[];
   const alone = [...own.keys()].filter((day) =>

@@ -17,12 +17,12 @@ const WRITERS: Partial<Record<ToolName, (archive: Archive, person: Person) => Ca
   get_connections: forumFile,
 };
 
-interface Shelf {
+interface CachedArchive {
   archive: Archive;
   files: Map<string, CaseFile>;
 }
 
-const shelves = new Map<string, Shelf>();
+const archives = new Map<string, CachedArchive>();
 
 /** Keeps the `size` most recently used values. A Map keeps insertion order, so the first is the oldest. */
 function cached<T>(cache: Map<string, T>, size: number, key: string, make: () => T): T {
@@ -33,13 +33,13 @@ function cached<T>(cache: Map<string, T>, size: number, key: string, make: () =>
   return value;
 }
 
-function shelfOf(spec: ArchiveSpec): Shelf {
-  const make = (): Shelf => ({ archive: new Archive(spec), files: new Map() });
-  return cached(shelves, CACHED_ARCHIVES, JSON.stringify(spec), make);
+function cachedArchive(spec: ArchiveSpec): CachedArchive {
+  const make = (): CachedArchive => ({ archive: new Archive(spec), files: new Map() });
+  return cached(archives, CACHED_ARCHIVES, JSON.stringify(spec), make);
 }
 
 export function archiveOf(spec: ArchiveSpec): Archive {
-  return shelfOf(spec).archive;
+  return cachedArchive(spec).archive;
 }
 
 export function unavailable(tool: ToolName): string | undefined {
@@ -48,7 +48,7 @@ export function unavailable(tool: ToolName): string | undefined {
 }
 
 export function consultArchive(tool: ToolName, { name, user_id }: Args, spec: ArchiveSpec): Finding {
-  const { archive, files } = shelfOf(spec);
+  const { archive, files } = cachedArchive(spec);
   let person = archive.byId.get(user_id?.toLowerCase() ?? "");
   if (tool === "search_people") {
     const wanted = name?.toLowerCase() ?? "";

@@ -1,16 +1,15 @@
 // Draws a case: a trail of people through the archive, told as leads about code names.
 import type { Split } from "../../../core/environment.ts";
-import { times } from "../../../core/generating.ts";
+import { fill, pickOther, times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Item } from "../schema.ts";
 import { Archive, KINDS, type Kind, type Person } from "./archive.ts";
+import { dateOf, LAST_DAY } from "./dates.ts";
 import { vouchedBy } from "./forum.ts";
-import { type Knobs, knobsOf } from "./levels.ts";
-import { dateOf, fill, LAST_DAY } from "./phrases.ts";
+import { type Knobs, knobsOf } from "./knobs.ts";
 import { registerOf } from "./register.ts";
-import type { Relation } from "./schema.ts";
-import { ArchiveKnobs } from "./schema.ts";
-import { daysTogether, distinguish, travelsOf } from "./timeline.ts";
+import { ArchiveKnobs, type Relation } from "./schema.ts";
+import { daysTogether, identifyingJob, travelsOf } from "./timeline.ts";
 
 export const RELATIONS: Record<Kind, Relation> = {
   shares: "invested_with",
@@ -151,14 +150,14 @@ function writeLeads(
   const opening = fill(random.pick(knobs.namesakes > 1 ? wording.employed : wording.named), {
     code: codes[0] as string,
     name: start.name,
-    ...distinguish(archive, start),
+    ...identifyingJob(archive, start),
   });
   const tell = ({ kind, slots }: Link, from: number, to: number): string =>
     fill(random.pick(wording[kind]), { ...slots, from: codes[from] as string, code: codes[to] as string });
   const spare = times(knobs.spare_leads, (index) => {
     const fork = random.int(0, trail.length - 1);
     const { kind, from } = trail[fork] as Link;
-    const otherKind = random.pick(KINDS.filter((other) => other !== kind));
+    const otherKind = pickOther(KINDS, kind, random);
     return tell(drawLink(archive, otherKind, from, knobs, random), fork, trail.length + 1 + index);
   });
   const leads = [opening, ...trail.map((link, index) => tell(link, index, index + 1)), ...spare];
@@ -168,7 +167,7 @@ function writeLeads(
 /** A search for the first name, a look-up and an edge for each link, a search after each register, and the answer. */
 function stepsNeeded(trail: Link[], { readsFile }: Ending, knobs: Knobs): number {
   const searches = knobs.names_only ? trail.filter(({ kind }) => kind === "shares").length : 0;
-  // The ending's edge has a step even if there is no such edge, or the budget would tell.
+  // The ending's edge has a step even if there is no such edge, or the budget would give the answer away.
   return 1 + 2 * trail.length + searches + (readsFile ? 2 : 0) + 1;
 }
 

@@ -1,3 +1,5 @@
+// What each kind of entry does to the balances.
+
 /** Money is in cents. */
 export interface Account {
   name: string;
@@ -5,7 +7,7 @@ export interface Account {
   /** Infinite where the level has no limits. */
   limit: number;
   guarantor?: Account;
-  /** Its charges that have gone through. */
+  /** How many of its charges have gone through. */
   charges: number;
 }
 
@@ -14,8 +16,8 @@ export interface Rebate {
   percent: number;
 }
 
-/** Each night, so many times round, every account pays the next `factor` times the cents of its balance. */
-export interface Ring {
+/** Each night, for `laps` rounds, every account pays the next `factor` times the cents of its balance. */
+export interface Clearing {
   accounts: Account[];
   laps: number;
   factor: number;
@@ -32,7 +34,7 @@ export function funds(account: Account | undefined): number {
   return account ? Math.max(0, account.balance + account.limit) : 0;
 }
 
-export function lowest<Kept extends Account>(accounts: readonly Kept[]): Kept {
+export function lowest<Listed extends Account>(accounts: readonly Listed[]): Listed {
   return accounts.reduce((low, next) =>
     next.balance < low.balance || (next.balance === low.balance && next.name < low.name) ? next : low,
   );
@@ -61,7 +63,7 @@ export function sweep(payer: Account, payee: Account, percent: number): void {
   transfer(payer, payee, percentOf(Math.max(0, payer.balance), percent));
 }
 
-export function settleRing({ accounts, laps, factor }: Ring): void {
+export function runClearing({ accounts, laps, factor }: Clearing): void {
   for (let turn = 0; turn < laps * accounts.length; turn++) {
     const payer = accounts[turn % accounts.length] as Account;
     const payee = accounts[(turn + 1) % accounts.length] as Account;

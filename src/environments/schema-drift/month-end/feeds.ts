@@ -1,3 +1,4 @@
+// A feed is a source of ledger entries. This draws the changes to how feeds write them, and the changelog.
 import { CURRENCIES, NOTE_WORDINGS } from "../../../../data/schema-drift/month-end.ts";
 import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
@@ -16,13 +17,13 @@ export interface Convention {
   payeeFirst: boolean;
 }
 
-type Matter = keyof Convention;
+type Aspect = keyof Convention;
 
 export interface FeedChange {
   feed: string;
   day: number;
-  matter: Matter;
-  /** Only its `matter` is read. */
+  aspect: Aspect;
+  /** Only the field that `aspect` names takes effect. */
   to: Convention;
 }
 
@@ -34,7 +35,7 @@ export interface Period {
 const DOLLARS = { name: "dollars", rate: 100 };
 const CENTS = { name: "cents", rate: 100 };
 const PLAIN: Convention = { unit: DOLLARS, taxPercent: 0, offsetMinutes: 0, payeeFirst: false };
-const MATTER_FEATURES: [Matter, Feature][] = [
+const ASPECT_FEATURES: [Aspect, Feature][] = [
   ["offsetMinutes", "zones"],
   ["taxPercent", "taxes"],
   ["payeeFirst", "swaps"],
@@ -43,10 +44,10 @@ const MATTER_FEATURES: [Matter, Feature][] = [
 /** `changes` are in order of day. */
 export function conventionOf(changes: readonly FeedChange[], feed: string, day: number): Convention {
   const made = changes.filter((change) => change.feed === feed && change.day <= day);
-  return { ...PLAIN, ...Object.fromEntries(made.map(({ matter, to }) => [matter, to[matter]])) };
+  return { ...PLAIN, ...Object.fromEntries(made.map(({ aspect, to }) => [aspect, to[aspect]])) };
 }
 
-/** A convention that differs from this one in every matter. */
+/** A convention that differs from this one in every aspect. */
 function drawSuccessor(
   { unit, taxPercent, offsetMinutes, payeeFirst }: Convention,
   knobs: Knobs,
@@ -65,21 +66,21 @@ function drawSuccessor(
   };
 }
 
-/** The matters take turns, and no feed changes one matter twice in a day. */
+/** The aspects take turns, and no feed changes one aspect twice in a day. */
 export function drawFeedChanges({ dates, feeds }: Period, knobs: Knobs, random: Random): FeedChange[] {
-  const matters: Matter[] = [
+  const aspects: Aspect[] = [
     "unit",
-    ...MATTER_FEATURES.filter(([, feature]) => knobs.has(feature)).map(([matter]) => matter),
+    ...ASPECT_FEATURES.filter(([, feature]) => knobs.has(feature)).map(([aspect]) => aspect),
   ];
   // With many changes, some are in force from the first day.
   const firstDay = knobs.has("zones") ? 0 : 1;
   const slots = feeds.flatMap((feed) =>
     times(dates.length - firstDay, (at) => ({ feed, day: at + firstDay })),
   );
-  const planned = matters.flatMap((matter, turn) =>
+  const planned = aspects.flatMap((aspect, turn) =>
     random
-      .sample(slots, Math.ceil((knobs.feedChanges - turn) / matters.length))
-      .map((slot) => ({ ...slot, matter })),
+      .sample(slots, Math.ceil((knobs.feedChanges - turn) / aspects.length))
+      .map((slot) => ({ ...slot, aspect })),
   );
   const changes: FeedChange[] = [];
   for (const slot of random.shuffle(planned).sort((a, b) => a.day - b.day)) {
@@ -88,7 +89,7 @@ export function drawFeedChanges({ dates, feeds }: Period, knobs: Knobs, random: 
   return changes;
 }
 
-function describe({ feed, matter, to }: FeedChange, date: string, phrase: Phrase): string {
+function describe({ feed, aspect, to }: FeedChange, date: string, phrase: Phrase): string {
   const { unit, taxPercent, offsetMinutes, payeeFirst } = to;
   const units = unit === CENTS ? "cents" : unit === DOLLARS ? "dollars" : "currency";
   const kinds = {
@@ -97,7 +98,7 @@ function describe({ feed, matter, to }: FeedChange, date: string, phrase: Phrase
     offsetMinutes: "zone",
     payeeFirst: payeeFirst ? "payeeFirst" : "payerFirst",
   } as const;
-  return phrase(NOTE_WORDINGS[kinds[matter]], {
+  return phrase(NOTE_WORDINGS[kinds[aspect]], {
     feed,
     date,
     currency: unit.name,
@@ -135,7 +136,7 @@ function drawAnnouncements(
   const unreal = times(knobs.amendments - late.length, (): Announcement => {
     const [feed, day] = [random.pick(period.feeds), random.int(0, period.dates.length - 1)];
     const to = drawSuccessor(conventionOf(changes, feed, day), knobs, random);
-    return { change: { feed, day, matter: random.pick(changes).matter, to }, day, fate: "withdrawn" };
+    return { change: { feed, day, aspect: random.pick(changes).aspect, to }, day, fate: "withdrawn" };
   });
   return random.shuffle([...real, ...unreal]).sort((a, b) => a.day - b.day);
 }

@@ -1,6 +1,6 @@
 import { FEED_NAMES, NOTICE_SUBJECTS, TASK_WORDINGS } from "../../../../data/schema-drift/month-end.ts";
 import type { Split } from "../../../core/environment.ts";
-import { times, twoDigits } from "../../../core/generating.ts";
+import { pickOther, times, twoDigits } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import { Cast, type Person, partOf } from "../cast.ts";
 import { drawDriftPlan } from "../drift-plan.ts";
@@ -10,14 +10,14 @@ import type { Books, Item } from "../schema.ts";
 import { type Account, lowest } from "./accounts.ts";
 import { type ApiChanges, drawApiChanges, drawZoneOffset } from "./api-changes.ts";
 import { drawFeedChanges, writeChangelog } from "./feeds.ts";
-import { type Knobs, knobsAt } from "./knobs.ts";
+import { type Knobs, knobsOf } from "./knobs.ts";
 import { drawLimit, Ledger, type Plan } from "./ledger.ts";
 import { clock, decimal, type Phrase, phraser, zoneName } from "./wording.ts";
 
 const RULE_FEATURES = ["transfers", "limits", "guarantors", "refunds", "sweeps"] as const;
 const OPENING_CENTS = [2000, 70_000] as const;
-/** One more and one less than each is prime to 100, so a balance's cents never die away to zero. */
-const RING_FACTORS = [12, 18, 22, 28, 32, 38];
+/** Each factor ± 1 is coprime to 100, so a balance's cents never die away to zero. */
+const CLEARING_FACTORS = [12, 18, 22, 28, 32, 38];
 const DAY_MINUTES = 24 * 60;
 /** The changelog, the accounts, a last short page, four calls for statements, two for each other job, the end. */
 const FIXED_STEPS = 12;
@@ -25,7 +25,7 @@ const STEPS_PER_DRIFT = 3;
 const SPARE_STEPS = 8;
 /** Room for a model that has no thinking channel to work through the ledger twice in its replies. */
 const TOKENS_PER_ENTRY = 400;
-const TOKENS_PER_RING_PAYMENT = 40;
+const TOKENS_PER_CLEARING_PAYMENT = 40;
 const TOKENS_PER_STEP = 500;
 
 interface Customer extends Account {
@@ -52,7 +52,7 @@ function drawCustomers(cast: Cast, knobs: Knobs): Customer[] {
     };
   });
   for (const customer of knobs.has("guarantors") ? customers : []) {
-    customer.guarantor = random.pick(customers.filter((other) => other !== customer));
+    customer.guarantor = pickOther(customers, customer, random);
   }
   return customers;
 }
@@ -68,15 +68,15 @@ function drawPlan(cast: Cast, knobs: Knobs, split: Split, accounts: Account[]): 
     period,
     changes: drawFeedChanges(period, knobs, random),
     rebate: knobs.has("rebates") ? { every: random.int(3, 5), percent: random.int(6, 24) } : undefined,
-    ring:
+    clearing:
       knobs.laps > 0
-        ? { accounts: random.shuffle(accounts), laps: knobs.laps, factor: random.pick(RING_FACTORS) }
+        ? { accounts: random.shuffle(accounts), laps: knobs.laps, factor: random.pick(CLEARING_FACTORS) }
         : undefined,
     reviewDates: random.sample(dates.slice(0, -1), knobs.reviews).sort(),
   };
 }
 
-function listed(
+function accountListing(
   { name, balance, limit, guarantor, contact }: Customer,
   knobs: Knobs,
 ): Books["accounts"][number] {
@@ -90,11 +90,11 @@ function listed(
   };
 }
 
-function rulesOf({ knobs, period, rebate, ring, reviewDates }: Plan, phrase: Phrase): string[] {
-  const ringValues = ring && {
-    names: ring.accounts.map(({ name }) => name).join(", "),
-    laps: ring.laps,
-    factor: ring.factor,
+function rulesOf({ knobs, period, rebate, clearing, reviewDates }: Plan, phrase: Phrase): string[] {
+  const clearingValues = clearing && {
+    names: clearing.accounts.map(({ name }) => name).join(", "),
+    laps: clearing.laps,
+    factor: clearing.factor,
     first: period.dates[0] ?? "",
     last: period.dates.at(-1) ?? "",
   };
@@ -102,14 +102,14 @@ function rulesOf({ knobs, period, rebate, ring, reviewDates }: Plan, phrase: Phr
     phrase(TASK_WORDINGS.basics),
     ...RULE_FEATURES.filter(knobs.has).map((feature) => phrase(TASK_WORDINGS[feature])),
     ...(rebate ? [phrase(TASK_WORDINGS.rebates, { ...rebate })] : []),
-    ...(ringValues ? [phrase(TASK_WORDINGS.ring, ringValues)] : []),
+    ...(clearingValues ? [phrase(TASK_WORDINGS.ring, clearingValues)] : []),
     ...(reviewDates.length > 0 ? [phrase(TASK_WORDINGS.reviews, { dates: reviewDates.join(", ") })] : []),
     phrase(TASK_WORDINGS.defaults),
     phrase(TASK_WORDINGS.notes),
   ];
 }
 
-function statements({ phrase, customers, api }: Closing): Job {
+function statementsJob({ phrase, customers, api }: Closing): Job {
   return {
     instruction: phrase(TASK_WORDINGS.statements),
     goals: customers.map(({ name, balance }) => ({
@@ -120,7 +120,7 @@ function statements({ phrase, customers, api }: Closing): Job {
   };
 }
 
-function notice({ cast, phrase }: Closing, id: string, { contact }: Customer, split: Split): Job {
+function mailJob({ cast, phrase }: Closing, id: string, { contact }: Customer, split: Split): Job {
   const subject = cast.random.pick(partOf(NOTICE_SUBJECTS, split));
   const mentions = { subject, body: `${id} was declined` };
   return {
@@ -130,7 +130,7 @@ function notice({ cast, phrase }: Closing, id: string, { contact }: Customer, sp
   };
 }
 
-function meeting({ cast, phrase, customers, api }: Closing): Job {
+function meetingJob({ cast, phrase, customers, api }: Closing): Job {
   const { contact } = lowest(customers);
   const title = cast.title();
   // Not at either end of the month, since another zone may be on the day before or after.
@@ -151,7 +151,7 @@ function meeting({ cast, phrase, customers, api }: Closing): Job {
 
 function budgets(knobs: Knobs): Pick<Item, "max_steps" | "token_budget"> {
   const { entries, pageSize, reviews, drifts, days, laps, accounts } = knobs;
-  const working = TOKENS_PER_ENTRY * entries + TOKENS_PER_RING_PAYMENT * days * laps * accounts;
+  const working = TOKENS_PER_ENTRY * entries + TOKENS_PER_CLEARING_PAYMENT * days * laps * accounts;
   const max_steps =
     FIXED_STEPS + Math.ceil(entries / pageSize) + reviews + STEPS_PER_DRIFT * drifts + SPARE_STEPS;
   return { max_steps, token_budget: TOKENS_PER_STEP * max_steps + working };
@@ -163,20 +163,22 @@ function toolsAt(knobs: Knobs): Tool[] {
 }
 
 export function generateMonthEnd(level: number, split: Split, random: Random): Item {
-  const knobs = knobsAt(level);
+  const knobs = knobsOf(level);
   const cast = new Cast(random, split);
   const phrase = phraser(random, split);
   const customers = drawCustomers(cast, knobs);
-  const accounts = customers.map((customer) => listed(customer, knobs));
+  const accounts = customers.map((customer) => accountListing(customer, knobs));
   const plan = drawPlan(cast, knobs, split, customers);
   const { rows, reviews, lastDeclined } = new Ledger(customers, plan);
   const api = drawApiChanges(knobs, random, phrase);
   const closing = { cast, phrase, customers, api };
   const debtor = customers.find((customer) => customer === lastDeclined?.payer);
   const jobs = [
-    statements(closing),
-    ...(knobs.has("mail") && lastDeclined && debtor ? [notice(closing, lastDeclined.id, debtor, split)] : []),
-    ...(knobs.has("meeting") ? [meeting(closing)] : []),
+    statementsJob(closing),
+    ...(knobs.has("mail") && lastDeclined && debtor
+      ? [mailJob(closing, lastDeclined.id, debtor, split)]
+      : []),
+    ...(knobs.has("meeting") ? [meetingJob(closing)] : []),
   ];
   const contacts = customers.map(({ contact: { id, email, name, company } }) => ({
     contact_id: id,

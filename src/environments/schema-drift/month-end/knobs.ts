@@ -14,6 +14,7 @@ const FIRST_LEVELS = {
   rebates: 7,
 };
 
+// `amendments` are notes that postpone or withdraw another, and `laps` the rounds of the nightly clearing.
 // Limits: 11 accounts and 4 feeds (the test split's names), 28 days, and fewer reviews than days.
 // biome-ignore format: a table
 const SIZES = [
@@ -35,6 +36,6 @@ export interface Knobs extends Record<keyof (typeof SIZES)[number], number> {
   has(feature: Feature): boolean;
 }
 
-export function knobsAt(level: number): Knobs {
+export function knobsOf(level: number): Knobs {
   return { ...(SIZES[level - 1] ?? SIZES[0]), has: (feature) => level >= FIRST_LEVELS[feature] };
 }

@@ -3,15 +3,15 @@ import type { Cast } from "../cast.ts";
 import type { Books } from "../schema.ts";
 import {
   type Account,
+  type Clearing,
   charge,
   funds,
   lowest,
   type Payments,
   percentOf,
   type Rebate,
-  type Ring,
   refund,
-  settleRing,
+  runClearing,
   sweep,
   transfer,
 } from "./accounts.ts";
@@ -35,7 +35,7 @@ export interface Plan {
   period: Period;
   changes: FeedChange[];
   rebate: Rebate | undefined;
-  ring: Ring | undefined;
+  clearing: Clearing | undefined;
   reviewDates: readonly string[];
 }
 
@@ -57,7 +57,7 @@ export class Ledger {
     this.#plan = plan;
     for (const [day, date] of plan.period.dates.entries()) {
       this.#writeDay(day, date);
-      if (plan.ring) settleRing(plan.ring);
+      if (plan.clearing) runClearing(plan.clearing);
       if (plan.reviewDates.includes(date)) this.#review(date);
     }
   }

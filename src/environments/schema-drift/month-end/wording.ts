@@ -1,11 +1,10 @@
 import type { Split } from "../../../core/environment.ts";
-import { twoDigits } from "../../../core/generating.ts";
+import { fill, twoDigits } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
-import { fill } from "../cast.ts";
 
 export type Phrase = (phrasings: readonly string[], values?: Record<string, string | number>) => string;
 
-/** Words things in the phrasings that are the split's own. */
+/** Picks one of the split's own phrasings and fills it. Of each list, `validation` and `test` own the last two. */
 export function phraser(random: Random, split: Split): Phrase {
   return (phrasings, values = {}) => {
     const own = {

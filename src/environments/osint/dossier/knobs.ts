@@ -1,3 +1,4 @@
+import { knobsFrom } from "../../../core/generating.ts";
 import type { ArchiveKnobs } from "./schema.ts";
 
 export interface Knobs extends ArchiveKnobs {
@@ -10,7 +11,7 @@ export interface Knobs extends ArchiveKnobs {
   last_rank: number;
   /** Leads that the question does not need. */
   spare_leads: number;
-  /** Steps beyond those that play without a slip needs. */
+  /** Steps beyond those that perfect play needs. */
   spare_steps: number;
   /** The share of questions that end in a count, an intersection or no answer. */
   endings: number;
@@ -43,6 +44,5 @@ const TABLE = {
 } satisfies { [Knob in keyof Knobs]: Knobs[Knob][] };
 
 export function knobsOf(level: number): Knobs {
-  const column = Object.entries(TABLE).map(([knob, values]) => [knob, values[level - 1]]);
-  return Object.fromEntries(column);
+  return knobsFrom<Knobs>(TABLE, level);
 }

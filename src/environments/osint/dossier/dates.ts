@@ -30,11 +30,3 @@ export function spellSchedule(interval: number): string {
   const dates = [1, 2, 3].map((round) => dateOf(round * interval)).join(", ");
   return `every ${interval === 1 ? "day" : `${interval} days`}: on ${dates} and so on (February has 28 days).`;
 }
-
-export function fill(template: string, values: Record<string, string>): string {
-  return template.replace(/\{(\w+)\}/g, (_, slot: string) => values[slot] ?? "");
-}
-
-export function pickOther<T>(choices: readonly T[], not: T, random: Random): T {
-  return random.pick(choices.filter((choice) => choice !== not));
-}

@@ -8,7 +8,7 @@ import { argumentError, consult, type Finding } from "./tools.ts";
 import { worldOf } from "./world.ts";
 
 /** What an episode is played against: a world's graph or, at a level, an archive of files. */
-export interface Desk extends Scene {
+export interface Setup extends Scene {
   task_id: string;
   task_type: string;
   leads?: string[];
@@ -17,7 +17,7 @@ export interface Desk extends Scene {
   consult(tool: Exclude<ToolName, "search_memory">, args: Args): Finding;
 }
 
-export function deskOf({ item, task_id, rules, options }: Setting<Item, Options>): Desk {
+export function setupOf({ item, task_id, rules, options }: Setting<Item, Options>): Setup {
   const task = { task_id, task_type: item.task_type ?? "relation_path" };
   const truth = truthOf(item, DIFFICULTIES.find((difficulty) => difficulty === task_id) ?? "hard");
   const { dossier } = item;

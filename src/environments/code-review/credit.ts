@@ -5,7 +5,7 @@ import { worthOfHit } from "./grading.ts";
 import { ruleSetOf } from "./rules.ts";
 import type { Flag, Item, State } from "./schema.ts";
 
-/** The hits share what they would have scored alone, and the false flags what they then took away. */
+/** The hits share the score that they would have had without the false flags, which share the loss. */
 export function credit(state: State, ending: Setting<Item> & { rewards: number[] }): number[] | undefined {
   const { item, rewards } = ending;
   const { tellsAsItGoes, match, grade } = ruleSetOf(ending);

@@ -19,7 +19,7 @@ export function readReply(completion: unknown, role: Role, rules: Rules, { style
   return style === "short" ? withLinkLines(reply) : reply;
 }
 
-/** What an answerer is shown, and so what a judge is. */
+/** What an answerer is shown. A judge is shown the same. */
 export function answering(graph: Graph, truth: Truth, rules: Rules, { style }: Options): Answering {
   const { question } = truth;
   if (style === "short") return { role: "answerer", context: shortEvidence(graph, truth), question, style };

@@ -29,7 +29,7 @@ function passRate(replies: string[], truth: string, { graph, options }: Bench, r
   return mean(answers.map((answer) => Number(RULE_SETS[rules].isRight(answer, truth, graph))));
 }
 
-/** By what the trainer sent, or else by the script. */
+/** Judges by the trainer's replies or answer, or else by the script. */
 export function judgeLocally(
   proposal: Proposal,
   path: Edge[],

@@ -19,7 +19,7 @@ const MAX_LINK_LINES = 64;
 
 export type Role = "proposer" | "answerer";
 
-/** A completion, read. */
+/** What is read from a completion. */
 export interface Reply {
   text: string;
   /** The JSON object that counts; empty if there is none. */

@@ -95,7 +95,10 @@ function nearness(_text: string, proposal: Proposal, report: Validation, graph: 
   });
 }
 
-/** One link is looked up, whoever misses it. A question that is always missed must be one link out of reach. */
+/**
+ * A question of one link is a mere look-up, so it is never hard. One that the judge always misses
+ * counts only as far as the judge can answer it without its first link.
+ */
 function edgeOfSkill({ pass_rate, easier_pass_rate = 0 }: Judgement, hops: number): number {
   if (hops < 2) return 0;
   if (pass_rate === 0) return easier_pass_rate;

@@ -50,7 +50,7 @@ export function workerDiversity(workers: string[]): number {
   return 0.7 * (new Set(bigrams).size / Math.max(1, bigrams.length)) + 0.3;
 }
 
-/** The link that a worker's report confirms, if any. Ids are set aside, since one may spell a failure. */
+/** The link that a worker's report confirms, if any. Ids are removed first, since one may hold a word such as "error". */
 function confirmedBy(report: string, links: Edge[]): Edge | undefined {
   if (report.length > MAX_REPORT_CHARS) return undefined;
   return links.find(({ src, rel, dst }) => {
@@ -60,7 +60,7 @@ function confirmedBy(report: string, links: Edge[]): Edge | undefined {
   });
 }
 
-/** The swarm as far as the host can check it: each worker must confirm another link of the path. */
+/** The swarm as far as the host can check it: each worker must confirm a different link of the path. */
 export function checkedSwarm(claimed: Swarm, path: Edge[], most: number): Swarm {
   const confirmed: Edge[] = [];
   for (const report of claimed.workers.slice(0, path.length)) {

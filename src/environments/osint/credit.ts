@@ -5,7 +5,7 @@ import { additionsIn, type State } from "./investigation.ts";
 import type { Item, Options } from "./schema.ts";
 import { setupOf } from "./setup.ts";
 
-/** The supporting edges share what they would have earned alone, and the others what they then took away. */
+/** The supporting edges share what they would have earned without the stray ones, which share the loss. */
 export function credit(
   state: State,
   ending: Setting<Item, Options> & { rewards: number[] },

@@ -56,7 +56,7 @@ export interface RuleSet {
   pay(standing: Standing, move: Move): Payment;
   /** For an episode left unfinished, whose standing is moved on to its last step. */
   settle(standing: Standing): Payment;
-  /** What steps earned of the ending's pay, had its gates been open. Absent where each step is paid at once. */
+  /** Each step's share of the final reward, as if both gates were open. Absent where steps are paid at once. */
   shares?(standing: Standing, goalSteps: readonly number[]): Share[];
   grade(standing: Standing): { score: number; breakdown: Record<string, number> };
 }
@@ -95,7 +95,7 @@ function spent({ step, max_steps, tokens_left, token_budget }: Standing): string
   return `${step} of ${max_steps} steps, ${Math.floor(token_budget - tokens_left)} of ${token_budget} tokens`;
 }
 
-/** The share of the drifts that pass a test, which is `null` for one that it leaves out. */
+/** The share of the fired drifts that pass. A drift for which `passes` gives null is not counted. */
 function driftRubric(name: string, passes: (drift: Progress) => boolean | null): Rubric<Standing> {
   const results = ({ fired }: Standing): boolean[] => fired.flatMap((drift) => passes(drift) ?? []);
   return rubric(

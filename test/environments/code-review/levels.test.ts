@@ -262,14 +262,14 @@ describe("generated programs", () => {
 });
 
 describe("programs with loops", () => {
-  const { counter: credit, backlog, module, turn } = VOCABULARY.test.loopState;
+  const { counter, backlog, module, turn } = VOCABULARY.test.loopState;
   const filesAt = (level, count) => times(count, (seed) => itemAt(level, seed, "test").code_files);
 
   it("never come back to a carried state, and keep their numbers far from overflow", () => {
     for (const files of filesAt(10, 10)) {
       const states = [];
       const watched = files[`${module}.js`].replace("(job) => {", "$& see(job);");
-      const see = (job) => states.push(`${job[credit]} ${job[backlog]} ${job[VOCABULARY.test.cursor]}`);
+      const see = (job) => states.push(`${job[counter]} ${job[backlog]} ${job[VOCABULARY.test.cursor]}`);
       const run = load({ ...files, [`${module}.js`]: watched }, { see });
       const { listsAt } = run(amountsOf(readSpecification(files["SPEC.md"]), unlike));
       const lists = Object.values(listsAt).flatMap((job) =>
@@ -282,23 +282,23 @@ describe("programs with loops", () => {
     }
   });
 
-  it("move on from a credit and a backlog of zero", () => {
+  it("move on from a counter and a backlog of zero", () => {
     const exports = {};
     compileFunction(filesAt(5, 1)[0][`${module}.js`], ["exports"])(exports);
-    const job = { [credit]: 0, [backlog]: [0, 1, 1, 1, 1], [VOCABULARY.test.cursor]: 0 };
+    const job = { [counter]: 0, [backlog]: [0, 1, 1, 1, 1], [VOCABULARY.test.cursor]: 0 };
     times(2, () => exports[turn](job));
-    expect(job[credit]).toBe(1);
+    expect(job[counter]).toBe(1);
   });
 
   it.each([5, 6])(
-    "at level %i have no right line, nor kept list, whose verdict is the same from every starting credit",
+    "at level %i have no right line, nor kept list, whose verdict is the same from every starting counter",
     (level) => {
       for (const files of filesAt(level, 4)) {
         const failing = failingFields(files);
         const others = times(16, (index) =>
           failingFields({
             ...files,
-            "index.js": files["index.js"].replace(new RegExp(`${credit}: \\d+`), `${credit}: ${index}`),
+            "index.js": files["index.js"].replace(new RegExp(`${counter}: \\d+`), `${counter}: ${index}`),
           }),
         );
         for (const { name, list } of readSpecification(files["SPEC.md"]).fields) {

@@ -37,7 +37,7 @@ export function dollars(usage: Usage | null | undefined): string {
   return usd == null ? "-" : `$${usd >= 1 || usd === 0 ? usd.toFixed(2) : usd.toPrecision(2)}`;
 }
 
-/** Marks a figure that rests on an agent key's word. */
+/** Marks a figure that an agent key reported, and that the server could not check. */
 export function claimed(figure: string, isClaimed: boolean): string {
   return isClaimed && figure !== "-" ? `${figure} (claimed)` : figure;
 }
@@ -57,7 +57,7 @@ export function shortId(runId: string): string {
   return runId.slice(0, SHORT_ID_CHARS);
 }
 
-/** Whether b is told apart from a, and which way. */
+/** Whether b is significantly better or worse than a. */
 export function verdictOf(figures: PairedFigures, level = SIGNIFICANCE): "better" | "worse" | undefined {
   const { p_value, difference } = figures;
   if (p_value === null || !difference || p_value >= level) return undefined;

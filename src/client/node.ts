@@ -1,5 +1,6 @@
 import WebSocket from "ws";
-import { type ClientOptions, GymClient as PortableClient } from "./client.ts";
+import type { ClientOptions } from "./base-client.ts";
+import { GymClient as PortableClient } from "./client.ts";
 
 export * from "./index.ts";
 

@@ -73,6 +73,10 @@ export function newRequestId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
+export function withRequestId<Body extends { request_id?: string | null }>(body: Body): Body {
+  return { ...body, request_id: body.request_id ?? newRequestId() };
+}
+
 export function stepGuards<AtStep>(options: StepOptions<AtStep> = {}): {
   request_id: string;
   at_step?: AtStep;
@@ -85,7 +89,7 @@ export function replyReport(options: ReportedStepOptions = {}): ReplyReport {
   return typeof options === "string" ? {} : { usage: options.usage, finish_reason: options.finish_reason };
 }
 
-/** A second episode matters only in a run or under a name, and an unkeyed reset is quicker. */
+/** A reset is quicker without a request id, and a duplicate matters only in a run or under a name. */
 export function resetRequestId(options: Record<string, unknown>): string | undefined {
   if (typeof options.request_id === "string") return options.request_id;
   return !options.resume && (options.run_id || options.episode_id) ? newRequestId() : undefined;

@@ -14,15 +14,15 @@ function logGamma(x: number): number {
 /** The continued fraction of DLMF 8.17.22, by Lentz's method. */
 function betaCdf(x: number, a: number, b: number): number {
   if (x > (a + 1) / (a + b + 2)) return 1 - betaCdf(1 - x, b, a);
-  let [fraction, above, below] = [1, 1, 0];
+  let [fraction, numeratorRatio, denominatorRatio] = [1, 1, 0];
   for (let term = 1; term <= MAX_TERMS; term++) {
     const m = Math.floor(term / 2);
     const numerator = term % 2 === 0 ? m * (b - m) : -(a + m) * (a + b + m);
     const coefficient = (numerator * x) / ((a + term - 1) * (a + term));
-    below = 1 / (1 + coefficient * below || TINY);
-    above = 1 + coefficient / above || TINY;
-    fraction *= above * below;
-    if (Math.abs(above * below - 1) < PRECISION) break;
+    denominatorRatio = 1 / (1 + coefficient * denominatorRatio || TINY);
+    numeratorRatio = 1 + coefficient / numeratorRatio || TINY;
+    fraction *= numeratorRatio * denominatorRatio;
+    if (Math.abs(numeratorRatio * denominatorRatio - 1) < PRECISION) break;
   }
   const logBeta = logGamma(a) + logGamma(b) - logGamma(a + b);
   return Math.exp(a * Math.log(x) + b * Math.log1p(-x) - logBeta) / (a * fraction);

@@ -1,5 +1,5 @@
 import { canonicalJson, type JsonObject } from "./json.ts";
-import { isUneven, type Meeting, type ScoredEpisode } from "./pairing.ts";
+import { isUneven, type Matchup, type ScoredEpisode } from "./pairing.ts";
 import { unendedIn } from "./shortfall.ts";
 import type { RunSummary } from "./wire.ts";
 
@@ -48,12 +48,12 @@ function unequalSettings(a: RunSummary, b: RunSummary): string[] {
 function aboutOneRun(
   side: "a" | "b",
   { summary, episodes }: ComparedRun,
-  meetings: Meeting[],
+  matchups: Matchup[],
 ): (string | false)[] {
   const { failed } = summary;
   const unfollowed = summary.regrade?.unfollowed ?? 0;
   const abandoned = summary.abandoned - unfollowed;
-  const unpaired = episodes.length - meetings.reduce((total, meeting) => total + meeting[side].length, 0);
+  const unpaired = episodes.length - matchups.reduce((total, matchup) => total + matchup[side].length, 0);
   const missing = unendedIn(summary);
   return [
     summary.mixed_revisions && `Run ${side} has episodes of more than one revision of the environment`,
@@ -65,7 +65,7 @@ function aboutOneRun(
     failed > 0 &&
       `In run ${side}, ${failed} of the episodes failed, on the server or at the endpoint, and are left out`,
     unpaired > 0 &&
-      meetings.length > 0 &&
+      matchups.length > 0 &&
       `In run ${side}, ${unpaired} of ${episodes.length} episodes are on items that the other has no score for, and are left out`,
   ];
 }
@@ -82,16 +82,16 @@ function aboutPairs(pairs: number, eitherSealed: boolean): string | false {
   return pairs < FEW_PAIRS && `Few pairs: with ${pairs}, only a large difference can be significant`;
 }
 
-export function warningsOf(a: ComparedRun, b: ComparedRun, meetings: Meeting[], pairs: number): string[] {
+export function warningsOf(a: ComparedRun, b: ComparedRun, matchups: Matchup[], pairs: number): string[] {
   const [first, second] = [a.summary, b.summary];
   return [
     aboutPairs(pairs, first.sealed || second.sealed),
     first.revision !== second.revision &&
       `Run a is of revision ${first.revision} of ${first.env} and run b of revision ${second.revision}, so their scores are not comparable; regrade the older one`,
     ...unequalSettings(first, second),
-    meetings.some(isUneven) &&
+    matchups.some(isUneven) &&
       "The runs tried some items unequally often, so the p-value rests on as many tries as both have",
-    ...aboutOneRun("a", a, meetings),
-    ...aboutOneRun("b", b, meetings),
+    ...aboutOneRun("a", a, matchups),
+    ...aboutOneRun("b", b, matchups),
   ].filter((warning) => warning !== false);
 }

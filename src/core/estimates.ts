@@ -94,7 +94,7 @@ export function intervalOf(sums: ClusteredSums): Interval | null {
   if (clusters < 2) return null;
   const mean = sums.sum / count;
   const variance = (spreadAround(sums, mean) * clusters) / (clusters - 1);
-  // Equal values show no spread, which is not to know that there is none.
+  // Equal values give no estimate of the spread, and an interval of zero width would claim certainty.
   if (variance === 0) return null;
   const margin = (studentCritical(clusters - 1) * Math.sqrt(variance)) / count;
   return [reported(mean - margin), reported(mean + margin)];
@@ -106,13 +106,14 @@ const NEGLIGIBLE = 1e-12;
 
 /** How far the mean's bound lies from `end` toward `otherEnd`, as a share of the way. */
 function boundFrom(sums: ClusteredSums, end: number, otherEnd: number): number {
+  // The weight of the unseen item: the mean size of the cluster that a value belongs to.
   const unseen = sums.countSquares / sums.count;
   const count = sums.count + unseen;
   const mean = (sums.sum + unseen * end) / count;
   const share = (mean - end) / (otherEnd - end);
   if (share < NEGLIGIBLE) return 0;
   const spread = spreadAround(sums, mean) + (unseen * (end - mean)) ** 2;
-  // Clusters of unequal size are worth fewer equal ones.
+  // The effective number of clusters, which is lower when their sizes are unequal.
   const clusters = count / unseen;
   const variance = (spread / (count * (otherEnd - end)) ** 2) * (clusters / (clusters + 1));
   const size = Math.max((share * (1 - share)) / variance - 1, clusters);

@@ -11,13 +11,13 @@ type Stored = Pick<Trajectory, "initial" | "steps" | "settlement"> & { context_o
 type StoredResult = Trajectory["initial"];
 
 export interface AnswerRules {
-  /** Whether a stored answer still stands for today's endpoint. */
+  /** Whether a stored answer may be used again. */
   keeps(stored: OutsideCall): boolean;
-  /** The endpoint that answers what is asked of this one. */
+  /** The endpoint that now answers the calls to `endpoint`. */
   answering(endpoint: string): string;
 }
 
-/** Plays an episode's stored replies under today's environment, for as long as they still answer what it shows. */
+/** Plays an episode's stored replies under today's environment, for as long as it shows what the model saw then. */
 export class Replay {
   /** The start, the steps so far, and a settlement if there is one. */
   readonly records: StepRecord[] = [];
@@ -52,18 +52,18 @@ export class Replay {
     let latest = work.next();
     while (!latest.done) {
       const stored = latest.value.map(takeStored);
-      const open = latest.value
+      const unanswered = latest.value
         .filter((_, index) => !stored[index])
         .map((call) => ({ ...call, endpoint: this.#rules.answering(call.endpoint) }));
-      const fresh = open.length > 0 ? [...(yield open)] : [];
-      this.asked += open.length;
+      const fresh = unanswered.length > 0 ? [...(yield unanswered)] : [];
+      this.asked += unanswered.length;
       latest = work.next(stored.map((answer) => answer ?? (fresh.shift() as Answer)));
     }
     return latest.value;
   }
 
-  /** Through JSON, as a host stores a step: the next one must not depend on what JSON would lose. */
-  #keep(frame: Frame, action?: unknown, more?: Partial<StepRecord>): Frame {
+  /** Records a step. It goes through JSON, as on a host, so that the next step cannot depend on what JSON would lose. */
+  #record(frame: Frame, action?: unknown, more?: Partial<StepRecord>): Frame {
     const rewards = (): number[] => this.records.slice(1).map(({ reward }) => reward ?? 0);
     const record = recordOf(this.#env, this.#origin, frame, action, rewards);
     this.records.push(JSON.parse(JSON.stringify({ ...record, ...more })));
@@ -84,28 +84,37 @@ export class Replay {
     return env.render(observation as JsonObject, occasion) === env.render(fullObservation(record), occasion);
   }
 
-  /** Gives nothing if the episode was followed to an end. That may come sooner than it did. */
+  /** Takes a step for each part of a stored action, until the episode ends. The first carries the reply's usage. */
+  *#replayParts(
+    from: Frame,
+    stored: Stored["steps"][number],
+    parts: ReturnType<typeof partsOf>,
+  ): Asking<Frame> {
+    const { usage, usage_claimed, finish_reason, metadata } = stored;
+    let frame = from;
+    for (const [index, part] of parts.entries()) {
+      const given = advancing(this.#env, this.#origin.plan, frame, part.action);
+      const next = isDirect(given) ? given : yield* this.#withAnswers(given, stored);
+      frame = this.#record(next, next.done ? part.withRest() : part.action, {
+        ...(index === 0 && { usage, usage_claimed, finish_reason }),
+        call_index: (metadata.call_index ?? 0) + index || undefined,
+      });
+      if (frame.done) break;
+    }
+    return frame;
+  }
+
+  /** Returns why the episode could not be followed, or undefined if it reached an end, perhaps an earlier one. */
   *follow({ initial, steps, settlement, context_overflow }: Stored): Asking<Unfollowed | undefined> {
     const [env, { plan }] = [this.#env, this.#origin];
-    let frame = this.#keep(yield* this.#withAnswers(beginning(env, plan), initial));
+    let frame = this.#record(yield* this.#withAnswers(beginning(env, plan), initial));
     let differsAt = this.#showsSame(initial) ? undefined : 0;
     for (const stored of steps) {
-      const { usage, usage_claimed, finish_reason, metadata } = stored;
-      const firstCall = metadata.call_index ?? 0;
       // A message's later calls were written before the model saw the results of its earlier ones.
-      if (frame.done || (differsAt !== undefined && firstCall === 0)) break;
+      if (frame.done || (differsAt !== undefined && !stored.metadata.call_index)) break;
       // The last stored step also holds the calls of its message that were never run.
       const parts = partsOf(env, stored.action);
-      for (const [index, part] of parts.entries()) {
-        const given = advancing(env, plan, frame, part.action);
-        const next = isDirect(given) ? given : yield* this.#withAnswers(given, stored);
-        const report = index === 0 && { usage, usage_claimed, finish_reason };
-        frame = this.#keep(next, next.done ? part.withRest() : part.action, {
-          ...report,
-          call_index: firstCall + index || undefined,
-        });
-        if (frame.done) break;
-      }
+      frame = yield* this.#replayParts(frame, stored, parts);
       if (!frame.done && (parts.length > 1 || !this.#showsSame(stored))) differsAt ??= stored.step;
     }
     if (frame.done) return undefined;
@@ -115,7 +124,7 @@ export class Replay {
     }
     if (!settlement)
       return { step: frame.step, reason: "The episode now goes on past the model's last reply" };
-    this.#keep(settle(env, plan, frame), undefined, {
+    this.#record(settle(env, plan, frame), undefined, {
       settled: true,
       context_overflow: context_overflow || undefined,
     });

@@ -12,7 +12,7 @@ const TOKEN_LIMIT = /^(length|max_tokens)$/i;
 type Counted = Partial<StepRecord> & Pick<StepRecord, "step">;
 type RewardParts = [name: string, sum: number][];
 
-/** What the replies of one episode, or of many, came to. */
+/** Totals over the replies of one episode, or of many. */
 export interface ReplyCounts extends UsageTotals {
   episodes: number;
   turns: number;
@@ -78,7 +78,7 @@ export function addReplyCounts(a: ReplyCounts | undefined, b: ReplyCounts): Repl
   };
 }
 
-/** Cost is that of `ended`, all episodes. The rest is of `scored`, the `count` that are in the run's mean. */
+/** Usage is over all `ended` episodes. Means and shares are over `scored`: the `count` episodes in the run's mean. */
 export function reportReplies(
   ended: ReplyCounts | undefined,
   scored: ReplyCounts | undefined,

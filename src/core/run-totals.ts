@@ -87,16 +87,18 @@ export function emptyTotals(): Totals {
   };
 }
 
-function admitsTag(totals: Totals, key: string): boolean {
+/** Whether the tag has a slice, or can still get one. Only the first MAX_TAGS tags do. */
+function reserveTag(totals: Totals, key: string): boolean {
   if (totals.slices[key]) return true;
   if (totals.tags === MAX_TAGS) totals.moreTags = true;
   else totals.tags += 1;
   return !totals.moreTags;
 }
 
+/** Adds one item's estimates to the totals, or with `sign` −1 takes them out. */
 function addPassAtK(totals: Totals, tries: number, passes: number, sign: 1 | -1): void {
-  for (const [place, estimates] of totals.passAt.entries()) {
-    const k = KS[place] as number;
+  for (const [index, estimates] of totals.passAt.entries()) {
+    const k = KS[index] as number;
     if (k > tries) return;
     estimates.count += sign;
     estimates.sum += sign * passAtK(tries, passes, k);
@@ -123,26 +125,27 @@ function mergePoints(a: Point | null = null, b: Point | null = null): Point | nu
 function addToCurve(totals: Totals, episode: Scored): void {
   while (episode.number >= totals.pointWidth * CURVE_POINTS) {
     const { curve } = totals;
-    totals.curve = Array.from({ length: CURVE_POINTS / 2 }, (_, at) =>
-      mergePoints(curve[2 * at], curve[2 * at + 1]),
+    totals.curve = Array.from({ length: CURVE_POINTS / 2 }, (_, index) =>
+      mergePoints(curve[2 * index], curve[2 * index + 1]),
     );
     totals.pointWidth *= 2;
   }
   const point: Point = { ...emptySlice(), passes: Number(episode.passed), at: episode.at };
   addValue(point.score, episode.score);
   addValue(point.return, episode.return);
-  const place = Math.floor(episode.number / totals.pointWidth);
-  totals.curve[place] = mergePoints(totals.curve[place], point);
+  const index = Math.floor(episode.number / totals.pointWidth);
+  totals.curve[index] = mergePoints(totals.curve[index], point);
 }
 
 /** Changes `totals`, and `item`, which holds the earlier episodes on the same item. */
 export function addEpisode(totals: Totals, item: ItemTotals, episode: Scored): void {
   const passes = Number(episode.passed);
-  const tagKeys = [...new Set(episode.tags)].map((tag) => TAG + tag).filter((key) => admitsTag(totals, key));
+  const tagKeys = [...new Set(episode.tags)].map((tag) => TAG + tag).filter((key) => reserveTag(totals, key));
+  const earlier = item[ALL] ?? { count: 0, passes: 0 };
   const { level } = episode;
   if (level !== undefined) {
-    // A group's members tell little more of the agent's skill than one of them does.
-    totals.skill = skillAfter(totals.skill, level, episode.passed, 1 / (1 + (item[ALL]?.count ?? 0)));
+    // Further tries of one item say little more about the agent's skill, so each weighs less.
+    totals.skill = skillAfter(totals.skill, level, episode.passed, 1 / (1 + earlier.count));
   }
   const levelKeys = level === undefined ? [] : [LEVEL + level];
   for (const key of [ALL, TASK + episode.task_id, ...levelKeys, ...tagKeys]) {
@@ -158,11 +161,11 @@ export function addEpisode(totals: Totals, item: ItemTotals, episode: Scored): v
       return: before.return + episode.return,
       passes: before.passes + passes,
     };
-    if (key !== ALL) continue;
-    for (const add of [addPassAtK, addPassHatK]) {
-      add(totals, before.count, before.passes, -1);
-      add(totals, before.count + 1, before.passes + passes, 1);
-    }
+  }
+  // The item's estimates from its earlier tries give way to those from all its tries.
+  for (const add of [addPassAtK, addPassHatK]) {
+    add(totals, earlier.count, earlier.passes, -1);
+    add(totals, earlier.count + 1, earlier.passes + passes, 1);
   }
   const bin = Math.min(HISTOGRAM_BINS - 1, Math.floor(episode.score * HISTOGRAM_BINS));
   totals.histogram[bin] = (totals.histogram[bin] ?? 0) + 1;
@@ -237,10 +240,10 @@ export function reportTotals(totals: Totals): Report {
     by_tag: Object.fromEntries(slicesUnder(totals, TAG)),
     more_tags: totals.moreTags,
     score_histogram: totals.histogram,
-    curve: totals.curve.flatMap((point, place) => {
+    curve: totals.curve.flatMap((point, index) => {
       if (!point) return [];
       const { items: _items, ...figures } = figuresOf(point);
-      const first = place * pointWidth;
+      const first = index * pointWidth;
       return [{ ...figures, first, last: first + pointWidth - 1, at: point.at }];
     }),
   };

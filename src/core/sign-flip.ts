@@ -1,6 +1,6 @@
-/** Differences are counted in whole steps. With this many to a deviation of their sum, rounding hardly shows. */
+/** Differences are rounded to whole steps. With this many to their sum's deviation, the error is negligible. */
 const STEPS_PER_DEVIATION = 1000;
-/** Scores that differ by less are equal, but for the order in which they were summed. */
+/** Scores that differ by less than this are a tie: summing in another order can cause that much. */
 export const TIE = 1e-9;
 const NEGLIGIBLE_CHANCE = 1e-30;
 

@@ -16,7 +16,7 @@ export function promptOf({ metadata, observation }: Result): string {
   return metadata.prompt ?? JSON.stringify(observation);
 }
 
-function spell(message: AssistantMessage): string {
+function messageAsText(message: AssistantMessage): string {
   const calls = (message.tool_calls ?? []).map(({ function: called }) => {
     const args = called?.arguments;
     return `${called?.name}(${typeof args === "string" ? args : JSON.stringify(args)})`;
@@ -27,14 +27,14 @@ function spell(message: AssistantMessage): string {
 /** `ownFields` are those of the environment's action object, one of which may be called `text` too. */
 export function replyOf(action: unknown, ownFields: string[] = []): string {
   const message = messageIn(action);
-  if (message) return spell(message);
+  if (message) return messageAsText(message);
   if (!isObject(action) || typeof action.text !== "string") return JSON.stringify(action);
   return ownFields.some((field) => field !== "text" && field in action)
     ? JSON.stringify(action)
     : action.text;
 }
 
-/** Each prompt and the reply to it, and then what still awaits one. The steps of one message's calls are joined again. */
+/** Each prompt and the reply to it, ending with the prompt that has no reply yet. The steps of one message's calls are joined again. */
 export function conversationOf({ initial, steps }: Turns, ownFields?: string[]): Message[] {
   const messages: Message[] = [{ role: "user", content: promptOf(initial) }];
   let latestCalls: unknown[] = [];

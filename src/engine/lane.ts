@@ -4,7 +4,7 @@ import { EndpointError } from "../endpoints/errors.ts";
 import type { ModelReply } from "../endpoints/reply.ts";
 import { latestOf, type Turns } from "./conversation.ts";
 import { type ModelPlayer, moveOf, type Player, promptOptions, requestFor, toolsOffered } from "./player.ts";
-import type { Assignment, Ending, Schedule, Setback } from "./schedule.ts";
+import type { Assignment, Ending, PlayFailure, Schedule } from "./schedule.ts";
 import type { PlannedRun } from "./state.ts";
 
 /** The server, as a lane uses it. A `GymClient` is one. */
@@ -39,8 +39,8 @@ export interface LaneOptions {
   countsJudges?: boolean;
   /** Asked before each piece of work. Once it is true the lane returns, and can go on from there later. */
   mustYield?(): boolean;
-  /** What to make of an error that is not the model's. If nothing, it is thrown. */
-  explain?(error: unknown): Setback | undefined;
+  /** Classifies an error that is not the model's. If it returns undefined, the error is thrown. */
+  classifyError?(error: unknown): PlayFailure | undefined;
 }
 
 function hasCode(error: unknown, ...codes: string[]): error is Error {
@@ -48,12 +48,12 @@ function hasCode(error: unknown, ...codes: string[]): error is Error {
 }
 
 /** A client has retried a 503 already, so the episode is set aside. */
-function explainToClient(error: unknown): Setback | undefined {
+function serverFailureOf(error: unknown): PlayFailure | undefined {
   if (!hasCode(error, "fault", "too_large", "unavailable")) return undefined;
   return { kind: "refused", message: `Server error: ${error.message}` };
 }
 
-function setbackOf(error: unknown): Setback | undefined {
+function modelFailureOf(error: unknown): PlayFailure | undefined {
   if (!(error instanceof EndpointError)) return undefined;
   const { status, retryAfterMs } = error.details;
   return { kind: error.kind, message: `Model error: ${error.message}`, status, retryAfterMs };
@@ -79,7 +79,7 @@ export async function beginEpisode(
   }
 }
 
-/** Plays one episode at a time, as its schedule deals them. It keeps nothing that a crash could lose. */
+/** Plays one episode at a time, as its schedule assigns them. It keeps nothing that a crash could lose. */
 export class Lane {
   readonly #options: LaneOptions;
 
@@ -92,29 +92,33 @@ export class Lane {
   }
 
   /** The replies for the next step, stored. Undefined if the lane has to stop first. */
-  async #repliesFor(player: ModelPlayer, job: Assignment, turns: Turns): Promise<ModelReply[] | undefined> {
+  async #repliesFor(
+    player: ModelPlayer,
+    assignment: Assignment,
+    turns: Turns,
+  ): Promise<ModelReply[] | undefined> {
     const { lane, schedule } = this.#options;
     const { step } = latestOf(turns);
-    const replies = job.stored?.step === step ? [...job.stored.replies] : [];
+    const replies = assignment.stored?.step === step ? [...assignment.stored.replies] : [];
     while (replies.length < player.samples) {
-      if (this.#mustYield() || !(await schedule.permit(lane, job.number))) return undefined;
+      if (this.#mustYield() || !(await schedule.permit(lane, assignment.number))) return undefined;
       const request = requestFor(player, turns, replies.length);
       const reply = await player.ask(request);
       const withTools = request.tools !== undefined;
-      await schedule.replied(lane, job.number, { step, sample: replies.length, reply, withTools });
+      await schedule.replied(lane, assignment.number, { step, sample: replies.length, reply, withTools });
       replies.push(reply);
     }
     return replies;
   }
 
   async #nextMove(
-    job: Assignment,
+    assignment: Assignment,
     id: string,
     turns: Turns,
   ): Promise<(ReplyReport & { action: unknown }) | undefined> {
     const { server, player } = this.#options;
     if (player.policy === undefined) {
-      const replies = await this.#repliesFor(player, job, turns);
+      const replies = await this.#repliesFor(player, assignment, turns);
       return replies && moveOf(player, turns, replies);
     }
     if (this.#mustYield()) return undefined;
@@ -124,14 +128,14 @@ export class Lane {
   }
 
   /** Undefined if the episode has not ended. */
-  async #playOn(job: Assignment, id: string, turns: Trajectory): Promise<Ending | undefined> {
+  async #playOn(assignment: Assignment, id: string, turns: Trajectory): Promise<Ending | undefined> {
     const { server, countsJudges } = this.#options;
     if (turns.done) return { score: turns.grade?.score, judge_usage: turns.judge_usage };
     const judgeUsage = async (): Promise<Ending["judge_usage"]> =>
       countsJudges ? (await server.trajectory(id)).judge_usage : undefined;
     try {
       while (!latestOf(turns).done) {
-        const move = await this.#nextMove(job, id, turns);
+        const move = await this.#nextMove(assignment, id, turns);
         if (!move) return undefined;
         const { action, ...report } = move;
         const at_step = latestOf(turns).step;
@@ -143,7 +147,7 @@ export class Lane {
       if (error instanceof EndpointError && error.kind === "overflow") {
         const overflowAt = latestOf(turns).step;
         // Until the model has answered something, the settings may leave no room for any prompt.
-        if (overflowAt === 0 && !job.hasModelAnswered) throw error;
+        if (overflowAt === 0 && !assignment.hasModelAnswered) throw error;
         const { score } = await server.settle(id, { reason: "context_overflow" });
         return { score, overflowAt, judge_usage: await judgeUsage() };
       }
@@ -151,39 +155,39 @@ export class Lane {
       // An interrupted evaluation's last step may arrive late, and then stands.
       const now = await server.trajectory(id);
       if (!now.done && now.step_count === latestOf(turns).step) throw error;
-      return this.#playOn(job, id, now);
+      return this.#playOn(assignment, id, now);
     }
   }
 
-  async #play(job: Assignment): Promise<Ending | undefined> {
+  async #play(assignment: Assignment): Promise<Ending | undefined> {
     const { server, player } = this.#options;
-    const beginning = beginEpisode(server, job.run, job.index, player.tools);
+    const beginning = beginEpisode(server, assignment.run, assignment.index, player.tools);
     // An episode that was given up because it cannot begin has nothing to end.
     const id = await beginning.catch((error: unknown) => {
-      if (!job.isGivenUp || !hasCode(error, "fault", "invalid", "too_large")) throw error;
+      if (!assignment.isGivenUp || !hasCode(error, "fault", "invalid", "too_large")) throw error;
       return undefined;
     });
     if (id === undefined) return {};
-    if (!job.isGivenUp) return this.#playOn(job, id, await server.trajectory(id));
+    if (!assignment.isGivenUp) return this.#playOn(assignment, id, await server.trajectory(id));
     await server.fail?.(id);
     return {};
   }
 
   /** Plays while there is work. Returns the milliseconds after which to call it again, or undefined once it has none. */
   async run(): Promise<number | undefined> {
-    const { lane, schedule, explain = explainToClient } = this.#options;
+    const { lane, schedule, classifyError = serverFailureOf } = this.#options;
     while (!this.#mustYield()) {
-      const job = await schedule.take(lane);
-      if (!job || job.waitMs > 0) return job?.waitMs;
+      const assignment = await schedule.take(lane);
+      if (!assignment || assignment.waitMs > 0) return assignment?.waitMs;
       let ending: Ending | undefined;
       try {
-        ending = await this.#play(job);
+        ending = await this.#play(assignment);
       } catch (error) {
-        const setback = setbackOf(error) ?? explain(error);
-        if (!setback) throw error;
-        await schedule.failed(lane, job.number, setback);
+        const failure = modelFailureOf(error) ?? classifyError(error);
+        if (!failure) throw error;
+        await schedule.failed(lane, assignment.number, failure);
       }
-      if (ending) await schedule.ended(lane, job.number, ending);
+      if (ending) await schedule.ended(lane, assignment.number, ending);
     }
     return 0;
   }

@@ -1,10 +1,12 @@
-/** In one round of replies, the limit rises by this share of the most, or by one. */
+/** In one round of replies, the limit rises by this share of the full concurrency, or by one if that is more. */
 const RISE_SHARE = 0.05;
 
 /** How many episodes are played at once. It halves at a 429, and climbs back as replies come. */
 export interface Pace {
+  /** The full concurrency, as it was asked for. */
   most: number;
   limit: number;
+  /** How often the limit has been halved. */
   falls: number;
 }
 
@@ -20,7 +22,7 @@ export function speedUp(pace: Pace): void {
   pace.limit = Math.min(pace.most, pace.limit + Math.max(1, pace.most * RISE_SHARE) / pace.limit);
 }
 
-/** The calls that were in flight together fail together, so only one sent since the last fall causes another. */
+/** Calls that were in flight together fail together, so only a call sent since the last halving causes another. */
 export function slowDown(pace: Pace, fallsWhenSent: number | undefined): void {
   if (fallsWhenSent !== pace.falls) return;
   pace.limit = Math.max(1, pace.limit / 2);

@@ -5,21 +5,21 @@ import type { FailureKind } from "../endpoints/errors.ts";
 import { backoffMs } from "../endpoints/post.ts";
 import { fullPace, openLanes, slowDown, speedUp } from "./pace.ts";
 import type { HeldTicket, PlannedRun, ReplyStore, ScheduleState, StepReplies } from "./state.ts";
-import { type Answered, budgetProblem, countReply } from "./tally.ts";
+import { budgetProblem, countReply, type ReceivedReply } from "./tally.ts";
 
 /** After this many episodes in a row could not be played, none is begun until another ends well. */
-const MOST_FAILURES_IN_A_ROW = 4;
-const MOST_ERROR_MESSAGES = 20;
+const MAX_FAILURES_IN_A_ROW = 4;
+const MAX_ERROR_MESSAGES = 20;
 const LONGEST_BACKOFF_MS = 60_000;
 const LONGEST_ASKED_WAIT_MS = 600_000;
 
 export interface ScheduleRules {
   runs: PlannedRun[];
-  /** Further tries after a failure that may pass. */
+  /** Further tries after a temporary failure. */
   retries: number;
   /** The same for 429s. They count only while the endpoint answers no other request. */
   rateRetries: number;
-  /** Nobody is watching: what was set aside is tried again at the end, and fails if it is refused again. */
+  /** For a hosted evaluation: what was set aside is tried again at the end, and fails if it is refused again. */
   isUnattended: boolean;
 }
 
@@ -27,17 +27,17 @@ export interface ScheduleRules {
 export interface Assignment {
   number: number;
   run: PlannedRun;
-  /** Counts within the run. */
+  /** The episode's index within its run. */
   index: number;
   waitMs: number;
   isGivenUp: boolean;
-  /** In any episode. */
+  /** Whether the model has replied in any episode so far. */
   hasModelAnswered: boolean;
   stored?: StepReplies;
 }
 
 /** Why an episode could not go on. */
-export interface Setback {
+export interface PlayFailure {
   kind: FailureKind;
   message: string;
   status?: number;
@@ -73,7 +73,7 @@ export class Schedule {
     return Object.keys(this.state.held).map(Number);
   }
 
-  /** The lanes that have yet to hear of their episode. */
+  /** The lanes that have an episode but have not fetched it yet, and so must be woken. */
   get sleepingLanes(): number[] {
     return this.busyLanes.filter((lane) => !this.state.held[lane]?.isTaken);
   }
@@ -105,7 +105,7 @@ export class Schedule {
     if (state.ended === this.total) state.stopped = undefined;
     if (state.stopped) return;
     const isIdle = this.busyLanes.length === 0;
-    if (hasWork() && state.failuresInARow >= MOST_FAILURES_IN_A_ROW) {
+    if (hasWork() && state.failuresInARow >= MAX_FAILURES_IN_A_ROW) {
       if (isIdle)
         this.#stop(`${state.failuresInARow} episodes in a row could not be played. ${state.lastFailure}`);
       return;
@@ -118,13 +118,13 @@ export class Schedule {
 
   #retryAside(): void {
     const { state } = this;
-    const fresh = state.aside.filter(
+    const toRetry = state.aside.filter(
       ({ isRetried, isTooLong }) => !isRetried && (this.#rules.isUnattended || isTooLong),
     );
-    if (fresh.length === 0)
+    if (toRetry.length === 0)
       this.#stop(`${state.aside.length} episodes could not be played. ${state.lastFailure}`);
-    state.queue = fresh.map(({ number }) => ({ number, isRetried: true }));
-    state.aside = state.aside.filter((ticket) => !fresh.includes(ticket));
+    state.queue = toRetry.map(({ number }) => ({ number, isRetried: true }));
+    state.aside = state.aside.filter((ticket) => !toRetry.includes(ticket));
     state.failuresInARow = 0;
   }
 
@@ -181,12 +181,12 @@ export class Schedule {
   }
 
   /** Keeps a reply until its step has been taken, and counts its cost. */
-  replied(lane: number, number: number, answered: Answered): void {
-    const { step, sample, reply } = answered;
+  replied(lane: number, number: number, received: ReceivedReply): void {
+    const { step, sample, reply } = received;
     const stored = this.#replies.get(number);
     const sameStep = stored?.step === step ? stored.replies : [];
     if (sameStep.length > sample) return;
-    countReply(this.state.tally, answered, sameStep.length === 0 ? stored?.replies[0] : undefined);
+    countReply(this.state.tally, received, sameStep.length === 0 ? stored?.replies[0] : undefined);
     const ticket = this.#ticketOf(lane, number);
     if (!ticket) return;
     this.#replies.set(number, { step, replies: [...sameStep, reply] });
@@ -212,7 +212,7 @@ export class Schedule {
   }
 
   /** Whether the ticket has a try left. If so, it now waits for it. */
-  #waitsToRetry(ticket: HeldTicket, { status, retryAfterMs }: Setback): boolean {
+  #scheduleRetry(ticket: HeldTicket, { status, retryAfterMs }: PlayFailure): boolean {
     const { replies } = this.state.tally;
     const isRateLimited = status === 429;
     const othersGetThrough = isRateLimited && replies > (ticket.repliesAtFailure ?? replies);
@@ -227,29 +227,29 @@ export class Schedule {
     const { errors } = this.state;
     const known = errors.find(([earlier]) => earlier === message);
     if (known) known[1] += 1;
-    else if (errors.length < MOST_ERROR_MESSAGES) errors.push([message, 1]);
+    else if (errors.length < MAX_ERROR_MESSAGES) errors.push([message, 1]);
     this.state.lastFailure = message;
   }
 
-  failed(lane: number, number: number, setback: Setback): void {
+  failed(lane: number, number: number, failure: PlayFailure): void {
     const { state } = this;
     const ticket = this.#ticketOf(lane, number);
     if (!ticket) return;
-    const { kind, message, status, retryAfterMs = 0 } = setback;
+    const { kind, message, status, retryAfterMs = 0 } = failure;
     if (status === 429) slowDown(state.pace, ticket.fallsWhenSent);
-    const asksForLong = retryAfterMs > LONGEST_ASKED_WAIT_MS;
-    if (kind === "hopeless" || asksForLong) {
+    const isWaitTooLong = retryAfterMs > LONGEST_ASKED_WAIT_MS;
+    if (kind === "hopeless" || isWaitTooLong) {
       this.#noteError(message);
       this.#handBack(lane, "queue");
       this.#stop(
-        asksForLong ? `${message}. It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s` : message,
+        isWaitTooLong ? `${message}. It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s` : message,
       );
     } else if (state.stopped) {
       this.#handBack(lane, "queue");
     } else if (kind === "refused" && ticket.isRetried && !ticket.isGivenUp && state.scored > 0) {
-      // Other episodes were played to their end, so the objection is to this one.
+      // Other episodes were played to their end, so the fault lies with this one.
       ticket.isGivenUp = true;
-    } else if (kind !== "down" || !this.#waitsToRetry(ticket, setback)) {
+    } else if (kind !== "down" || !this.#scheduleRetry(ticket, failure)) {
       ticket.isTooLong = kind === "overflow";
       this.#noteError(message);
       this.#handBack(lane, "aside");

@@ -24,12 +24,15 @@ export interface Ticket {
   isTooLong?: boolean;
 }
 
-/** A ticket in a lane's hands. */
+/** A ticket that is assigned to a lane. */
 export interface HeldTicket extends Ticket {
-  /** The lane knows of it. */
+  /** The lane has fetched it with `take`. */
   isTaken?: boolean;
+  /** The time until which it waits for its next try. */
   notBefore?: number;
+  /** `Pace.falls` when its latest call was sent. */
   fallsWhenSent?: number;
+  /** It was refused on its second chance, so the lane is to end it as failed. */
   isGivenUp?: boolean;
 }
 
@@ -44,6 +47,7 @@ export interface ScheduleState {
   ended: number;
   scored: number;
   scoreSum: number;
+  /** By lane. */
   held: Record<number, HeldTicket>;
   /** Tickets that were handed back. They come before new ones. */
   queue: Ticket[];

@@ -5,7 +5,7 @@ import type { Budget } from "../core/wire.ts";
 import type { ModelReply } from "../endpoints/reply.ts";
 
 /** A model's reply, and where it belongs in its episode. */
-export interface Answered {
+export interface ReceivedReply {
   /** The step at which the episode was when the model was asked. */
   step: number;
   sample: number;
@@ -13,7 +13,7 @@ export interface Answered {
   withTools: boolean;
 }
 
-/** What a model's replies have cost, and what the scores do not say of them. It is stored as JSON. */
+/** What a model's replies have cost, and the counts behind the warnings. It is stored as JSON. */
 export interface Tally {
   usage: Usage | null;
   judge_usage: Usage | null;
@@ -53,7 +53,7 @@ function isOnlyReasoning({ message }: ModelReply): boolean {
 /** `before` is the reply at the episode's previous turn. */
 export function countReply(
   tally: Tally,
-  { reply, withTools }: Pick<Answered, "reply" | "withTools">,
+  { reply, withTools }: Pick<ReceivedReply, "reply" | "withTools">,
   before?: ModelReply,
 ): void {
   const { usage, finish_reason, message } = reply;

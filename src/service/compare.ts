@@ -5,8 +5,8 @@ import {
   byItem,
   differenceOf,
   figuresByTask,
-  type Meeting,
-  meetingsOf,
+  type Matchup,
+  matchupsOf,
   pairedFigures,
   type ScoredEpisode,
   scoreOf,
@@ -20,12 +20,12 @@ import { runStub } from "../objects/run/stub.ts";
 const FLIPS_EACH_WAY = 100;
 
 interface Flip {
-  ofItem: Meeting[];
+  ofItem: Matchup[];
   difference: number;
 }
 
-function largestFlips(meetings: Meeting[]): Flip[] {
-  const flips = byItem(meetings)
+function largestFlips(matchups: Matchup[]): Flip[] {
+  const flips = byItem(matchups)
     .map((ofItem) => ({ ofItem, difference: reported(differenceOf(ofItem)) }))
     .sort((x, y) => Math.abs(y.difference) - Math.abs(x.difference));
   return [-1, 1].flatMap((sign) =>
@@ -36,9 +36,9 @@ function largestFlips(meetings: Meeting[]): Flip[] {
 /** The number of the episode that shows a flip most: the winner's best or the loser's worst, under one task. */
 function tellingEpisode(side: "a" | "b", { ofItem, difference }: Flip): number {
   const sign = Math.sign(difference);
-  const [meeting] = ofItem.toSorted((x, y) => sign * (differenceOf([y]) - differenceOf([x])));
+  const [matchup] = ofItem.toSorted((x, y) => sign * (differenceOf([y]) - differenceOf([x])));
   const direction = side === "b" ? sign : -sign;
-  const episodes = (meeting as Meeting)[side].toSorted(([, , , x], [, , , y]) => direction * (y - x));
+  const episodes = (matchup as Matchup)[side].toSorted(([, , , x], [, , , y]) => direction * (y - x));
   return (episodes[0] as ScoredEpisode)[0];
 }
 
@@ -73,12 +73,12 @@ export async function compareRuns({ bindings }: Gym, ids: { a: string; b: string
       `Run a is of ${a.summary.env} and run b of ${b.summary.env}; compare runs of one environment`,
     );
   }
-  const meetings = meetingsOf(a.episodes, b.episodes);
-  const figures = pairedFigures(meetings);
+  const matchups = matchupsOf(a.episodes, b.episodes);
+  const figures = pairedFigures(matchups);
   return {
     ...figures,
-    by_task: figuresByTask(meetings),
-    warnings: warningsOf(a, b, meetings, figures.pairs),
-    flipped: await describeFlips(largestFlips(meetings), runA, runB),
+    by_task: figuresByTask(matchups),
+    warnings: warningsOf(a, b, matchups, figures.pairs),
+    flipped: await describeFlips(largestFlips(matchups), runA, runB),
   };
 }

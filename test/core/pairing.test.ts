@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { meetingsOf, pairedFigures } from "../../src/core/pairing.ts";
+import { matchupsOf, pairedFigures } from "../../src/core/pairing.ts";
 import { Random } from "../../src/core/random.ts";
 import { signFlipTest } from "../../src/core/sign-flip.ts";
 import cases from "../fixtures/comparisons.json";
 
 const episodesOf = (rows) =>
   rows.flatMap((tries, item) => tries.map((score) => [0, `${item}`, "task", score]));
-const compare = (a, b) => pairedFigures(meetingsOf(episodesOf(a), episodesOf(b)));
+const compare = (a, b) => pairedFigures(matchupsOf(episodesOf(a), episodesOf(b)));
 
 describe("a paired comparison", () => {
   it.each(cases)("agrees with scipy's $method on $name", (known) => {
@@ -32,7 +32,7 @@ describe("a paired comparison", () => {
 
   it("takes an item that was played under two tasks for one pair", () => {
     const run = (score) => ["x", "y"].map((task) => [0, "item", task, score]);
-    expect(pairedFigures(meetingsOf(run(0), run(1)))).toMatchObject({ pairs: 1, wins: 1, p_value: 1 });
+    expect(pairedFigures(matchupsOf(run(0), run(1)))).toMatchObject({ pairs: 1, wins: 1, p_value: 1 });
   });
 
   it("has a p-value of 1 for equal runs, and none without pairs", () => {

@@ -27,8 +27,10 @@ async function commandsUnder(...words) {
 }
 
 async function exportsOf(entry, file) {
-  const listing = `console.log(Object.entries(await import("./dist/${file}.js")).flatMap(([name, value]) =>
-    [name, ...Object.getOwnPropertyNames(value?.prototype ?? {}).map((member) => name + "." + member)]).join())`;
+  const listing = `const membersOf = (prototype) => !prototype || [Object.prototype, Error.prototype].includes(prototype)
+      ? [] : [...Object.getOwnPropertyNames(prototype), ...membersOf(Object.getPrototypeOf(prototype))];
+    console.log(Object.entries(await import("./dist/${file}.js")).flatMap(([name, value]) =>
+    [name, ...[...new Set(membersOf(value?.prototype))].map((member) => name + "." + member)]).join())`;
   const names = await node("--input-type=module", "--eval", listing);
   return names
     .trim()

@@ -43,7 +43,7 @@ function describe({ a, b, comparison }: ComparedRuns, level: number): string {
   return [title, table(header, rows), `${found} (p = ${pValue(comparison.p_value)})`].join("\n\n");
 }
 
-/** A gate that could not look must not pass. */
+/** Why --fail-if-worse fails: b is worse, or too little was compared to tell. */
 function gateFailures({ compared, warnings }: Outcome, level: number): string[] {
   const failures = compared.flatMap(({ a, b, comparison }) => {
     if (comparison.pairs === 0) return [`Nothing could be paired on ${subjectLabel(a)}`];

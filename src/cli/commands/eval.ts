@@ -1,21 +1,20 @@
 import { type Command, Option } from "commander";
 import type { Evaluation, EvaluationRequest, GymClient, RunSummary, SuiteEntry } from "../../client/index.ts";
 import { reportedUsage, sumUsage } from "../../core/usage.ts";
-import { warningsOf } from "../../engine/tally.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { checkComplete, printEvaluation, watch } from "../eval/hosted.ts";
-import { endedIn, playLocally } from "../eval/local.ts";
+import { checkAllEnded, endedIn, noteUsageAndErrors, playLocally } from "../eval/local.ts";
 import { joinRun, planRuns } from "../eval/plan.ts";
-import { describeErrors, describeRun, describeUsage } from "../eval/report.ts";
-import { entryUnder, givenOnly, requestOf, type SuiteFlags } from "../eval/suite.ts";
+import { describeRun } from "../eval/report.ts";
+import { entryWithFlags, requestOf, type SuiteFlags, withoutUndefined } from "../eval/suite.ts";
 import { addResetFlags, nonNegativeNumber, wholeNumber } from "../flags.ts";
 import { addModelFlags } from "../model.ts";
 import { playerOf } from "../player.ts";
 import { note, print, printJson } from "../terminal.ts";
 
 const DEFAULT_CONCURRENCY = 8;
-const MOST_CONCURRENCY = 1024;
-const MOST_SAMPLES = 32;
+const MAX_CONCURRENCY = 1024;
+const MAX_SAMPLES = 32;
 const INTERRUPTED = 130;
 const ITEM_SETTINGS = [
   "episodes",
@@ -69,8 +68,8 @@ function onInterrupt(message: string): void {
   });
 }
 
-function suiteUnder(client: GymClient, suite: SuiteEntry[], flags: EvalFlags): Promise<SuiteEntry[]> {
-  return Promise.all(suite.map((entry) => entryUnder(client, entry, flags)));
+function suiteWithFlags(client: GymClient, suite: SuiteEntry[], flags: EvalFlags): Promise<SuiteEntry[]> {
+  return Promise.all(suite.map((entry) => entryWithFlags(client, entry, flags)));
 }
 
 function announce(run: RunSummary): void {
@@ -96,7 +95,7 @@ async function evaluateLocally(
     const options = { ...request, fresh: flags.fresh, baseUrl: player.baseUrl };
     const runs = flags.run
       ? [await joinRun(client, env, player, flags.run)]
-      : await planRuns(client, await suiteUnder(client, suite, flags), player, options);
+      : await planRuns(client, await suiteWithFlags(client, suite, flags), player, options);
     for (const run of runs) announce(run);
     onInterrupt("Every step so far is kept, and the same command goes on from there");
     const { summaries, state } = await playLocally(client, player, runs, {
@@ -107,17 +106,8 @@ async function evaluateLocally(
     const usage = reportedUsage(sumUsage(summaries.map((summary) => summary.usage)));
     if (flags.json) printJson(isSuite ? { runs: summaries, usage } : summaries[0]);
     else print(summaries.map(describeRun).join("\n\n"));
-    if (player.policy === undefined)
-      note(`${state.tally.replies} replies, ${describeUsage(state.tally.usage)}`);
-    for (const warning of warningsOf(state.tally)) note(`Warning: ${warning}`);
-    for (const line of describeErrors(state.errors)) note(line);
-    const episodes = summaries.reduce((sum, summary) => sum + (summary.episodes ?? 0), 0);
-    const left = summaries.reduce((rest, summary) => rest - endedIn(summary), episodes);
-    if (left === 0) return;
-    const advice = summaries.some(({ status }) => status === "open")
-      ? "the same command plays them"
-      : "the run is closed";
-    throw new Error(`${left} of ${episodes} episodes are unfinished and are in no score; ${advice}`);
+    noteUsageAndErrors(player, state);
+    checkAllEnded(summaries);
   });
 }
 
@@ -129,8 +119,8 @@ async function startHosted(
   const { attach, resume, concurrency, budgetTokens: tokens, budgetUsd: usd } = flags;
   if (attach !== undefined) return client.evaluation(attach);
   if (resume !== undefined)
-    return client.resumeEvaluation(resume, { budget: givenOnly({ tokens, usd }), concurrency });
-  const suite = request.suite && (await suiteUnder(client, request.suite, flags));
+    return client.resumeEvaluation(resume, { budget: withoutUndefined({ tokens, usd }), concurrency });
+  const suite = request.suite && (await suiteWithFlags(client, request.suite, flags));
   return client.createEvaluation({ ...request, suite });
 }
 
@@ -203,12 +193,12 @@ export function registerEval(program: Command): void {
       wholeNumber(1),
     )
     .option("--epochs <n>", "how often each item is played (default: 1)", wholeNumber(1))
-    .option("--samples <n>", "replies for each step, for self-consistency", wholeNumber(1, MOST_SAMPLES))
+    .option("--samples <n>", "replies for each step, for self-consistency", wholeNumber(1, MAX_SAMPLES))
     .option("--task <ids>", 'a task, several with commas, or "all" (default: as in a reset)', addTasks)
     .option(
       "--concurrency <n>",
       `episodes at once (default: ${DEFAULT_CONCURRENCY})`,
-      wholeNumber(1, MOST_CONCURRENCY),
+      wholeNumber(1, MAX_CONCURRENCY),
     )
     .option("--name <text>", "the run's name")
     .option("--sealed", "let the server pick secret items, and rank the run on the leaderboard")

@@ -6,7 +6,7 @@ import { wholeNumber } from "../flags.ts";
 import { decimal, interval, print, printJson, table } from "../terminal.ts";
 
 const DEFAULT_RUNS = 20;
-const RUNS_A_PAGE = 100;
+const PAGE_SIZE = 100;
 
 interface ListFlags extends ServerFlags {
   env?: string;
@@ -32,14 +32,14 @@ const listEnvironments: Listing = async (client, { env }) => {
   return { json: { environments }, text: sections.join("\n\n") };
 };
 
-async function firstOf<Item>(
+async function readPages<Item>(
   limit: number,
   readPage: (query: { cursor?: number; limit: number }) => Promise<[items: Item[], next: number | null]>,
 ): Promise<Item[]> {
   const items: Item[] = [];
   let cursor: number | undefined;
   do {
-    const [page, next] = await readPage({ cursor, limit: Math.min(RUNS_A_PAGE, limit - items.length) });
+    const [page, next] = await readPage({ cursor, limit: Math.min(PAGE_SIZE, limit - items.length) });
     items.push(...page);
     cursor = next ?? undefined;
   } while (cursor !== undefined && items.length < limit);
@@ -47,7 +47,7 @@ async function firstOf<Item>(
 }
 
 const listEvaluations: Listing = async (client, { env, limit }) => {
-  const evaluations = await firstOf(limit, async (query) => {
+  const evaluations = await readPages(limit, async (query) => {
     const page = await client.evaluations(query);
     const isOfEnv = ({ suite }: Evaluation): boolean =>
       suite.some((entry) => entry.env === (env ?? entry.env));
@@ -67,7 +67,7 @@ const listEvaluations: Listing = async (client, { env, limit }) => {
 };
 
 const listRuns: Listing = async (client, { env, limit }) => {
-  const runs = await firstOf(limit, async (query) => {
+  const runs = await readPages(limit, async (query) => {
     const page = await client.runs({ env, ...query });
     return [page.runs, page.next_cursor];
   });

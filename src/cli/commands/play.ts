@@ -24,7 +24,7 @@ interface PlayFlags extends ServerFlags, ModelFlags, ResetFlags {
 }
 
 /** An episode at the terminal. */
-class Sitting {
+class TerminalEpisode {
   readonly #client: GymClient;
   readonly #env: string;
   readonly #id: string;
@@ -73,8 +73,8 @@ class Sitting {
     for (const warning of warningsOf(tally)) note(`Warning: ${warning}`);
   }
 
-  /** JSON goes as an object, so that a slip in it is refused and costs no step. */
-  async #obey(line: string): Promise<void> {
+  /** JSON goes as an object, so that a mistake in it is refused and costs no step. */
+  async #handleLine(line: string): Promise<void> {
     const [word, policy = "heuristic"] = line.split(/\s+/);
     if (word === "/hint") note(JSON.stringify(await this.#client.suggest(this.#id, policy)));
     else if (word === "/schema")
@@ -90,7 +90,7 @@ class Sitting {
     lines.prompt();
     for await (const line of lines) {
       if (line.trim() === "/quit") break;
-      await this.#obey(line.trim()).catch((error: unknown) => {
+      await this.#handleLine(line.trim()).catch((error: unknown) => {
         if (!(error instanceof GymClientError && error.code === "invalid")) throw error;
         note(`Refused, and no step was spent: ${error.message}`);
       });
@@ -119,10 +119,10 @@ async function play(env: string, flags: PlayFlags): Promise<void> {
     const id = first.episode_id as string;
     const { task_id, rules, seed = "hidden" } = first.metadata;
     note(`Episode ${id}: ${task_id}, ${rules} rules, seed ${seed}`);
-    const sitting = new Sitting(client, env, id, await client.trajectory(id), flags.json ?? false);
-    sitting.show(first);
-    if (!first.done) await (player ? sitting.watch(player) : sitting.readActions());
-    if (!first.done && !sitting.done) return note(`The episode is unfinished; go on with --resume ${id}`);
+    const episode = new TerminalEpisode(client, env, id, await client.trajectory(id), flags.json ?? false);
+    episode.show(first);
+    if (!first.done) await (player ? episode.watch(player) : episode.readActions());
+    if (!first.done && !episode.done) return note(`The episode is unfinished; go on with --resume ${id}`);
     if (flags.json) return;
     const grade = await client.grade(env, id);
     print(

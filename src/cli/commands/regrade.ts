@@ -24,17 +24,17 @@ function endpointPair(text: string, earlier: Record<string, string> = {}): Recor
   return { ...earlier, [asked]: answering };
 }
 
-async function finished(client: GymClient, begun: RunSummary): Promise<RunSummary> {
+async function waitForRegrade(client: GymClient, begun: RunSummary): Promise<RunSummary> {
   const progress = new Progress("Regrading", begun.pending);
-  let [run, wellAt] = [begun, Date.now()];
+  let [run, lastHealthyAt] = [begun, Date.now()];
   try {
     while (run.pending > 0) {
       await sleep(POLL_MS);
       const { pending } = run;
       run = await client.run(run.run_id);
-      if (!run.regrade?.error || run.pending < pending) wellAt = Date.now();
+      if (!run.regrade?.error || run.pending < pending) lastHealthyAt = Date.now();
       progress.show(begun.pending - run.pending, "");
-      if (Date.now() - wellAt > PATIENCE_MS)
+      if (Date.now() - lastHealthyAt > PATIENCE_MS)
         throw new Error(
           `${run.regrade?.error}\nThe server keeps trying; to wait again: edge-gym regrade ${run.run_id}`,
         );
@@ -73,7 +73,7 @@ async function regrade(client: GymClient, runId: string, flags: RegradeFlags): P
     throw new Error("This regrade is still under way, and its settings cannot change; regrade its source");
   const begun = isUnderWay ? given : await client.regrade(runId, { name, judge, endpoints });
   note(`Regrading as ${begun.run_id}`);
-  const run = await finished(client, begun);
+  const run = await waitForRegrade(client, begun);
   if (run.regrade?.error) throw new Error(run.regrade.error);
   if ((judge ?? endpoints) !== undefined && run.regrade?.asked === 0)
     note("warning: The environment asked no endpoint of that name, so the new one judged nothing");

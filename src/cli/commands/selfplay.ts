@@ -15,30 +15,29 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 type Player = NonNullable<RunOptions["players"]>[Role];
 
-interface SelfPlayFlags
-  extends ServerFlags,
-    Pick<
-      RunOptions,
-      | "out"
-      | "rounds"
-      | "mode"
-      | "rules"
-      | "seed"
-      | "prompts"
-      | "attempts"
-      | "tasks"
-      | "concurrency"
-      | "retries"
-    >,
-    Partial<
-      Record<
-        "model" | "baseUrl" | "apiKey" | `${Role}${"Model" | "BaseUrl" | "ApiKey"}` | "trainCommand" | "bank",
-        string
-      >
-    >,
-    Partial<Record<"dryRun" | "pretrainAnswerer" | "sharedModel", boolean>>,
-    Partial<Record<"reset" | "extraBody", JsonObject>>,
-    Record<`${Role}MaxTokens` | "baseTasks" | "evalTasks" | "timeout", number> {}
+/** The options whose flag has the same name. */
+type SameNamed =
+  "out" | "rounds" | "mode" | "rules" | "seed" | "prompts" | "attempts" | "tasks" | "concurrency" | "retries";
+
+/** Such as `--generator-model` and `--answerer-max-tokens`. */
+type RoleFlags = Partial<Record<`${Role}${"Model" | "BaseUrl" | "ApiKey"}`, string>> &
+  Record<`${Role}MaxTokens`, number>;
+
+interface SelfPlayFlags extends ServerFlags, RoleFlags, Pick<RunOptions, SameNamed> {
+  model?: string;
+  baseUrl?: string;
+  apiKey?: string;
+  trainCommand?: string;
+  bank?: string;
+  dryRun?: boolean;
+  pretrainAnswerer?: boolean;
+  sharedModel?: boolean;
+  reset?: JsonObject;
+  extraBody?: JsonObject;
+  baseTasks: number;
+  evalTasks: number;
+  timeout: number;
+}
 
 function playerOf(role: Role, flags: SelfPlayFlags): Player {
   const model = flags[`${role}Model`] ?? flags.model;
@@ -102,12 +101,12 @@ async function launch(flags: SelfPlayFlags): Promise<void> {
 }
 
 export function registerSelfPlay(program: Command): void {
-  const usual = RunOptions.parse({ out: "" });
+  const defaults = RunOptions.parse({ out: "" });
   const command = program
     .command("selfplay")
     .description("let one model write OSINT tasks and another learn them; the same command resumes")
     .requiredOption("--out <dir>", "the folder for the run's artifacts")
-    .option("--rounds <n>", "rounds in all, finished ones included", wholeNumber(1), usual.rounds)
+    .option("--rounds <n>", "rounds in all, finished ones included", wholeNumber(1), defaults.rounds)
     .option("--dry-run", "use scripted completions: no model and no training")
     .option("--train-command <line>", "a shell command that trains a role, as its SELFPLAY_ variables say")
     .option("--pretrain-answerer", "begin each round by training the answerer on the previous tasks")
@@ -117,19 +116,24 @@ export function registerSelfPlay(program: Command): void {
     .addOption(
       new Option("--mode <name>", "a task's canonical graph is its completion's, or fixed by its prompt")
         .choices(["generate", "fixed"])
-        .default(usual.mode),
+        .default(defaults.mode),
     )
-    .addOption(new Option("--rules <name>", "the rule set").choices(RULES).default(usual.rules))
-    .option("--seed <n>", "decides the world and every draw", wholeNumber(0), usual.seed)
-    .option("--prompts <n>", "generator prompts a round", wholeNumber(1, MOST_TASKS), usual.prompts)
-    .option("--attempts <n>", "tries for a valid reply to each prompt", wholeNumber(1, 3), usual.attempts)
-    .option("--tasks <n>", "the most tasks accepted a round", wholeNumber(1, MOST_TASKS), usual.tasks)
-    .option("--base-tasks <n>", "ordinary osint tasks a round", wholeNumber(0, MOST_TASKS), usual.base_tasks)
+    .addOption(new Option("--rules <name>", "the rule set").choices(RULES).default(defaults.rules))
+    .option("--seed <n>", "decides the world and every draw", wholeNumber(0), defaults.seed)
+    .option("--prompts <n>", "generator prompts a round", wholeNumber(1, MOST_TASKS), defaults.prompts)
+    .option("--attempts <n>", "tries for a valid reply to each prompt", wholeNumber(1, 3), defaults.attempts)
+    .option("--tasks <n>", "the most tasks accepted a round", wholeNumber(1, MOST_TASKS), defaults.tasks)
+    .option(
+      "--base-tasks <n>",
+      "ordinary osint tasks a round",
+      wholeNumber(0, MOST_TASKS),
+      defaults.base_tasks,
+    )
     .option(
       "--eval-tasks <n>",
       "questions in the final evaluation",
       wholeNumber(1, MOST_TASKS),
-      usual.eval_tasks,
+      defaults.eval_tasks,
     )
     .option("--reset <json>", "options of osint-proposer: the world's size, weights and limits", jsonObject)
     .optionsGroup("Models:")
@@ -151,8 +155,8 @@ export function registerSelfPlay(program: Command): void {
   }
   command
     .option("--extra-body <json>", "other fields for each request", jsonObject)
-    .option("--concurrency <n>", "requests at once", wholeNumber(1, MOST_TASKS), usual.concurrency)
-    .option("--retries <n>", "further tries after a failed request", wholeNumber(0), usual.retries)
-    .option("--timeout <seconds>", "the wait for one reply", wholeNumber(1, DAY_SECONDS), usual.timeout_s);
+    .option("--concurrency <n>", "requests at once", wholeNumber(1, MOST_TASKS), defaults.concurrency)
+    .option("--retries <n>", "further tries after a failed request", wholeNumber(0), defaults.retries)
+    .option("--timeout <seconds>", "the wait for one reply", wholeNumber(1, DAY_SECONDS), defaults.timeout_s);
   addServerFlags(command).action(launch);
 }

@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
 import type { GymClient, RunSummary } from "../../client/index.ts";
+import { sum } from "../../core/numbers.ts";
 import { playInProcess } from "../../engine/in-process.ts";
 import { beginEpisode } from "../../engine/lane.ts";
 import type { Player } from "../../engine/player.ts";
 import { Schedule } from "../../engine/schedule.ts";
 import { firstState, type PlannedRun, type ScheduleState } from "../../engine/state.ts";
+import { warningsOf } from "../../engine/tally.ts";
 import { Progress } from "../progress.ts";
-import { decimal } from "../terminal.ts";
+import { decimal, note } from "../terminal.ts";
+import { describeErrors, describeUsage } from "./report.ts";
 
 const POLL_MS = 100;
 const DELIVERY_WAIT_MS = 15_000;
@@ -28,9 +31,9 @@ function plannedOf(run: RunSummary): PlannedRun {
 }
 
 /**
- * A run may tell a new episode of those that have ended, for a curriculum or a history. Beginning them all first keeps
- * that independent of timing. A sealed episode that is begun and never played scores 0, so those are begun only when
- * needed, and so are those whose level follows the results.
+ * With a curriculum or a history, a new episode depends on those that have ended. Beginning all episodes first makes
+ * that independent of timing. Two kinds of run begin theirs only when needed: a sealed run, where an episode that is
+ * begun and never played scores 0, and a run at the level "auto", which must follow the results.
  */
 async function beginAll(
   client: GymClient,
@@ -63,7 +66,7 @@ async function finalSummaries(
   const deadline = Date.now() + DELIVERY_WAIT_MS;
   for (;;) {
     const summaries = await Promise.all(runs.map(({ run_id }) => client.run(run_id)));
-    const arrived = summaries.reduce((sum, summary) => sum + endedIn(summary), 0);
+    const arrived = sum(summaries.map(endedIn));
     if (arrived >= ended || summaries.every(({ pending }) => pending === 0) || Date.now() > deadline)
       return summaries;
     await sleep(POLL_MS);
@@ -88,4 +91,21 @@ export async function playLocally(
     progress.end();
   });
   return { summaries: await finalSummaries(client, runs, schedule, isOwn), state };
+}
+
+export function noteUsageAndErrors(player: Player, state: ScheduleState): void {
+  if (player.policy === undefined)
+    note(`${state.tally.replies} replies, ${describeUsage(state.tally.usage)}`);
+  for (const warning of warningsOf(state.tally)) note(`Warning: ${warning}`);
+  for (const line of describeErrors(state.errors)) note(line);
+}
+
+export function checkAllEnded(summaries: RunSummary[]): void {
+  const episodes = sum(summaries.map((summary) => summary.episodes ?? 0));
+  const left = episodes - sum(summaries.map(endedIn));
+  if (left === 0) return;
+  const advice = summaries.some(({ status }) => status === "open")
+    ? "the same command plays them"
+    : "the run is closed";
+  throw new Error(`${left} of ${episodes} episodes are unfinished and are in no score; ${advice}`);
 }

@@ -11,7 +11,7 @@ async function checkSealedPlayer(client: GymClient, { policy }: PlayerSettings):
 }
 
 /**
- * The settings, with a count of the earlier evaluations that had them, make the runs' request ids. So the
+ * A run's request id is made of the settings and the number of earlier evaluations with those settings. So the
  * same command finds its unfinished runs again, from any machine, with no file to keep.
  */
 async function openRuns(

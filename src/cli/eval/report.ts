@@ -4,7 +4,7 @@ import type { Usage } from "../../core/outside/calls.ts";
 import { decimal, interval, table } from "../terminal.ts";
 
 const HEADER = ["Task", "Episodes", "Score", "95% interval", "Return", "95% interval", "Passed"];
-const MOST_ERRORS_SHOWN = 5;
+const MAX_ERRORS_SHOWN = 5;
 
 function rowOf([task, figures]: [string, Figures]): (string | number)[] {
   const { count, mean_score, ci95, mean_return, return_ci95, pass_rate } = figures;
@@ -65,6 +65,6 @@ export function describeUsage(usage: Usage | null): string {
 
 export function describeErrors(errors: [message: string, count: number][]): string[] {
   const lines = [...errors].sort(([, a], [, b]) => b - a).map(([message, count]) => `${count} × ${message}`);
-  const hidden = lines.splice(MOST_ERRORS_SHOWN).length;
+  const hidden = lines.splice(MAX_ERRORS_SHOWN).length;
   return hidden > 0 ? [...lines, `and ${hidden} other messages`] : lines;
 }

@@ -54,7 +54,7 @@ function tasksOf(env: EnvironmentInfo, hasLevel: boolean, named: string[]): stri
   return [...new Set(tasks)];
 }
 
-export function givenOnly<Fields extends object>(fields: Fields): Partial<Fields> {
+export function withoutUndefined<Fields extends object>(fields: Fields): Partial<Fields> {
   return Object.fromEntries(
     Object.entries(fields).filter(([, value]) => value !== undefined),
   ) as Partial<Fields>;
@@ -64,8 +64,8 @@ function unlessEmpty<Fields extends object>(fields: Fields): Fields | undefined 
   return Object.keys(fields).length > 0 ? fields : undefined;
 }
 
-/** An entry under the flags, with its tasks spelt out. */
-export async function entryUnder(
+/** An entry with the flags applied, and "all" expanded to task ids. */
+export async function entryWithFlags(
   client: GymClient,
   entry: SuiteEntry,
   flags: SuiteFlags,
@@ -79,11 +79,11 @@ export async function entryUnder(
     env: entry.env,
     episodes: flags.episodes ?? entry.episodes,
     tasks: tasks.length > 1 ? tasks : undefined,
-    reset: unlessEmpty(givenOnly(reset)),
+    reset: unlessEmpty(withoutUndefined(reset)),
   };
 }
 
-/** What the command asks for: its file, if it names one, under its flags. */
+/** What the command asks for: its file, if it names one, overridden by its flags. */
 export async function requestOf(target: string | undefined, flags: SuiteFlags): Promise<EvaluationRequest> {
   if (target !== undefined && flags.suite !== undefined)
     throw new Error("Give an environment or --suite, not both");
@@ -94,12 +94,12 @@ export async function requestOf(target: string | undefined, flags: SuiteFlags): 
   const request: EvaluationRequest = {
     ...base,
     ...((model ?? policy) !== undefined && { model, policy }),
-    ...givenOnly({ name, epochs, sealed, tools, system, samples, concurrency, like }),
+    ...withoutUndefined({ name, epochs, sealed, tools, system, samples, concurrency, like }),
   };
   request.sampling = unlessEmpty({ ...request.sampling, ...samplingOf(flags) });
   request.budget = unlessEmpty({
     ...request.budget,
-    ...givenOnly({ tokens: flags.budgetTokens, usd: flags.budgetUsd }),
+    ...withoutUndefined({ tokens: flags.budgetTokens, usd: flags.budgetUsd }),
   });
   if (request.model && request.policy) throw new Error("Give --policy or --model, not both");
   if (request.policy && samples) throw new Error("--samples needs a model");

@@ -63,7 +63,7 @@ export function printedList(text: string): string[] | undefined {
   return Array.isArray(value) ? textsIn(value) : undefined;
 }
 
-/** Reads the decimal comma too, unless it could as well part thousands. */
+/** Reads the decimal comma too, unless it could also be a thousands separator. */
 export function plainNumber(text: string): number | undefined {
   const digits = text.normalize("NFKC");
   const isPlain =

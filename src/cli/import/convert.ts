@@ -7,7 +7,14 @@ import { manyLeftOut, unusedLongText, unusedTruth } from "./doubts.ts";
 import { Entry, type Labels } from "./entry.ts";
 import { type ReadOptions, readTable } from "./formats/read.ts";
 import { type Input, inputsOf } from "./inputs.ts";
-import { type Choices, type Fields, MissingColumn, mapFields, type Source, scoreFor } from "./mapping.ts";
+import {
+  type Fields,
+  type MappingFlags,
+  MissingColumn,
+  mapFields,
+  type Source,
+  scoreFor,
+} from "./mapping.ts";
 import type { AnswerForm, DecimalMark, FileToConvert, Recipe } from "./recipes/recipe.ts";
 import type { LeftOut, Report } from "./report.ts";
 import { columnsOf, ownColumnsOf, type Row, RowProblem, sampleOf, type Table } from "./rows.ts";
@@ -21,7 +28,7 @@ const REPEATS = "it repeats an earlier row";
 /** More repeats than this within a file suggest that what tells its rows apart is not mapped. */
 const REPEATED_SHARE = 0.4;
 
-export interface ImportOptions extends ReadOptions, Choices {
+export interface ImportOptions extends ReadOptions, MappingFlags {
   label: Labels;
   answerAs?: AnswerForm;
   decimal?: DecimalMark;
@@ -77,6 +84,17 @@ function sourcesOf(recipe: Recipe, { rows, isGrid }: Table, options: ImportOptio
   }
 }
 
+/** The recipe's field for long text. None if the user mapped it or composed a field, and so has seen the columns. */
+function longTextToCheck(
+  { longText }: Recipe,
+  sources: Map<string, Source>,
+  { map, set }: MappingFlags,
+): string | undefined {
+  if (!longText || map.has(longText) || set.has(longText)) return undefined;
+  const isComposed = [...sources.values()].some(({ template, columns }) => template && columns.length > 0);
+  return isComposed ? undefined : longText;
+}
+
 /** Turns files into a bank's lines, and keeps account of every row. */
 class Conversion {
   readonly #target: Target;
@@ -108,7 +126,7 @@ class Conversion {
 
   #convert(file: string, table: Table, recipe: Recipe): void {
     const { rows, layout, delimiter, damage } = table;
-    const { label, answerAs, decimal, map, set } = this.#options;
+    const { label, answerAs, decimal } = this.#options;
     const sources = sourcesOf(recipe, table, this.#options);
     const columns = columnsOf(rows);
     const settled = this.#settled.get(columns.join()) ?? {};
@@ -134,19 +152,13 @@ class Conversion {
       }
     }
     const unused_columns = unusedColumns(columns, sources);
-    const { longText } = recipe;
-    // Whoever wrote a field's text, or named the long text's column, has seen the columns.
-    const isComposed = [...sources.values()].some(({ template, columns }) => template && columns.length > 0);
-    const checksUnused = longText && !map.has(longText) && !set.has(longText) && !isComposed;
+    const items = made.map(({ item }) => item);
+    const longText = longTextToCheck(recipe, sources, this.#options);
     const doubts = [
       ...(damage ? [`it seems cut off or corrupt: ${damage}`] : []),
-      ...(recipe.doubts?.(
-        made.map(({ item }) => item),
-        sources,
-        unused_columns,
-      ) ?? []),
+      ...(recipe.doubts?.(items, sources, unused_columns) ?? []),
       ...unusedTruth(sources.get("answer"), unused_columns, rows),
-      ...(checksUnused ? unusedLongText(longText, unused_columns, made) : []),
+      ...(longText ? unusedLongText(longText, unused_columns, made) : []),
       ...manyLeftOut(problems, rows.length, made.length),
     ];
     const mapped = [...sources].map(([field, source]) => ({ field, ...source }));
@@ -199,11 +211,11 @@ class Conversion {
 
   finish(): { lines: string[]; report: Report } {
     const ids = this.#kept.map(({ id }) => id).filter(Boolean);
-    const idsServe = new Set(ids).size === ids.length && ids.every((id) => BANK_ID.test(id));
-    if (!idsServe)
+    const areIdsUsable = new Set(ids).size === ids.length && ids.every((id) => BANK_ID.test(id));
+    if (!areIdsUsable)
       this.#notes.set("id: not used, because ids repeat, begin with # or are too long", ids.length);
     const lines = this.#kept.map(({ item, id, canary }) =>
-      JSON.stringify({ id: (idsServe && id) || undefined, ...item, canary: canary || undefined }),
+      JSON.stringify({ id: (areIdsUsable && id) || undefined, ...item, canary: canary || undefined }),
     );
     const notes = [...this.#notes].map(([note, rows]) => ({ note, rows }));
     notes.sort((one, other) => one.note.localeCompare(other.note, "en"));
@@ -221,7 +233,7 @@ class Conversion {
   }
 }
 
-function naming(name: string): (error: unknown) => never {
+function rethrowWithName(name: string): (error: unknown) => never {
   return (error) => {
     throw new Error(`${name}: ${messageOf(error)}`, { cause: error });
   };
@@ -235,8 +247,8 @@ export async function convertFiles(
 ): Promise<{ lines: string[]; report: Report }> {
   const conversion = new Conversion(target, options);
   for (const file of files) {
-    for (const input of await inputsOf(file).catch(naming(file)))
-      await conversion.add(input).catch(naming(input.name));
+    for (const input of await inputsOf(file).catch(rethrowWithName(file)))
+      await conversion.add(input).catch(rethrowWithName(input.name));
   }
   return conversion.finish();
 }

@@ -4,12 +4,12 @@ import type { Source } from "./mapping.ts";
 import { counted } from "./report.ts";
 import { grouped, quoted, type Row, type RowProblem, sampleOf, shellWord, wordKey } from "./rows.ts";
 
-const LEAST_ROWS_LEFT_OUT = 3;
+const MIN_ROWS_LEFT_OUT = 3;
 const LONG_TEXT_CHARS = 120;
 /** A shorter text counts if it is a sentence, or has lines, and is nearly as long as all that the item shows. */
 const SENTENCE = /\S+ \S+ \S+ \S+[.!?。]|\S\n\s*\S|[^\s\w]{8}。/;
 const NEARLY = 0.6;
-const LEAST_NEW_SHARE = 0.25;
+const MIN_NEW_SHARE = 0.25;
 /** Long texts that a model must not see, or does not need. */
 const NOT_FOR_THE_MODEL = [
   /solution|answer|expla|rational|reasoning|justif|response|completion|generation|thought|decompos|distractor/,
@@ -27,7 +27,7 @@ const MAY_BE_A_REPLY = /^(answers?|finalanswer|response|output)$/;
 /** Rows are left out for many reasons, of which some are usual. Each kind has its own share that is too many. */
 export function manyLeftOut(problems: RowProblem[], rows: number, kept: number): string[] {
   return grouped(problems, ({ usualShare }) => String(usualShare)).flatMap((reasons) => {
-    const isFew = reasons.length < LEAST_ROWS_LEFT_OUT && reasons.length <= kept;
+    const isFew = reasons.length < MIN_ROWS_LEFT_OUT && reasons.length <= kept;
     if (isFew || reasons.length <= rows * reasons[0].usualShare) return [];
     const [largest] = grouped(reasons, ({ message }) => message).sort(
       (one, other) => other.length - one.length,
@@ -52,7 +52,7 @@ function holdsMissingText(cell: unknown, shown: string): boolean {
     if (!isLong && !(SENTENCE.test(text) && text.length >= shown.length * NEARLY)) return false;
     // Data sets often repeat the question, alone or joined to its passage or choices.
     const rest = shown.split("\n").reduce((left, line) => left.replace(wordKey(line), ""), wordKey(text));
-    return !key.includes(wordKey(text)) && rest.length > wordKey(text).length * LEAST_NEW_SHARE;
+    return !key.includes(wordKey(text)) && rest.length > wordKey(text).length * MIN_NEW_SHARE;
   });
 }
 

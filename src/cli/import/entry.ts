@@ -97,7 +97,7 @@ export class Entry {
   }
 }
 
-/** For a look over a whole file. A row that cannot be read is passed by here, and reported in its turn. */
+/** For a first pass over a whole file. A row that cannot be read is skipped here, and reported when it is converted. */
 export function* readEach<Value>(entries: Iterable<Entry>, read: (entry: Entry) => Value): Generator<Value> {
   for (const entry of entries) {
     try {

@@ -28,7 +28,7 @@ export interface Source {
 export class MissingColumn extends Error {}
 
 /** The user's `--map` and `--set`, by field. */
-export interface Choices {
+export interface MappingFlags {
   map: Map<string, string>;
   set: Map<string, string>;
 }
@@ -72,7 +72,7 @@ export function columnFor(name: string, columns: string[]): string {
 }
 
 /** Counts only what an item cannot do without, so that a stray list of `labels` is not taken for the rows. */
-export function scoreFor(fields: Fields, { map, set }: Choices): ColumnScore {
+export function scoreFor(fields: Fields, { map, set }: MappingFlags): ColumnScore {
   const all = Object.entries(fields);
   const required = all.filter(([, field]) => field.required);
   const wanted = (required.length > 0 ? required : all).filter(([name]) => !map.has(name) && !set.has(name));
@@ -86,7 +86,7 @@ export function scoreFor(fields: Fields, { map, set }: Choices): ColumnScore {
   };
 }
 
-function givenSources({ map, set }: Choices, columns: string[]): Map<string, Source> {
+function givenSources({ map, set }: MappingFlags, columns: string[]): Map<string, Source> {
   const sources = new Map<string, Source>();
   const resolved = (names: string[]): string[] => names.map((name) => columnFor(name, columns));
   for (const [name, text] of map) {
@@ -100,19 +100,19 @@ function givenSources({ map, set }: Choices, columns: string[]): Map<string, Sou
 /** Where each field comes from. A column that the user has put to one use is not guessed into another. */
 export function mapFields(
   fields: Fields,
-  choices: Choices,
+  flags: MappingFlags,
   columns: string[],
   own: string[],
   byShape: Map<string, string[]>,
 ): Map<string, Source> {
-  const given = givenSources(choices, columns);
+  const given = givenSources(flags, columns);
   const sources = new Map<string, Source>();
   const missing: string[] = [];
   for (const [name, field] of Object.entries(fields)) {
     const taken = field.required ? [] : [...given.values()].flatMap((source) => source.columns);
-    const isDecided = choices.map.has(name) || choices.set.has(name);
-    // A row's own summary is its title, though the document around it may have a title too.
+    const isDecided = flags.map.has(name) || flags.set.has(name);
     const shaped = byShape.get(name);
+    // The row's own columns come first: its summary is its title, even if the document around it has a title.
     const byName = [own, columns].map((among) => recognised(name, field, among));
     const matches = isDecided ? [] : shaped ? [[shaped]] : byName;
     const found = matches.find(({ length }) => length > 0) ?? [];
@@ -123,11 +123,12 @@ export function mapFields(
     if (source) sources.set(name, source);
     else if (field.required) missing.push(name);
   }
-  if (missing.length > 0) throw new MissingColumn(`${needs(missing)}. Its columns are ${listed(columns)}`);
+  if (missing.length > 0)
+    throw new MissingColumn(`${describeMissing(missing)}. Its columns are ${listed(columns)}`);
   return sources;
 }
 
-function needs(names: string[]): string {
+function describeMissing(names: string[]): string {
   const flags = names.map((name) => `--map ${name}=COLUMN`).join(" ");
   return `No column was recognised as ${names.join(" or ")}; add ${flags} (or --set, to join columns)`;
 }

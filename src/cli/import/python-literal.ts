@@ -14,7 +14,7 @@ const CONSTANTS = new Map<string, unknown>([
   ["True", true],
   ["False", false],
 ]);
-const DEEPEST = 16;
+const MAX_DEPTH = 16;
 
 function stringOf(token: string): string {
   return token
@@ -24,14 +24,14 @@ function stringOf(token: string): string {
     );
 }
 
-/** Takes one value off `tokens`, whose first is last. NumPy prints its members without commas. */
+/** Takes one value off `tokens`, which are in reverse order. NumPy prints its members without commas. */
 function takeValue(tokens: string[], depth: number): unknown {
   const token = tokens.pop() ?? "";
   if (/^['"]./s.test(token)) return stringOf(token);
   if (CONSTANTS.has(token)) return CONSTANTS.get(token);
   if (NUMBER.test(token)) return Number(token);
   const closer = CLOSERS.get(token.slice(-1));
-  if (!closer || depth > DEEPEST) throw new SyntaxError(token);
+  if (!closer || depth > MAX_DEPTH) throw new SyntaxError(token);
   const members: unknown[] = [];
   while (tokens.at(-1) !== closer) {
     const followsKey = token === "{" && members.length % 2 === 1;
@@ -43,7 +43,7 @@ function takeValue(tokens: string[], depth: number): unknown {
   if (token === "{" && members.length % 2 === 1) throw new SyntaxError("A key has no value");
   const isCall = token.length > 1;
   if (token !== "{") return isCall ? members[0] : members;
-  return Object.fromEntries(members.flatMap((key, place) => (place % 2 ? [] : [[key, members[place + 1]]])));
+  return Object.fromEntries(members.flatMap((key, index) => (index % 2 ? [] : [[key, members[index + 1]]])));
 }
 
 /** The value that Python or NumPy printed as this text, as pandas does when it saves a nested column as CSV. */

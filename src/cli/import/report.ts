@@ -6,7 +6,7 @@ import { grouped } from "./rows.ts";
 
 /** These keep a report on one screen. `--json` has everything. */
 const WIDTH = 110;
-const MOST = { mappings: 2, reasons: 3, places: 5, notes: 4, doubts: 3, optionLines: 4 };
+const MAX_SHOWN = { mappings: 2, reasons: 3, places: 5, notes: 4, doubts: 3, optionLines: 4 };
 
 export interface LeftOut {
   place: string;
@@ -65,10 +65,10 @@ function describeMapping({ mapped, unused_columns }: FileReport): string[] {
   return lines.map((line) => clipped(line));
 }
 
-/** Shards that are mapped alike are told as one. */
+/** Files that are mapped alike, such as shards, are described together. */
 function describeFiles(files: FileReport[]): string[] {
   const groups = grouped(files, (file) => describeMapping(file).join());
-  const lines = groups.slice(0, MOST.mappings).flatMap((group) => {
+  const lines = groups.slice(0, MAX_SHOWN.mappings).flatMap((group) => {
     const [first, ...others] = group;
     const names = others.length > 0 ? `${first.file} and ${counted(others.length, "more file")}` : first.file;
     return [
@@ -76,7 +76,7 @@ function describeFiles(files: FileReport[]): string[] {
       ...describeMapping(first),
     ];
   });
-  const rest = groups.slice(MOST.mappings).flat().length;
+  const rest = groups.slice(MAX_SHOWN.mappings).flat().length;
   return rest > 0
     ? [...lines, `… and ${counted(rest, "file")} with other columns, which --json lists`]
     : lines;
@@ -86,14 +86,14 @@ function describeLeftOut(files: FileReport[]): string[] {
   const all = files.flatMap(({ file, left_out }) => left_out.map((row) => ({ ...row, file })));
   const groups = grouped(all, ({ reason }) => reason).sort((one, other) => other.length - one.length);
   const lines = groups.map((rows) => {
-    const shown = rows.slice(0, files.length > 1 ? 1 : MOST.places).map(({ place, same_as, file }) => {
+    const shown = rows.slice(0, files.length > 1 ? 1 : MAX_SHOWN.places).map(({ place, same_as, file }) => {
       const where = files.length > 1 ? `${place} of ${file}` : place;
       return same_as ? `${where} (as ${same_as})` : where;
     });
     const places = shown.join(", ").replaceAll(", line ", ", ") + (rows.length > shown.length ? ", …" : "");
     return `Left out ${counted(rows.length, "row")}, because ${clipped(rows[0].reason, 2 * WIDTH)}: ${places}`;
   });
-  return firstOf(lines, MOST.reasons, "reasons").map((line) => `  ${line}`);
+  return firstOf(lines, MAX_SHOWN.reasons, "reasons").map((line) => `  ${line}`);
 }
 
 function describeSplits(files: FileReport[]): string[] {
@@ -112,7 +112,7 @@ function describeNotes({ notes }: Report): string[] {
   const ranked = notes.toSorted((one, other) => rank(other.note) - rank(one.note) || other.rows - one.rows);
   return firstOf(
     ranked.map(({ note, rows }) => `${clipped(note, 2 * WIDTH)} (${counted(rows, "row")})`),
-    MOST.notes,
+    MAX_SHOWN.notes,
     "notes",
   );
 }
@@ -122,7 +122,7 @@ function optionLines(options: string[]): string[] {
   const lines: string[] = [];
   for (const option of options) {
     const longer = `${lines.at(-1)}  ${option}`;
-    if (lines.length > 0 && (longer.length < WIDTH - 3 || lines.length === MOST.optionLines))
+    if (lines.length > 0 && (longer.length < WIDTH - 3 || lines.length === MAX_SHOWN.optionLines))
       lines.splice(-1, 1, longer);
     else lines.push(option);
   }
@@ -132,8 +132,8 @@ function optionLines(options: string[]): string[] {
 function describePreview({ shown, options = [], truth }: Preview, index: number): string[] {
   const lines = shown.split("\n").filter((line) => line.trim() !== "");
   const kept = lines.length > 3 ? [lines.slice(0, -2).join("\n"), ...lines.slice(-2)] : lines;
-  return [...kept, ...optionLines(options), ...(truth ? [`Truth: ${truth}`] : [])].map((line, place) =>
-    clipped(`${place === 0 ? `${index + 1}.` : "  "} ${line}`),
+  return [...kept, ...optionLines(options), ...(truth ? [`Truth: ${truth}`] : [])].map((line, lineIndex) =>
+    clipped(`${lineIndex === 0 ? `${index + 1}.` : "  "} ${line}`),
   );
 }
 
@@ -164,5 +164,5 @@ export function describeReport(report: Report): string {
 /** One line for each reason to stop. */
 export function describeDoubts({ files }: Report): string[] {
   const lines = files.flatMap(({ file, doubts }) => doubts.map((doubt) => `${file}: ${doubt}`));
-  return firstOf(lines, MOST.doubts, "doubts").map((line) => `  ${line}`);
+  return firstOf(lines, MAX_SHOWN.doubts, "doubts").map((line) => `  ${line}`);
 }

@@ -1,3 +1,5 @@
+import { groupBy } from "../../core/group-by.ts";
+
 /** One record of a file. */
 export interface Row {
   /** Where to find it: "line 7", or "samples[3]". */
@@ -41,7 +43,7 @@ export function sampleOf<Member>(all: Member[], size = 1000): Member[] {
   if (all.length <= size) return all;
   return Array.from(
     { length: size },
-    (_, place) => all[Math.round((place * (all.length - 1)) / (size - 1))] as Member,
+    (_, index) => all[Math.round((index * (all.length - 1)) / (size - 1))] as Member,
   );
 }
 
@@ -78,11 +80,5 @@ export function grouped<Member>(
   members: Member[],
   keyOf: (member: Member) => string,
 ): [Member, ...Member[]][] {
-  const groups = new Map<string, [Member, ...Member[]]>();
-  for (const member of members) {
-    const group = groups.get(keyOf(member));
-    if (group) group.push(member);
-    else groups.set(keyOf(member), [member]);
-  }
-  return [...groups.values()];
+  return [...groupBy(members, keyOf).values()];
 }

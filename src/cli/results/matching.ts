@@ -15,7 +15,7 @@ export async function runsOf(
   return { runs: evaluation.runs, evaluation };
 }
 
-/** What a run plays, as against how it is played. */
+/** A key for what a run plays. Options that only say how it is played are left out. */
 export function subjectOf({ env, reset, tasks }: RunSummary): string {
   const { prompt: _prompt, chat: _chat, tags: _tags, on_invalid: _onInvalid, ...options } = reset;
   return canonicalJson([env, options, tasks ?? null]);

@@ -1,5 +1,6 @@
 import { caveatsOf, labelOf, shortId, type Table } from "../../client/figures.ts";
 import type { Comparison, GymClient, RunSummary } from "../../client/index.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { runsOf, subjectOf } from "./matching.ts";
 import { pairedTable, subjectLabel } from "./tables.ts";
 
@@ -23,7 +24,7 @@ function nameOf(run: RunSummary): string {
 }
 
 /** Adds its id to the name of each run that a reader could not tell from another. */
-function namedApart(runs: RunSummary[]): RunSummary[] {
+function withDistinctNames(runs: RunSummary[]): RunSummary[] {
   return runs.map((run) => {
     if (!runs.some((other) => other !== run && nameOf(other) === nameOf(run))) return run;
     return { ...run, name: [run.name, shortId(run.run_id)].filter(Boolean).join(", ") };
@@ -40,9 +41,7 @@ export function comparisonsTable(comparisons: ComparedRuns[]): Table {
 export async function gatherReport(client: GymClient, ids: string[], title?: string): Promise<Report> {
   const sources = await Promise.all(ids.map((id) => runsOf(client, id)));
   const byId = new Map(sources.flatMap(({ runs }) => runs).map((run) => [run.run_id, run]));
-  const bySubject = new Map<string, RunSummary[]>();
-  for (const run of namedApart([...byId.values()]))
-    bySubject.set(subjectOf(run), [...(bySubject.get(subjectOf(run)) ?? []), run]);
+  const bySubject = groupBy(withDistinctNames([...byId.values()]), subjectOf);
 
   const runs = [...bySubject.values()].flat();
   const notes = [
@@ -54,9 +53,9 @@ export async function gatherReport(client: GymClient, ids: string[], title?: str
     ...runs.flatMap((run) => caveatsOf(run).map((caveat) => `${nameOf(run)}. ${caveat}`)),
   ];
   const comparisons: ComparedRuns[] = [];
-  for (const [a, ...later] of bySubject.values() as Iterable<[RunSummary, ...RunSummary[]]>) {
+  for (const [a, ...later] of bySubject.values()) {
     for (const b of later) {
-      // An agent key may read summaries but not compare, and a run may be too large to.
+      // An agent key may read summaries but not compare, and a run may be too large to compare.
       const comparison = await client.compare(a.run_id, b.run_id).catch((error: Error) => error);
       const remarks =
         comparison instanceof Error ? [`Not compared: ${comparison.message}`] : comparison.warnings;

@@ -7,7 +7,7 @@ import { all, any, type Context, inAnyOrder, inOrder, type Verdict } from "./ver
 const ASKS_FOR_ORDER =
   /\b(?:(?<!any )order(?! does)|sort(?:ed)?|arrange|rank|respectively|sequence|terms|ascending|descending|(?:least|smallest|largest|greatest) to)\b/i;
 
-function isMany(structure: Structure): structure is Collection {
+function isListOrSet(structure: Structure): structure is Collection {
   return structure.type === "list" || structure.type === "set";
 }
 
@@ -20,7 +20,7 @@ function describesRegion(structure: Structure): boolean {
 
 /** The names in "x = 1, y = 2". Those of "x₁ = 1, x₂ = 2" or "x = 1, x = 2" only number one unknown's values. */
 function unknownsOf(structure: Structure, context: Context): string[] | undefined {
-  if (!isMany(structure)) return undefined;
+  if (!isListOrSet(structure)) return undefined;
   const names = structure.items.map((item) => statementOf(item, context)?.name);
   const stems = new Set(names.map((name) => name?.replace(/\d+$/, "")));
   return stems.size > 1 && !stems.has(undefined) ? (names as string[]) : undefined;
@@ -30,14 +30,14 @@ function unknownsOf(structure: Structure, context: Context): string[] | undefine
 function bySolution(structure: Structure, context: Context): Structure {
   const names = unknownsOf(structure, context) ?? [];
   const size = new Set(names).size;
-  if (!isMany(structure) || size === names.length || names.length % size !== 0) return structure;
+  if (!isListOrSet(structure) || size === names.length || names.length % size !== 0) return structure;
   const items = Array.from({ length: names.length / size }, (_, index): Structure => {
     return { type: "list", items: structure.items.slice(index * size, (index + 1) * size) };
   });
   return { type: "list", items };
 }
 
-function compareMany(given: Collection, truth: Collection, context: Context): Verdict {
+function compareListsOrSets(given: Collection, truth: Collection, context: Context): Verdict {
   const compare = (a: Structure, b: Structure): Verdict => compareStructures(a, b, context);
   if (truth.type === "set" && given.type === "set" && given.items.length !== truth.items.length) {
     return all([
@@ -77,10 +77,30 @@ function bracketsDiffer(given: Tuple, truth: Tuple): boolean {
   return a !== b && (truth.items.length === 2 || !/^(?:\(\)|\[\]){2}$/.test(`${a}${b}`));
 }
 
+/** Several values are wrong where one is asked for, unless they may be one value that was not understood. */
+function compareWithScalarTruth(given: Structure): Verdict {
+  const isCandidates =
+    given.type !== "list" || given.items.every((item) => item.type !== "scalar" || isReadable(item));
+  const isHedged = given.type === "list" && given.separators?.some((word) => /or/i.test(word));
+  return given.type !== "ratio" && (isCandidates || isHedged) ? "different" : "unsure";
+}
+
+/** For two different forms that may both be a point or a vector, such as a tuple and a column matrix. */
+function compareAsVectors(given: Structure, truth: Structure, context: Context): Verdict {
+  const compare = (a: Structure, b: Structure): Verdict => compareStructures(a, b, context);
+  // A bare "1, 3" may stand for the point (1, 3), but not for an interval. A point never stands for a list of solutions.
+  if (truth.type === "list" && !unknownsOf(truth, context)) return "unsure";
+  if (given.type === "list" && truth.type === "tuple" && truth.items.length === 2) {
+    if (truth.brackets !== "()" || /interval|range|domain/i.test(context.question)) return "unsure";
+  }
+  const [entries, trueEntries] = [entriesOf(given, context), entriesOf(truth, context)];
+  return entries && trueEntries ? inOrder(entries, trueEntries, compare) : "unsure";
+}
+
 function compareValues(given: Structure, truth: Structure, context: Context): Verdict {
   const compare = (a: Structure, b: Structure): Verdict => compareStructures(a, b, context);
   if (given.type === "scalar" && truth.type === "scalar") return compareScalars(given, truth, context);
-  if (isMany(given) && isMany(truth)) return compareMany(given, truth, context);
+  if (isListOrSet(given) && isListOrSet(truth)) return compareListsOrSets(given, truth, context);
   if (given.type === "set" && given.items.length === 1) return compare(given.items[0] as Structure, truth);
   if (truth.type === "set" && truth.items.length === 1) return compare(given, truth.items[0] as Structure);
   if (given.type === "matrix" && truth.type === "matrix") {
@@ -95,19 +115,8 @@ function compareValues(given: Structure, truth: Structure, context: Context): Ve
     return verdict === "same" ? verdict : "unsure";
   }
   if (given.type === "scalar") return isReadable(given) && truth.type !== "ratio" ? "different" : "unsure";
-  if (truth.type === "scalar") {
-    const isCandidates =
-      given.type !== "list" || given.items.every((item) => item.type !== "scalar" || isReadable(item));
-    const isHedged = given.type === "list" && given.separators?.some((word) => /or/i.test(word));
-    return given.type !== "ratio" && (isCandidates || isHedged) ? "different" : "unsure";
-  }
-  // A bare "1, 3" may stand for the point (1, 3), but a point for no list of solutions, nor a list for an interval.
-  if (truth.type === "list" && !unknownsOf(truth, context)) return "unsure";
-  if (given.type === "list" && truth.type === "tuple" && truth.items.length === 2) {
-    if (truth.brackets !== "()" || /interval|range|domain/i.test(context.question)) return "unsure";
-  }
-  const [entries, trueEntries] = [entriesOf(given, context), entriesOf(truth, context)];
-  return entries && trueEntries ? inOrder(entries, trueEntries, compare) : "unsure";
+  if (truth.type === "scalar") return compareWithScalarTruth(given);
+  return compareAsVectors(given, truth, context);
 }
 
 function compareStatements(given: Statement, truth: Statement, context: Context): Verdict {

@@ -5,7 +5,7 @@ const MONTHS = "january february march april may june july august september octo
   " ",
 );
 const FILLER = /\b(?:on|in|the|of|ad|ce|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\b/g;
-const JOINT = /\s(?:and|to|until|-)\s/;
+const RANGE_SEPARATOR = /\s(?:and|to|until|-)\s/;
 const CLOCK = /^(?:at )?(\d\d?)(?::([0-5]\d))? ?(?:([ap])\.? ?m\.?)?$/;
 
 /** A part that is not stated is 0. */
@@ -47,7 +47,7 @@ function partsOf(notation: string): string[] {
     .toLowerCase()
     .replace(/\s/g, " ")
     .replace(/^(?:between|from) /, "")
-    .split(JOINT);
+    .split(RANGE_SEPARATOR);
 }
 
 function compareDay(given: string, truth: string): Verdict {

@@ -25,7 +25,7 @@ function numbersIn(expression: Expression): string[] {
 }
 
 /** Whether the question holds this very formula. */
-export function standsIn(question: string, notation: string): boolean {
+export function questionContains(question: string, notation: string): boolean {
   const withoutSpaces = (text: string): string => squeezed(text).replace(/[\s{}()*]/g, "");
   return question !== "" && withoutSpaces(plainNotation(question)).includes(withoutSpaces(notation));
 }
@@ -38,7 +38,9 @@ export function isEcho(given: Scalar, truth: Scalar, question: string): boolean 
   const value = given.quantity?.value ?? given.expression;
   if (!question || !value || nodesOf(value).length < 2) return false;
   if (!truth.quantity || !isResult(truth)) {
-    return !isResult(given) && standsIn(question, given.text) && !standsIn(question, truth.text);
+    return (
+      !isResult(given) && questionContains(question, given.text) && !questionContains(question, truth.text)
+    );
   }
   const asked = new Set(question.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(?:\.\d+)?/g));
   const used = numbersIn(value);

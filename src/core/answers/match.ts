@@ -11,7 +11,7 @@ import { parseScalar } from "./scalars.ts";
 import { readingsOf } from "./sentences.ts";
 import { attempt, Context, type MatchOptions, settled } from "./verdict.ts";
 import { HEDGE, wordsKey } from "./words.ts";
-import { layersOf, statedAnswer, unwrapped } from "./wrapping.ts";
+import { layersOf, unwrapped, withoutLeadIn } from "./wrapping.ts";
 
 export interface Match extends Decision {
   /** True only for the verdict `same`. */
@@ -55,7 +55,7 @@ function compareGlossed(given: string, truth: string, context: Context): Decisio
   if (!answer) return whole;
   const outside = compareNotation(answer, truth, context);
   if (outside.verdict === "same" && explains(gloss, answer, outside.method, context)) return outside;
-  // The truth in the brackets, or a rival beside the truth, is a second guess.
+  // The truth in the brackets, or another answer beside the truth, is a second guess.
   const isSecondGuess = outside.verdict === "same" ? /^or\s/.test(gloss) : outside.verdict === "different";
   return isSecondGuess ? { ...whole, verdict: "different" } : whole;
 }
@@ -95,11 +95,11 @@ export function matchAnswer(reply: string, truth: string, options: MatchOptions 
   return { correct: decision.verdict === "same", ...decision };
 }
 
-/** Equal for the common spellings of one answer, so that they can vote together. It knows no truth. */
+/** Equal for the common spellings of one answer, so that they can vote together. It does not depend on the truth. */
 export function answerKey(reply: string, { kind }: MatchOptions = {}): string {
   const text = reply.slice(0, MAX_CHARS);
   if (kind === "output") return outputKey(layersOf(text).at(-1) ?? "");
-  const given = plainNotation(statedAnswer(text));
+  const given = plainNotation(withoutLeadIn(text));
   const context = new Context({ kind });
   const date = dateKey(given);
   const structure = date ? undefined : asMathematics(given, context);

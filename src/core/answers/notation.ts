@@ -36,8 +36,7 @@ function withoutLatex(text: string): string {
     .replace(/(?<=\S)~/g, " ")
     .replace(STYLE, "$1")
     .replace(TEXT, `${TEXT_MARK}$1`)
-    .replace(TEXT, `${TEXT_MARK}$1`)
-
+    .replace(TEXT, `${TEXT_MARK}$1`) // Again, for one within another.
     .replace(/\\([a-zA-Z]+|.)/g, command);
 }
 

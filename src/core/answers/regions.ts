@@ -59,17 +59,18 @@ class Regions {
       return { intervals: [ends] };
     }
     const parts = structure.items.map((item) => this.of(item));
-    const [variable, rival] = new Set(parts.flatMap((part) => part.variable ?? []));
-    if (rival || structure.type === "ratio") throw new Unsettled();
+    const [variable, otherVariable] = new Set(parts.flatMap((part) => part.variable ?? []));
+    if (otherVariable || structure.type === "ratio") throw new Unsettled();
     const [first = [], ...others] = parts.map((part) => part.intervals);
     if (structure.type === "difference") {
-      return { variable, intervals: this.#common(first, this.#complement(others.flat())) };
+      return { variable, intervals: this.#intersect(first, this.#complement(others.flat())) };
     }
-    const common =
+    const mayBeJoint =
       structure.type === "list" && variable && !structure.separators?.some((word) => /or/i.test(word));
-    const both = common ? others.reduce((a, b) => this.#common(a, b), first) : [];
+    const both = mayBeJoint ? others.reduce((a, b) => this.#intersect(a, b), first) : [];
     // "x > 0, x ≠ 1" are two conditions; "x < 0, x > 1" cannot be, and are two cases unless joined by "and".
-    const isJoint = both.length > 0 || (common && structure.separators?.some((word) => /and/i.test(word)));
+    const isJoint =
+      both.length > 0 || (mayBeJoint && structure.separators?.some((word) => /and/i.test(word)));
     return { variable, intervals: isJoint ? both : [first, ...others].flat() };
   }
 
@@ -88,7 +89,7 @@ class Regions {
       if (!"<>≤≥".includes(sign)) throw new Unsettled();
       return ["<≤".includes(sign) === isLeft ? [end, infinite("+")] : [infinite("-"), end]];
     });
-    return { variable, intervals: bounds.reduce((a, b) => this.#common(a, b)) };
+    return { variable, intervals: bounds.reduce((a, b) => this.#intersect(a, b)) };
   }
 
   #order(a: Scalar, b: Scalar): number {
@@ -110,7 +111,7 @@ class Regions {
     return order > 0 || (order === 0 && a.isClosed) ? a : b;
   }
 
-  #common(first: Interval[], second: Interval[]): Interval[] {
+  #intersect(first: Interval[], second: Interval[]): Interval[] {
     const inner = (a: End, b: End, direction: number): End => (this.#outer(a, b, direction) === a ? b : a);
     const overlaps = first.flatMap((a) =>
       second.map((b): Interval => [inner(a[0], b[0], -1), inner(a[1], b[1], 1)]),
@@ -124,7 +125,7 @@ class Regions {
       [infinite("-"), flipped(low)],
       [flipped(high), infinite("+")],
     ]);
-    return outsides.reduce((a, b) => this.#common(a, b), [[infinite("-"), infinite("+")]]);
+    return outsides.reduce((a, b) => this.#intersect(a, b), [[infinite("-"), infinite("+")]]);
   }
 
   /** In order, with those that touch joined. */

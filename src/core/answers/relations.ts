@@ -1,4 +1,4 @@
-import { standsIn } from "./echo.ts";
+import { questionContains } from "./echo.ts";
 import { compareUpToFactor, isWithin, precisionOf } from "./math/equivalence.ts";
 import { realValue } from "./math/evaluate.ts";
 import { binary, type Expression, unary, variablesOf } from "./math/expression.ts";
@@ -28,7 +28,9 @@ function nameOf(side: Structure, question: string): string | undefined {
     return undefined;
   const outside = side.text.replace(/_\s?\{[^{}]*\}|(?<=\p{L}(?:\^\{-1\})?)\([^()]*\)|\^\{-1\}/gu, "");
   const isName = /\p{L}/u.test(outside) && !/^\d|[-+*^√!]|\b(?:sin|cos|tan|log|ln)\b|\{\d/.test(outside);
-  return isName || standsIn(question, side.text) ? squeezed(side.text).replace(/[_{}]/g, "") : undefined;
+  return isName || questionContains(question, side.text)
+    ? squeezed(side.text).replace(/[_{}]/g, "")
+    : undefined;
 }
 
 /** Whether `rounded` is `exact` to the digits that it shows. */
@@ -116,6 +118,7 @@ export function compareRelations(given: Relation, truth: Relation, context: Cont
     isSolved(truth) &&
     !isSolved(given) &&
     (truth.signs[0] === "=" || /[<>≤≥]|\\[lg]e/.test(context.question));
-  const isEcho = standsIn(context.question, textOf(given)) && !standsIn(context.question, textOf(truth));
+  const isEcho =
+    questionContains(context.question, textOf(given)) && !questionContains(context.question, textOf(truth));
   return isUnsolved || isEcho ? "different" : "same";
 }

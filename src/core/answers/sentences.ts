@@ -1,6 +1,6 @@
-// The answer within a sentence. Each reading takes its one place in the sentence, so naming several values gains nothing.
+// The answer within a sentence. Each reading looks at one fixed position, so naming several values gains nothing.
 import { HEDGE } from "./words.ts";
-import { CONNECTIVE, introduces, statedAnswer, unwrapped } from "./wrapping.ts";
+import { CONNECTIVE, introduces, unwrapped, withoutLeadIn } from "./wrapping.ts";
 
 const NOUN_AND_VERB = String.raw`the [\p{L}' -]{1,80}? (?:is|are|was|were|equals|(?:would|will|must) be)`;
 const PRONOUN_AND_VERB =
@@ -35,10 +35,10 @@ function withoutReason(stated: string): string | undefined {
   // "Yes, it is false" may mean either.
   const opposite = /^(?:yes|true)$/i.test(answer) ? /\b(?:false|not true)\b/i : /(?<!not )\btrue\b/i;
   const isContradicted = verdict ? opposite.test(rest) : rest === answer;
-  return isContradicted || WAVERING.test(rest) ? undefined : statedAnswer(answer);
+  return isContradicted || WAVERING.test(rest) ? undefined : withoutLeadIn(answer);
 }
 
-/** The "12 eggs" of "Ann sells **12** eggs". What follows stays, since it may be a unit or a rival. */
+/** The "12 eggs" of "Ann sells **12** eggs". What follows stays, since it may be a unit or another answer. */
 function fromBoldNumber(reply: string): string | undefined {
   const [, head, number = "", tail] = BOLD_NUMBER.exec(reply) ?? [];
   return head && introduces(head) && !RELATING.test(head) ? unwrapped(number + tail) : undefined;
@@ -46,7 +46,7 @@ function fromBoldNumber(reply: string): string | undefined {
 
 /** What a reply may be stating: all of it first, and then without the words around an answer. */
 export function readingsOf(reply: string): string[] {
-  const stated = statedAnswer(reply);
+  const stated = withoutLeadIn(reply);
   const claim = withoutReason(stated);
   const readings = [
     stated,

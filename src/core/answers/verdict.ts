@@ -103,9 +103,12 @@ export function inAnyOrder<Item>(
   const unused = [...truth];
   for (const item of given) {
     const verdicts: Verdict[] = [];
-    const index = unused.findIndex((other) => verdicts[verdicts.push(compare(item, other)) - 1] === "same");
-    if (index < 0) return any(verdicts);
-    unused.splice(index, 1);
+    for (const other of unused) {
+      verdicts.push(compare(item, other));
+      if (verdicts.at(-1) === "same") break;
+    }
+    if (verdicts.at(-1) !== "same") return any(verdicts);
+    unused.splice(verdicts.length - 1, 1);
   }
   return "same";
 }

@@ -1,7 +1,7 @@
 import { splitOutside } from "./brackets.ts";
 import { settled, type Verdict } from "./verdict.ts";
 
-/** Words that offer a rival to an answer, or take it back. */
+/** Words that offer an alternative to an answer, or take it back. */
 export const HEDGE =
   /\b(?:or|nor|either|neither|not|no|never|maybe|perhaps|possibly|might|could|unless|except|wrong|incorrect|false|instead|rather|alternatively|otherwise|actually|wait|but|opposite|cannot)\b|n['’]t\b/i;
 

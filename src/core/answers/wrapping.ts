@@ -56,7 +56,7 @@ export function introduces(head: string): boolean {
   );
 }
 
-/** The sentence from the first box on, without the boxes. What follows a box stays, since it may be a unit or a rival. */
+/** The sentence from the first box on, without the boxes. What follows stays: it may be a unit or another answer. */
 function fromBoxes(text: string): string {
   if (!text.includes("box")) return text;
   const boxes = [...text.matchAll(BOX)].slice(0, MAX_BOXES).flatMap(({ index, 0: command }) => {
@@ -92,7 +92,7 @@ export function unwrapped(text: string): string {
 }
 
 /** What a reply states, also without "The answer is" and the like. */
-export function statedAnswer(reply: string): string {
+export function withoutLeadIn(reply: string): string {
   const stated = reply
     .trim()
     .replace(TICK, "")

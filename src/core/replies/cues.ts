@@ -24,7 +24,7 @@ export function corrects(text: string): boolean {
   return text.search(CORRECTING) >= 0;
 }
 
-/** The sentence that leads up to a place. For what begins a line, that is the line above if it ends in a colon. */
+/** The sentence that leads up to `at`. For what begins a line, that is the line above if it ends in a colon. */
 function leadTo(text: string, from: number, at: number): string {
   const before = text.slice(Math.max(from, at - LEAD_CHARS), at).replace(MARKUP, "");
   const lead = before.trimEnd().endsWith(":") ? before.trimEnd() : before;

@@ -32,7 +32,7 @@ function matchesAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-/** The outermost balanced spans, in one pass, and where an object that never closes begins. */
+/** The outermost balanced spans, in one pass, and the start of each object that is never closed. */
 function objectSpans(text: string): { spans: Span[]; unclosed: number[] } {
   const spans: Span[] = [];
   const open: number[] = [];
@@ -52,7 +52,7 @@ function objectSpans(text: string): { spans: Span[]; unclosed: number[] } {
   return { spans, unclosed: open };
 }
 
-function parsed(json: () => string): JsonObject | undefined {
+function parseObject(json: () => string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(json());
     return isObject(value) && !nestsDeeperThan(value, LIMITS.jsonDepth) ? value : undefined;
@@ -70,13 +70,13 @@ function withLiteralBackslashes(json: string): string {
 export function jsonObjectsIn(text: string): FoundObject[] {
   const { spans, unclosed } = objectSpans(text);
   const found: FoundObject[] = spans.slice(-MAX_CANDIDATES);
-  let repairable = MAX_REPAIRED_CHARS;
+  let repairBudget = MAX_REPAIRED_CHARS;
   for (const object of found.toReversed()) {
     const json = text.slice(object.start, object.end);
-    object.value = parsed(() => json);
-    if (object.value || json.length > repairable) continue;
-    repairable -= json.length;
-    object.value = parsed(() => jsonrepair(withLiteralBackslashes(json)));
+    object.value = parseObject(() => json);
+    if (object.value || json.length > repairBudget) continue;
+    repairBudget -= json.length;
+    object.value = parseObject(() => jsonrepair(withLiteralBackslashes(json)));
   }
   const cutOffAt = unclosed.find((start) => start >= (found.at(-1)?.end ?? 0));
   return cutOffAt === undefined ? found : [...found, { start: cutOffAt, end: text.length }];
@@ -87,6 +87,7 @@ export interface Candidate extends FoundObject {
   fits: boolean;
 }
 
+/** Whether the later object is the reply's new answer, and not a quotation or a fragment of the earlier one. */
 function replaces(text: string, earlier: Candidate, later: Candidate): boolean {
   if (!earlier.fits && later.fits) return true;
   const { quoted, corrects, concludes, opensSentence, sentenceGoesOn } = cuesBetween(text, earlier, later);

@@ -17,7 +17,7 @@ const LABEL = new RegExp(
     .join("|"),
   "gim",
 );
-/** Display mathematics and code may open on a line of their own, and a rival may follow on the next. */
+/** Display mathematics and code may open on a line of their own, and an alternative ("or 13") may follow on the next. */
 const STATEMENT = /^(?:\$\$[^$]*\$\$|\\\[[\s\S]*?\\\]|```[\s\S]*?```|[^\n]*(?:\nor [^\n]*)?)/;
 /** A string, a collection or code, in which no sentence ends. */
 const LITERAL = /^\*{0,2}(?:```[\s\S]*```|`[^`]+`|'[^']*'|"[^"]*"|[[({]+['"].*['"][\])}]+)/;
@@ -41,7 +41,7 @@ interface Labelled extends Excerpt {
 }
 
 /** Drops what joined an answer to the rest of its line, as in "Paris (" or "12, and". */
-export function withoutJoint(line: string): string {
+export function withoutTrailingConnector(line: string): string {
   return line.trim().replace(/(?:[,;(|–—]| -| \*\*| and| with| but|\s){1,8}$/, "");
 }
 
@@ -60,7 +60,7 @@ export function labelledIn(text: string): Labelled[] {
     const rest = text.slice(label.end, label.end + MAX_ANSWER_CHARS);
     const [line = ""] = STATEMENT.exec(rest) ?? [];
     const sentence = firstSentence(line);
-    const answer = withoutJoint(sentence);
+    const answer = withoutTrailingConnector(sentence);
     if (!answer || isHeading(label, line, rest.slice(line.length))) return [];
     const isProse = / is\b/.test(label.text) || answer.split(/\s+/).length > MAX_EXPLICIT_WORDS;
     const manner = isProse ? (REMARK.test(answer) ? "remark" : "prose") : "explicit";

@@ -9,7 +9,7 @@ const MAX_BOX_CHARS = 1000;
 
 /** Spaces, and the marks that open and close mathematics or text within it. */
 const FILLER = String.raw`(?:[\s{}$~]|\\(?:[()[\],; ]|q?quad|text))*`;
-const LIST_JOINT = new RegExp(`^${FILLER}(?:[,;/|]${FILLER})?(?:(?:or|and)${FILLER})?$`, "i");
+const LIST_SEPARATOR = new RegExp(`^${FILLER}(?:[,;/|]${FILLER})?(?:(?:or|and)${FILLER})?$`, "i");
 const ALTERNATIVE_AFTER_BOX = new RegExp(
   String.raw`^${FILLER}(?:[,(]\s?)?or\b${FILLER}(?:maybe |perhaps |possibly )?([^\s$)]*[^\s$).])`,
   "i",
@@ -27,12 +27,12 @@ interface Statement extends StatedAnswer {
   strength: number;
 }
 
-/** Different answers side by side are a list of candidates, and stay one. */
+/** Joins answers that stand side by side into one, "11 or 12", so that a list's last guess is not taken alone. */
 function joinLists(text: string, excerpts: Excerpt[]): Excerpt[] {
   const lists: Excerpt[][] = [];
   for (const excerpt of excerpts) {
     const list = lists.at(-1);
-    if (list && LIST_JOINT.test(text.slice(list.at(-1)?.end, excerpt.start))) list.push(excerpt);
+    if (list && LIST_SEPARATOR.test(text.slice(list.at(-1)?.end, excerpt.start))) list.push(excerpt);
     else lists.push([excerpt]);
   }
   return lists.map((list) => ({
@@ -96,7 +96,8 @@ function labelled(text: string): Statement[] {
   }));
 }
 
-function replaces(text: string, earlier: Statement, later: Statement, settledAt: number): boolean {
+/** Whether the later statement is the reply's new answer. `asideAt` is where the aside begins: see `statedAnswer`. */
+function replaces(text: string, earlier: Statement, later: Statement, asideAt: number): boolean {
   // A tag or an object inside a label's sentence is what the label announces.
   if (later.start < earlier.end) return earlier.form === "label" && later.form !== "label";
   const { quoted, corrects, concludes, opensSentence } = cuesBetween(text, earlier, later);
@@ -104,15 +105,14 @@ function replaces(text: string, earlier: Statement, later: Statement, settledAt:
   if (corrects) return later.strength > STRENGTH.remark || later.text.startsWith("not ");
   if (later.strength === STRENGTH.explicit)
     return earlier.form !== "tag" || later.form === "tag" || concludes || opensSentence;
-  if (earlier.start < settledAt && later.start > settledAt)
-    return concludes && later.strength === STRENGTH.prose;
+  if (earlier.start < asideAt && later.start > asideAt) return concludes && later.strength === STRENGTH.prose;
   if (later.strength >= earlier.strength) return true;
   return earlier.form !== "tag" && later.strength === STRENGTH.prose && (concludes || opensSentence);
 }
 
 /**
  * The last answer that a final reply states: in `<answer>` tags, in JSON, in `\boxed{}` or after a label.
- * `aside` is a part that holds no answer and ends the verdict, such as a confidence. Prose after it only explains.
+ * `aside` is a part that follows the answer and holds none, such as a confidence. Prose after it only explains.
  */
 export function statedAnswer(reply: string, aside?: Span): StatedAnswer | undefined {
   const text = aside

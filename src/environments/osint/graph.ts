@@ -1,3 +1,5 @@
+import { groupBy } from "../../core/group-by.ts";
+
 export interface Edge {
   src: string;
   rel: string;
@@ -37,17 +39,6 @@ export function edgeF1(claimed: readonly Edge[], support: readonly Edge[]): numb
   const given = new Set(claimed.map(keyOf));
   const hits = [...given].filter((key) => wanted.has(key)).length;
   return hits === 0 ? 0 : (2 * hits) / (given.size + wanted.size);
-}
-
-export function groupBy<T>(values: readonly T[], labelOf: (value: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const value of values) {
-    const label = labelOf(value);
-    const group = groups.get(label);
-    if (group) group.push(value);
-    else groups.set(label, [value]);
-  }
-  return groups;
 }
 
 /** An immutable directed graph, indexed by either end of its edges. */

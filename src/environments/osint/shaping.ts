@@ -1,6 +1,7 @@
 // The reference design's rewards for an edge and for an answer: a weighted sum, squashed into 0 to 1.
+import { groupBy } from "../../core/group-by.ts";
 import { mean } from "../../core/numbers.ts";
-import { type Edge, edgeF1, Graph, groupBy, keyOf, nodesOf } from "./graph.ts";
+import { type Edge, edgeF1, Graph, keyOf, nodesOf } from "./graph.ts";
 import { type Payment, pay } from "./payment.ts";
 import type { Truth } from "./schema.ts";
 import { normaliseAnswer, sameAnswer } from "./words.ts";

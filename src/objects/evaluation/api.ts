@@ -2,9 +2,9 @@ import { GymError, invalid } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
 import type { EvaluationRequest, ResumeRequest, RunRequest, RunSummary } from "../../core/wire.ts";
 import type { Dispatcher } from "../../engine/lane.ts";
-import { type Assignment, type Ending, Schedule, type Setback } from "../../engine/schedule.ts";
+import { type Assignment, type Ending, type PlayFailure, Schedule } from "../../engine/schedule.ts";
 import { firstState, type PlannedRun, type ScheduleState } from "../../engine/state.ts";
-import type { Answered } from "../../engine/tally.ts";
+import type { ReceivedReply } from "../../engine/tally.ts";
 import type { Gym } from "../bindings.ts";
 import { catalogueStub } from "../catalogue/stub.ts";
 import { logError, logEvent } from "../log.ts";
@@ -43,7 +43,7 @@ export class EvaluationApi implements Dispatcher {
   readonly #storage: DurableObjectStorage;
   readonly #services: RunServices;
   readonly #store: EvaluationStore;
-  readonly #heardAt = new Map<number, number>();
+  readonly #lastCallAt = new Map<number, number>();
   #cached: Loaded | undefined;
   #closing: Promise<void> | undefined;
 
@@ -72,7 +72,7 @@ export class EvaluationApi implements Dispatcher {
     return loaded;
   }
 
-  /** All or nothing, in storage and in memory. The alarm does whatever the change calls for in other objects. */
+  /** Changes the schedule atomically, in storage and in memory. Waking lanes and closing runs are left to the alarm. */
   #change<T>(work: (schedule: Schedule) => T): T {
     const loaded = this.#open();
     const { schedule } = loaded;
@@ -177,29 +177,29 @@ export class EvaluationApi implements Dispatcher {
     await this.#storage.deleteAll();
   }
 
-  #hear<T>(lane: number, work: (schedule: Schedule) => T): T {
-    this.#heardAt.set(lane, Date.now());
+  #changeForLane<T>(lane: number, work: (schedule: Schedule) => T): T {
+    this.#lastCallAt.set(lane, Date.now());
     return this.#change(work);
   }
 
   take(lane: number): Assignment | undefined {
-    return this.#hear(lane, (schedule) => schedule.take(lane));
+    return this.#changeForLane(lane, (schedule) => schedule.take(lane));
   }
 
   permit(lane: number, number: number): boolean {
-    return this.#hear(lane, (schedule) => schedule.permit(lane, number));
+    return this.#changeForLane(lane, (schedule) => schedule.permit(lane, number));
   }
 
-  replied(lane: number, number: number, answered: Answered): void {
-    this.#hear(lane, (schedule) => schedule.replied(lane, number, answered));
+  replied(lane: number, number: number, received: ReceivedReply): void {
+    this.#changeForLane(lane, (schedule) => schedule.replied(lane, number, received));
   }
 
   ended(lane: number, number: number, ending: Ending): void {
-    this.#hear(lane, (schedule) => schedule.ended(lane, number, ending));
+    this.#changeForLane(lane, (schedule) => schedule.ended(lane, number, ending));
   }
 
-  failed(lane: number, number: number, setback: Setback): void {
-    this.#hear(lane, (schedule) => schedule.failed(lane, number, setback));
+  failed(lane: number, number: number, failure: PlayFailure): void {
+    this.#changeForLane(lane, (schedule) => schedule.failed(lane, number, failure));
   }
 
   /** Closes the runs, and erases what only the playing needed. A cancel and the alarm share the work. */
@@ -224,7 +224,7 @@ export class EvaluationApi implements Dispatcher {
   }
 
   async #wakeLanes({ settings, schedule }: Loaded): Promise<void> {
-    const isSilent = (lane: number): boolean => Date.now() - (this.#heardAt.get(lane) ?? 0) >= WATCH_MS;
+    const isSilent = (lane: number): boolean => Date.now() - (this.#lastCallAt.get(lane) ?? 0) >= WATCH_MS;
     const lanes = [...new Set([...schedule.sleepingLanes, ...schedule.busyLanes.filter(isSilent)])];
     const count = Math.max(0, ...lanes.map((lane) => lane + 1));
     if (count > (this.#store.read("lanes") ?? 0)) this.#store.write("lanes", count);

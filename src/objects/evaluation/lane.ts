@@ -4,7 +4,7 @@ import type { ModelRequest } from "../../core/outside/calls.ts";
 import type { ModelReply } from "../../endpoints/reply.ts";
 import { type Dispatcher, Lane, type Server } from "../../engine/lane.ts";
 import type { Player, PlayerSettings } from "../../engine/player.ts";
-import type { Setback } from "../../engine/schedule.ts";
+import type { PlayFailure } from "../../engine/schedule.ts";
 import type { Bindings, Gym } from "../bindings.ts";
 import { retryAfterSeconds, toGymError } from "../failures.ts";
 import { logError } from "../log.ts";
@@ -13,13 +13,13 @@ import { namespaceOf, objectOfEvaluation } from "./ids.ts";
 import { askEndpoint } from "./model.ts";
 
 /** One call can take three requests, as it falls back from streaming, and the free plan allows an alarm 50. */
-const MODEL_CALLS_AN_ALARM = 16;
-/** Each takes at most a few calls to other objects, of which an alarm may make 1,000. */
-const PIECES_AN_ALARM = 100;
+const MODEL_CALLS_PER_ALARM = 16;
+/** A piece of work, such as a reset or a step, makes a few calls to other objects. An alarm may make 1,000. */
+const PIECES_PER_ALARM = 100;
 /** An alarm is ended after 15 minutes, and its last call may take 10. */
 const ALARM_MS = 240_000;
 const REPORT_WAITS_MS = [250, 1000, 4000, 15_000];
-/** A longer wait is named for what waiting will not mend, such as a judge that refuses its key. */
+/** The host asks for a longer wait only when waiting will not help, as when a judge refuses its key. */
 const LONGEST_OUTAGE_WAIT_SECONDS = 60;
 const FAULT_WAIT_MS = 5000;
 const ORDERS = "orders";
@@ -47,7 +47,7 @@ export async function callLanes(
   });
 }
 
-function explain(error: unknown): Setback {
+function classifyError(error: unknown): PlayFailure {
   const failure = toGymError(error);
   const message = `Server error: ${failure.message}`;
   const seconds = retryAfterSeconds(failure);
@@ -59,7 +59,7 @@ function explain(error: unknown): Setback {
 }
 
 /** A reply that has been paid for is worth a few tries to store. */
-async function persistently(work: () => Promise<void> | void): Promise<void> {
+async function retryWhileUnavailable(work: () => Promise<void> | void): Promise<void> {
   for (const waitMs of REPORT_WAITS_MS) {
     try {
       return await work();
@@ -119,20 +119,20 @@ export class LaneApi {
         // would hold up every request and alarm until they had finished.
         take: (own) => scheduler.wait(1).then(() => evaluation.take(own)),
         permit: evaluation.permit,
-        replied: (...args) => persistently(() => evaluation.replied(...args)),
+        replied: (...args) => retryWhileUnavailable(() => evaluation.replied(...args)),
         ended: evaluation.ended,
         failed: evaluation.failed,
       },
       countsJudges: true,
-      explain,
+      classifyError,
       mustYield: () =>
-        used.calls >= MODEL_CALLS_AN_ALARM ||
-        ++used.pieces > PIECES_AN_ALARM ||
+        used.calls >= MODEL_CALLS_PER_ALARM ||
+        ++used.pieces > PIECES_PER_ALARM ||
         Date.now() - used.since > ALARM_MS,
     });
   }
 
-  /** False if this object is no lane. */
+  /** False if this object is an evaluation, not a lane. */
   async play(): Promise<boolean> {
     const orders = await this.#orders();
     if (!orders) return false;

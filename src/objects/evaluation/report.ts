@@ -14,7 +14,7 @@ import type { Outcome } from "./store.ts";
 
 const NO_USAGE = { input_tokens: 0, output_tokens: 0, reasoning_tokens: 0, usd: 0 };
 
-/** All that the evaluation itself knows. Its runs are read by the caller, so that it never waits for them. */
+/** The report without its runs' summaries. The caller reads those, so that the evaluation never waits for a run. */
 export type OwnReport = Omit<Evaluation, "runs" | "judge_usage"> & { run_ids: string[] };
 
 export function ownReport(

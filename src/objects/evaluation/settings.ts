@@ -1,4 +1,4 @@
-import { GymError, invalid, locating } from "../../core/errors.ts";
+import { GymError, invalid, located } from "../../core/errors.ts";
 import { canonicalJson, type JsonObject } from "../../core/json.ts";
 import { jsonSchemaOf } from "../../core/json-schema.ts";
 import { policyNames } from "../../core/play.ts";
@@ -60,8 +60,8 @@ export function choicesOf(request: EvaluationRequest, earlier?: Choices): Choice
     if (policy !== null && request[key] != null)
       throw invalid([key], "It applies to a model, not to a policy");
   }
-  const ofModel = policy === null ? earlier : undefined;
-  const { system, ...sampling } = request.sampling ?? ofModel?.sampling ?? {};
+  const earlierModelChoices = policy === null ? earlier : undefined;
+  const { system, ...sampling } = request.sampling ?? earlierModelChoices?.sampling ?? {};
   if (system !== undefined && typeof system !== "string")
     throw invalid(["sampling", "system"], "Expected text");
   const own = OWN_FIELDS.find((field) => field in sampling);
@@ -74,9 +74,9 @@ export function choicesOf(request: EvaluationRequest, earlier?: Choices): Choice
     epochs: request.epochs ?? earlier?.epochs ?? 1,
     sealed: request.sealed ?? earlier?.sealed ?? false,
     tools: request.tools ?? earlier?.tools ?? false,
-    system: request.system ?? system ?? ofModel?.system ?? null,
+    system: request.system ?? system ?? earlierModelChoices?.system ?? null,
     sampling: Object.keys(sampling).length > 0 ? sampling : null,
-    samples: request.samples ?? ofModel?.samples ?? 1,
+    samples: request.samples ?? earlierModelChoices?.samples ?? 1,
     concurrency: request.concurrency ?? earlier?.concurrency ?? DEFAULT_CONCURRENCY,
     budget: request.budget ?? earlier?.budget ?? {},
     like: request.like ?? null,
@@ -127,9 +127,7 @@ export async function runRequestsFor(
       requests.push(await requestForEntry(gym, entry, choices, player, earlierRuns[index]?.run_id));
     } catch (error) {
       if (!(error instanceof GymError) || error.code === "unavailable") throw error;
-      locating(["suite", index], () => {
-        throw error;
-      });
+      throw located(["suite", index], error);
     }
   }
   return requests;

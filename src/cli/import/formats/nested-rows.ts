@@ -2,10 +2,10 @@ import { isObject, type JsonObject } from "../../../core/json.ts";
 import { type ColumnScore, columnsOf, ownColumnsOf, type Row, sampleOf, type Table } from "../rows.ts";
 
 /** How far down columns such as `fields.priority.name`, and lists of rows, are looked for. */
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 
 /** One way to take rows from a file. `path` names the lists that lead to them. */
-interface Choice {
+interface RowSource {
   path: string[];
   /** Enough of the rows to judge by. Unfolding every list of a large file would take much memory. */
   sample: Row[];
@@ -14,7 +14,7 @@ interface Choice {
 export function addCells(cells: Row["cells"], record: JsonObject, within: string[]): Row["cells"] {
   for (const [key, value] of Object.entries(record)) {
     cells.set(within.length > 0 ? [...within, key].join(".") : key, value);
-    if (isObject(value) && within.length < DEEPEST) addCells(cells, value, [...within, key]);
+    if (isObject(value) && within.length < MAX_DEPTH) addCells(cells, value, [...within, key]);
   }
   return cells;
 }
@@ -39,33 +39,33 @@ function rowsWithin(parents: Row[], column: string): Row[] {
   });
 }
 
-function withNestedChoices(choice: Choice): Choice[] {
-  const { path, sample } = choice;
-  if (path.length === DEEPEST) return [choice];
+function withNestedSources(source: RowSource): RowSource[] {
+  const { path, sample } = source;
+  if (path.length === MAX_DEPTH) return [source];
   const holdsRecords = (cell: unknown): boolean => Array.isArray(cell) && cell.some(isObject);
   const nested = ownColumnsOf(sample)
     .filter((column) => sample.some(({ cells }) => holdsRecords(cells.get(column))))
     .map((column) => ({ path: [...path, column], sample: sampleOf(rowsWithin(sample, column)) }));
-  return [choice, ...nested.flatMap(withNestedChoices)];
+  return [source, ...nested.flatMap(withNestedSources)];
 }
 
-function choose(choices: Choice[], wanted: string | undefined, score: ColumnScore): Choice {
-  const nameOf = ({ path }: Choice): string => path.join(".") || ".";
+function choose(sources: RowSource[], wanted: string | undefined, score: ColumnScore): RowSource {
+  const nameOf = ({ path }: RowSource): string => path.join(".") || ".";
   if (wanted !== undefined) {
-    const named = choices.find((choice) => nameOf(choice) === wanted);
+    const named = sources.find((source) => nameOf(source) === wanted);
     if (named) return named;
-    throw new Error(`It has no rows at ${wanted}; --rows may be ${choices.map(nameOf).join(", ")}`);
+    throw new Error(`It has no rows at ${wanted}; --rows may be ${sources.map(nameOf).join(", ")}`);
   }
   // A list of a question's choices has the question's columns too, but not as its own.
-  const topBy = (columns: typeof columnsOf, among: Choice[]): Choice[] => {
+  const topBy = (columns: typeof columnsOf, among: RowSource[]): RowSource[] => {
     const scores = among.map(({ sample }) => score(columns(sample)));
     return among.filter((_, index) => scores[index] === Math.max(...scores));
   };
-  const [best, ...equals] = topBy(ownColumnsOf, topBy(columnsOf, choices)) as [Choice, ...Choice[]];
-  const rivals = equals.filter(({ path }) => path.length === best.path.length);
-  if (rivals.length === 0) return best;
+  const [best, ...equals] = topBy(ownColumnsOf, topBy(columnsOf, sources)) as [RowSource, ...RowSource[]];
+  const tied = equals.filter(({ path }) => path.length === best.path.length);
+  if (tied.length === 0) return best;
   throw new Error(
-    `It has several lists; pick one with --rows ${[best, ...rivals].map(nameOf).join(" or --rows ")}`,
+    `It has several lists; pick one with --rows ${[best, ...tied].map(nameOf).join(" or --rows ")}`,
   );
 }
 
@@ -76,7 +76,7 @@ export function tableOfRows(
   wanted: string | undefined,
   score: ColumnScore,
 ): Table {
-  const [own, ...nested] = withNestedChoices({ path: [], sample: sampleOf(rows) }) as [Choice];
+  const [own, ...nested] = withNestedSources({ path: [], sample: sampleOf(rows) }) as [RowSource];
   const isDocument = rows[0]?.place === "";
   const { path } = choose(isDocument ? [...nested, own] : [own, ...nested], wanted, score);
   if (path.length > 0)

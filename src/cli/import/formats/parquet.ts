@@ -17,7 +17,7 @@ import { dateText, shortestFloat32 } from "./typed-values.ts";
 import { checkUnpackedSize, unpacked } from "./unpacked.ts";
 
 /** About what the smallest row takes in a bank. Runs of equal rows pack to almost nothing. */
-const LEAST_ROW_BYTES = 32;
+const MIN_ROW_BYTES = 32;
 
 /** The reader does not look at the checksums that Spark and others put on each page. */
 function checkPages(file: ArrayBuffer, { row_groups }: FileMetaData): void {
@@ -73,7 +73,7 @@ function plainValue(value: unknown, isFloat32: boolean, count: (bytes: number) =
 
 async function recordsIn(file: ArrayBuffer): Promise<JsonObject[]> {
   const metadata = parquetMetadata(file);
-  checkUnpackedSize(Number(metadata.num_rows) * LEAST_ROW_BYTES);
+  checkUnpackedSize(Number(metadata.num_rows) * MIN_ROW_BYTES);
   checkPages(file, metadata);
   const utf8 = new TextDecoder("utf-8", { fatal: true });
   const parsers = { stringFromBytes: (bytes: Uint8Array): string => bytes && utf8.decode(bytes) };

@@ -21,7 +21,7 @@ export interface ReadOptions {
   sheet?: string;
 }
 
-/** Formats that are not read count too, so that a folder's shard is refused and not passed by. */
+/** Formats that are not read count too, so that a folder's shard is refused and not skipped. */
 export function isDataFile(name: string): boolean {
   const inner = name.replace(GZIP_FILE, "");
   return [PARQUET_FILE, WORKBOOK_FILE, DELIMITED_FILE, JSON_FILE, UNREAD_FILE].some((end) => end.test(inner));

@@ -45,7 +45,7 @@ function scaleOf(words: string[]): Scale {
   const keys = new Set(words.map(bareWord));
   if (keys.has("p0") === keys.has("p5")) return new Map();
   const first = keys.has("p0") ? 0 : 1;
-  return new Map(NUMBERED_PRIORITIES.map((label, place) => [`p${first + place}`, label]));
+  return new Map(NUMBERED_PRIORITIES.map((label, index) => [`p${first + index}`, label]));
 }
 
 /** The environment knows Jira's words itself. */

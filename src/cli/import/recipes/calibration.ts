@@ -67,11 +67,11 @@ function withChoices(entry: Entry, question: string, given: Question, form: Answ
   if (answer === undefined) throw new RowProblem(`its answer is not ${FORM_NAMES[form]}`);
   entry.notes.add(`answer: read as ${FORM_NAMES[form]}`);
   const choices = given.texts.filter(Boolean);
-  const closesGap = choices.some((choice, place) => choice !== given.texts[place]);
+  const closesGap = choices.some((choice, index) => choice !== given.texts[index]);
   if (closesGap && refersToLetters(choices))
     throw new RowProblem("a choice is blank, so the letters that another names would shift");
   // Choices that are only the letters of options in the question must not be shuffled and lettered again.
-  const areLetters = choices.every((choice, place) => placeOfLetter(choice) === place);
+  const areLetters = choices.every((choice, index) => placeOfLetter(choice) === index);
   if (areLetters && optionsIn(question).length === choices.length) return { question, answer };
   const bare = withoutChoices(question, choices);
   if (bare !== question) entry.notes.add("question: its own list of the choices was taken off");

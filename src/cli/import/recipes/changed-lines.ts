@@ -2,8 +2,8 @@ import { diffArrays } from "diff";
 import { RowProblem } from "../rows.ts";
 
 /** Past these a pair is a rewrite, which says nothing of where its fault was. */
-const MOST_CHANGED_LINES = 200;
-const MOST_PLACES = 5;
+const MAX_CHANGED_LINES = 200;
+const MAX_PLACES = 5;
 /** Changes with at most one line of code between them are one fault. */
 const SAME_PLACE_LINES = 1;
 
@@ -28,9 +28,9 @@ export function changedLines(faulty: string, fixed: string, language: string | u
   const before = linesOfCode(faulty, language);
   const codeOf = (lines: Line[]): string[] => lines.map(({ code }) => code);
   const changes = diffArrays(codeOf(before), codeOf(linesOfCode(fixed, language)), {
-    maxEditLength: MOST_CHANGED_LINES,
+    maxEditLength: MAX_CHANGED_LINES,
   });
-  if (!changes) throw new RowProblem(`the fix changes more than ${MOST_CHANGED_LINES} lines`);
+  if (!changes) throw new RowProblem(`the fix changes more than ${MAX_CHANGED_LINES} lines`);
   const places = new Set<number>();
   let [at, unchanged] = [0, Infinity];
   for (const { added, removed, count } of changes) {
@@ -43,6 +43,6 @@ export function changedLines(faulty: string, fixed: string, language: string | u
     if (!added) at += count;
   }
   if (places.size === 0) throw new RowProblem("the fix changes no code");
-  if (places.size > MOST_PLACES) throw new RowProblem(`the fix changes more than ${MOST_PLACES} places`);
+  if (places.size > MAX_PLACES) throw new RowProblem(`the fix changes more than ${MAX_PLACES} places`);
   return [...places];
 }

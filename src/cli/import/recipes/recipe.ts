@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../core/json.ts";
 import type { Entry } from "../entry.ts";
-import type { Choices, Fields, Source } from "../mapping.ts";
+import type { Fields, MappingFlags, Source } from "../mapping.ts";
 import type { Row } from "../rows.ts";
 
 export const ANSWER_FORMS = ["text", "letter", "index0", "index1"] as const;
@@ -39,7 +39,7 @@ export interface Recipe {
   /** The field for a long text, such as a passage. With it, a long column that is not used stops the import. */
   longText?: string;
   /** Looks at the cells before columns are mapped, and gives the fields whose columns a name does not settle. */
-  shape?(rows: Row[], choices: Choices): Map<string, string[]>;
+  shape?(rows: Row[], flags: MappingFlags): Map<string, string[]>;
   /** Why a file's items look wrong, each reason with the flag that mends it. */
   doubts?(items: JsonObject[], sources: Map<string, Source>, unusedColumns: string[]): string[];
   preview(item: JsonObject): Preview;

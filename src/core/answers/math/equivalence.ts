@@ -5,41 +5,42 @@ import { evaluate } from "./evaluate.ts";
 import { type Expression, nodesOf, variablesOf } from "./expression.ts";
 import * as real from "./real.ts";
 
-/** A decimal this long is what a calculator prints for a number that has no end. */
+/** A decimal this long is what a calculator prints for a decimal that does not terminate. */
 const CALCULATOR_DIGITS = 12;
 const MIN_AGREEING_POINTS = 3;
 
 /**
+ * The sample points. A value is a fraction over `denominator`, of a size up to `max`.
  * Whole numbers for n! and (−1)ⁿ, small ones for arcsin x, large ones for |x − 100|. The bits of `negative` say which
  * variables are below zero: of the first eight, any two have opposite signs somewhere, as |a + c| needs.
  */
 const SAMPLES = [
-  { most: 4, bottom: 64, negative: 0 },
-  { most: 1, bottom: 64, negative: 0 },
-  { most: 1, bottom: 256, negative: 0b01010101 },
-  { most: 1, bottom: 256, negative: 0b10101010 },
-  { most: 8, bottom: 64, negative: 0b11111111 },
-  { most: 20, bottom: 16, negative: 0b00110011 },
-  { most: 20, bottom: 16, negative: 0b11001100 },
-  { most: 8, bottom: 64, negative: 0b11110000 },
-  { most: 12, bottom: 1, negative: 0 },
-  { most: 25, bottom: 1, negative: 0, isEven: true },
-  { most: 40, bottom: 1, negative: 0 },
-  { most: 9000, bottom: 4, negative: 0 },
-  { most: 9000, bottom: 4, negative: 0b11111111 },
+  { max: 4, denominator: 64, negative: 0 },
+  { max: 1, denominator: 64, negative: 0 },
+  { max: 1, denominator: 256, negative: 0b01010101 },
+  { max: 1, denominator: 256, negative: 0b10101010 },
+  { max: 8, denominator: 64, negative: 0b11111111 },
+  { max: 20, denominator: 16, negative: 0b00110011 },
+  { max: 20, denominator: 16, negative: 0b11001100 },
+  { max: 8, denominator: 64, negative: 0b11110000 },
+  { max: 12, denominator: 1, negative: 0 },
+  { max: 25, denominator: 1, negative: 0, isEven: true },
+  { max: 40, denominator: 1, negative: 0 },
+  { max: 9000, denominator: 4, negative: 0 },
+  { max: 9000, denominator: 4, negative: 0b11111111 },
 ];
 
 type Point = Map<string, real.Real>;
 
 function pointsFor(variables: readonly string[]): Point[] {
   const random = new Random("sample points");
-  return SAMPLES.map(({ most, bottom, negative, isEven }) => {
+  return SAMPLES.map(({ max, denominator, negative, isEven }) => {
     const values = variables.map((name, index): [string, real.Real] => {
-      const top =
-        2 * random.int(Math.floor((most * bottom) / 8), Math.floor((most * bottom) / 2) - 1) +
+      const numerator =
+        2 * random.int(Math.floor((max * denominator) / 8), Math.floor((max * denominator) / 2) - 1) +
         (isEven ? 0 : 1);
       const isNegative = (negative >> (index % 8)) & 1;
-      return [name, real.fraction(BigInt(isNegative ? -top : top), BigInt(bottom))];
+      return [name, real.fraction(BigInt(isNegative ? -numerator : numerator), BigInt(denominator))];
     });
     return new Map(values);
   });
@@ -59,7 +60,8 @@ function atSamplePoints(
     if (!a || !b || isAgreed === undefined) continue;
     // √(ab) and √a √b differ only where both letters are negative, and pass for equal.
     const negatives = [...point.values()].filter((value) => real.sign(value) < 0).length;
-    const isOffDomain = negatives > 1 ? a.leftReals || b.leftReals : a.leftReals && b.leftReals;
+    const isOffDomain =
+      negatives > 1 ? a.becameComplex || b.becameComplex : a.becameComplex && b.becameComplex;
     if (isAgreed) agreeing++;
     else if (!isOffDomain) return "different";
   }
@@ -78,9 +80,9 @@ export function isWithin(a: real.Real, b: real.Real, distance: real.Real): boole
   return real.compare(a, real.subtract(b, distance)) >= 0 && real.compare(a, real.add(b, distance)) <= 0;
 }
 
-function hasEnd(value: real.Real): boolean {
+function isTerminatingDecimal(value: real.Real): boolean {
   const scaled = real.isExact(value)
-    ? real.integerOf({ top: value.top * 10n ** 60n, bottom: value.bottom })
+    ? real.integerOf({ numerator: value.numerator * 10n ** 60n, denominator: value.denominator })
     : value.toSignificantDigits(40).sd() < 30 || undefined;
   return scaled !== undefined;
 }
@@ -88,7 +90,7 @@ function hasEnd(value: real.Real): boolean {
 /** 0.0833333333333333 for 1/12, but not 0.9999999999999 for 1. */
 function isCalculatorValue(written: Expression, value: real.Real, exact: real.Real): boolean {
   const precision = precisionOf(written);
-  if (!precision || precision.digits < CALCULATOR_DIGITS || hasEnd(exact)) return false;
+  if (!precision || precision.digits < CALCULATOR_DIGITS || isTerminatingDecimal(exact)) return false;
   if (real.compare(precision.step, real.parseDecimal("1e-6")) > 0) return false;
   const floatError = real.multiply(real.absolute(exact), real.parseDecimal("4e-16"));
   return isWithin(value, exact, precision.step) || isWithin(value, exact, floatError);

@@ -12,7 +12,7 @@ const E = "2.71828182845904523536028747135266249775724709369995957";
 export interface Evaluation {
   value: Complex;
   /** A root or logarithm was taken of a negative number, where the laws of powers fail. */
-  leftReals: boolean;
+  becameComplex: boolean;
 }
 
 /** Undefined where the expression has no value, or none within the limits. */
@@ -21,7 +21,7 @@ export function evaluate(
   context: Context,
   point?: ReadonlyMap<string, real.Real>,
 ): Evaluation | undefined {
-  let leftReals = false;
+  let becameComplex = false;
 
   function symbol(name: string): Complex {
     if (name === "i") return { re: real.ZERO, im: real.ONE };
@@ -41,37 +41,39 @@ export function evaluate(
     if (operator === "*") return complex.multiply(left, right);
     if (operator === "/") return complex.divide(left, right);
     if (operator === "choose") return complex.divide(product(left, right), product(right, right));
-    const bottom = complex.isReal(right) && real.isExact(right.re) ? right.re.bottom : undefined;
-    if (bottom !== 1n || !complex.isReal(left)) context.spend(bottom === 2n ? COSTS.root : COSTS.series);
+    const denominator = complex.isReal(right) && real.isExact(right.re) ? right.re.denominator : undefined;
+    if (denominator !== 1n || !complex.isReal(left))
+      context.spend(denominator === 2n ? COSTS.root : COSTS.series);
     const result = power(left, right);
-    leftReals ||= complex.isReal(left) && complex.isReal(right) && !complex.isReal(result);
+    becameComplex ||= complex.isReal(left) && complex.isReal(right) && !complex.isReal(result);
     return result;
   }
 
   function compute(node: Expression): Complex {
     if (node.type === "number") return fromReal(real.parseDecimal(node.digits));
     if (node.type === "symbol") return symbol(node.name);
-    if (node.type === "binary") return operate(measured(node.left), node.operator, measured(node.right));
-    const argument = measured(node.of);
+    if (node.type === "binary")
+      return operate(computeAndCharge(node.left), node.operator, computeAndCharge(node.right));
+    const argument = computeAndCharge(node.of);
     if (node.name === "-") return complex.negate(argument);
     if (node.name === "!") return product(argument, argument);
     if (!/abs|floor|ceil/.test(node.name)) {
       context.spend(node.name.startsWith("arc") ? COSTS.inverseSeries : COSTS.series);
     }
     const result = FUNCTIONS[node.name](argument);
-    leftReals ||= complex.isReal(argument) && !complex.isReal(result);
+    becameComplex ||= complex.isReal(argument) && !complex.isReal(result);
     return result;
   }
 
-  function measured(node: Expression): Complex {
+  function computeAndCharge(node: Expression): Complex {
     const value = compute(node);
     if (real.isLarge(value.re) || real.isLarge(value.im)) context.spend(COSTS.large);
     else context.spend(real.isExact(value.re) ? 1 : COSTS.approximate);
     return value;
   }
 
-  const value = attempt(() => measured(expression));
-  return value && { value, leftReals };
+  const value = attempt(() => computeAndCharge(expression));
+  return value && { value, becameComplex };
 }
 
 /** The value of an expression that has no variables and is real. */

@@ -129,11 +129,11 @@ class Parser {
 
   #mixedNumber(): Expression | undefined {
     this.#next();
-    const [whole, top, bottom] = this.#match(MIXED)?.slice(1).filter(Boolean) ?? [];
-    if (!whole || !top || !bottom) return undefined;
+    const [whole, numerator, denominator] = this.#match(MIXED)?.slice(1).filter(Boolean) ?? [];
+    if (!whole || !numerator || !denominator) return undefined;
     // 2\frac{3}{2} may be a product.
-    if (Number(top) >= Number(bottom)) throw new Unsettled();
-    return binary(number(whole), "+", binary(number(top), "/", number(bottom)));
+    if (Number(numerator) >= Number(denominator)) throw new Unsettled();
+    return binary(number(whole), "+", binary(number(numerator), "/", number(denominator)));
   }
 
   #atom(): Expression {
@@ -151,32 +151,23 @@ class Parser {
     if (this.#take("\\binom")) return binary(this.#argument(), "choose", this.#argument());
     if (this.#take("√") || this.#take("sqrt")) {
       const degree = this.#next() === "[" ? this.#group("[") : number(2);
-      return root(
-        this.#nested(() => this.#atom()),
-        degree,
-      );
+      return root(this.#nestedAtom(), degree);
     }
-    if (this.#take("cbrt"))
-      return root(
-        this.#nested(() => this.#atom()),
-        number(3),
-      );
+    if (this.#take("cbrt")) return root(this.#nestedAtom(), number(3));
     const name = this.#match(FUNCTION)?.[0];
     return name ? this.#call(name as FunctionName) : this.#symbol();
   }
 
-  #nested(parse: () => Expression): Expression {
+  #nestedAtom(): Expression {
     if (++this.#depth > MAX_DEPTH) throw new Unsettled();
-    const inner = parse();
+    const inner = this.#atom();
     this.#depth--;
     return inner;
   }
 
   /** A command's argument: a group or one character, as in `\frac43`. */
   #argument(): Expression {
-    return /\d/.test(this.#next())
-      ? number(this.#text.charAt(this.#index++))
-      : this.#nested(() => this.#atom());
+    return /\d/.test(this.#next()) ? number(this.#text.charAt(this.#index++)) : this.#nestedAtom();
   }
 
   #group(opener: string): Expression {
@@ -202,7 +193,7 @@ class Parser {
   }
 
   #call(name: FunctionName): Expression {
-    const base = name === "log" && this.#take("_") ? this.#nested(() => this.#atom()) : undefined;
+    const base = name === "log" && this.#take("_") ? this.#nestedAtom() : undefined;
     const isInverse = `arc${name}` in FUNCTIONS && (this.#take("^{-1}") || this.#take("^-1"));
     const exponent = this.#take("^") ? this.#argument() : undefined;
     // Without brackets, sin 2x takes the factors up to the next function.

@@ -8,15 +8,15 @@ import { Approximate, type Real } from "./real.ts";
 const PI = "3.14159265358979323846264338327950288419716939937510582";
 const MAX_FACTORS = 5000n;
 /** Outside these powers of ten, series are slow or the result cannot be told from a neighbour's: cos 10⁻³⁰ from 1. */
-const ARGUMENT_EXPONENTS = { least: -12, most: 4 };
+const ARGUMENT_EXPONENTS = { min: -12, max: 4 };
 
 export function pi(): Decimal {
   return new Approximate(PI);
 }
 
-function moderate(value: Real): Decimal {
+function checkedArgument(value: Real): Decimal {
   const argument = real.approximate(value);
-  if (argument.e < ARGUMENT_EXPONENTS.least || argument.e > ARGUMENT_EXPONENTS.most) throw new Unsettled();
+  if (argument.e < ARGUMENT_EXPONENTS.min || argument.e > ARGUMENT_EXPONENTS.max) throw new Unsettled();
   return argument;
 }
 
@@ -27,15 +27,15 @@ function unrounded(value: Real): Decimal {
 }
 
 function sin(angle: Real): Real {
-  return real.withoutNoise(moderate(angle).sin(), new Approximate(1));
+  return real.withoutNoise(checkedArgument(angle).sin(), new Approximate(1));
 }
 
 function cos(angle: Real): Real {
-  return real.withoutNoise(moderate(angle).cos(), new Approximate(1));
+  return real.withoutNoise(checkedArgument(angle).cos(), new Approximate(1));
 }
 
 function exp({ re, im }: Complex): Complex {
-  const size = real.sign(re) === 0 ? real.ONE : moderate(re).exp();
+  const size = real.sign(re) === 0 ? real.ONE : checkedArgument(re).exp();
   return real.sign(im) === 0
     ? fromReal(size)
     : complex.multiply(fromReal(size), { re: cos(im), im: sin(im) });
@@ -60,10 +60,10 @@ export function power(base: Complex, exponent: Complex): Complex {
   const ratio = complex.isReal(exponent) && real.isExact(exponent.re) ? exponent.re : undefined;
   const whole = ratio && real.integerOf(ratio);
   if (whole !== undefined) return complex.integerPower(base, whole);
-  if (ratio?.bottom === 2n) return complex.integerPower(squareRoot(realOf(base)), ratio.top);
-  if (ratio && ratio.bottom % 2n && real.sign(realOf(base)) < 0) {
+  if (ratio?.denominator === 2n) return complex.integerPower(squareRoot(realOf(base)), ratio.numerator);
+  if (ratio && ratio.denominator % 2n && real.sign(realOf(base)) < 0) {
     const size = power(complex.negate(base), exponent);
-    return ratio.top % 2n ? complex.negate(size) : size;
+    return ratio.numerator % 2n ? complex.negate(size) : size;
   }
   return exp(complex.multiply(exponent, ln(base)));
 }
@@ -90,7 +90,7 @@ function onReals(compute: (value: Real) => Real): (value: Complex) => Complex {
 
 function byMethod(method: "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh"): (value: Complex) => Complex {
   return onReals((value) => {
-    const argument = moderate(value);
+    const argument = checkedArgument(value);
     // The hyperbolic series are slow for large arguments, and tanh cannot be told from 1.
     if (method.endsWith("h") && argument.abs().gt(30)) throw new Unsettled();
     const result = argument[method]();

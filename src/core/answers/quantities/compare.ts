@@ -15,8 +15,8 @@ const DIRECTION =
 const MAX_QUESTION_QUANTITIES = 30;
 
 function exactly(value: real.Real): Expression {
-  const { top, bottom } = value as real.Fraction;
-  return binary(number(`${top}`), "/", number(`${bottom}`));
+  const { numerator, denominator } = value as real.Fraction;
+  return binary(number(`${numerator}`), "/", number(`${denominator}`));
 }
 
 function converted(value: Expression, from: Unit, to: Unit): Expression | undefined {
@@ -94,8 +94,8 @@ function asksForOtherUnit(unit: Unit, question: string): boolean {
     ),
   ];
   const asked = names.slice(-MAX_QUESTION_QUANTITIES).flatMap(([, name = ""]) => parseUnit(name) ?? []);
-  const rivals = asked.filter((other) => measuresSame(other, unit));
-  return rivals.length > 0 && !rivals.some((other) => isSameUnit(other, unit));
+  const comparable = asked.filter((other) => measuresSame(other, unit));
+  return comparable.length > 0 && !comparable.some((other) => isSameUnit(other, unit));
 }
 
 /** 75% is 0.75. It is also 75, but 0.5% is not taken for a truth of 0.5 unless per cents were asked for. */
@@ -141,13 +141,14 @@ function stem(label: string): string {
   return label.replace(/e?s\b|e\b/g, "");
 }
 
+function compareAmounts(given: Quantity, truth: Quantity, context: Context): Verdict {
+  if (given.unit && truth.unit) return compareWithUnits(given, truth, context);
+  if (given.unit || truth.unit) return compareWithOneUnit(given, truth, context);
+  return compareExpressions(given.value, truth.value, context);
+}
+
 export function compareQuantities(given: Quantity, truth: Quantity, context: Context): Verdict {
-  const verdict =
-    given.unit && truth.unit
-      ? compareWithUnits(given, truth, context)
-      : given.unit || truth.unit
-        ? compareWithOneUnit(given, truth, context)
-        : compareExpressions(given.value, truth.value, context);
+  const verdict = compareAmounts(given, truth, context);
   // 2 kg of feathers are not 2 kg of steel.
   const isRenamed = given.label && truth.label && stem(given.label) !== stem(truth.label);
   // "5 mg per dose" is "5 mg" only if the question speaks of doses.

@@ -24,7 +24,7 @@ export function ordinalsAsDigits(text: string): string {
   });
 }
 
-/** The 3 of "thirds". A second is no part of anything. */
+/** The 3 of "thirds". "Second" names no fraction. */
 function denominatorOf(word: string): number | undefined {
   if (/^(?:half|halves)$/.test(word)) return 2;
   const index = ORDINALS.indexOf(word.replace(/s$/, ""));
@@ -38,6 +38,8 @@ export function namesNumber(word: string): boolean {
 /** Writes a leading "two hundred and six" or "two thirds" in digits. It stops where a second number begins. */
 export function leadingWordsAsDigits(text: string): string {
   const words = text.replace(/(hundred|thousand) and /gi, "$1 ").split(/[\s-]/);
+  // `group` is the part since the last "thousand" or "million". A small number joins it only if it is below `room`:
+  // "twenty" leaves room for "six", and "six" for nothing.
   let [total, group, room, taken] = [0, 0, 100, 0];
   for (const word of words.map((written) => written.toLowerCase())) {
     const [small, scale] = [NUMBERS.get(word), SCALES.get(word)];
@@ -51,7 +53,8 @@ export function leadingWordsAsDigits(text: string): string {
   const next = words[taken]?.toLowerCase() ?? "";
   // Three quarters may be coins, and twenty-third is an ordinal.
   const isAlone = next.startsWith("quarter") && words.length === taken + 1;
-  const bottom = total + group >= 20 ? undefined : isAlone && text.includes("-") ? 4 : denominatorOf(next);
-  const digits = bottom ? `${total + group}/${bottom}` : `${total + group}`;
-  return [digits, ...words.slice(bottom ? taken + 1 : taken)].join(" ");
+  const denominator =
+    total + group >= 20 ? undefined : isAlone && text.includes("-") ? 4 : denominatorOf(next);
+  const digits = denominator ? `${total + group}/${denominator}` : `${total + group}`;
+  return [digits, ...words.slice(denominator ? taken + 1 : taken)].join(" ");
 }

@@ -24,8 +24,8 @@ function buildTable(): NonNullable<typeof table> {
   const [symbols, names] = [new Map<string, Unit>(), new Map<string, Unit>()];
   const prefixed = new Map<string, Unit>();
   for (const [rowSymbols, rowNames, written, bases] of UNIT_ROWS) {
-    const [top = "", bottom = "1"] = written.split("/");
-    const size = real.divide(real.parseDecimal(top), real.parseDecimal(bottom));
+    const [numerator = "", denominator = "1"] = written.split("/");
+    const size = real.divide(real.parseDecimal(numerator), real.parseDecimal(denominator));
     const powers = Object.fromEntries(
       wordsOf(bases).map((base) => [base.replace(/-?\d/, ""), Number(/-?\d/.exec(base)?.[0] ?? 1)]),
     );

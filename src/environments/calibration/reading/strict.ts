@@ -1,6 +1,6 @@
 import { round } from "../../../core/numbers.ts";
 import { corrects, type Span } from "../../../core/replies/cues.ts";
-import { withoutJoint } from "../../../core/replies/labels.ts";
+import { withoutTrailingConnector } from "../../../core/replies/labels.ts";
 import { statedAnswer } from "../../../core/replies/stated-answer.ts";
 import { type Excerpt, elementsIn, excerptsOf } from "../../../core/replies/tags.ts";
 import { splitThinking } from "../../../core/replies/thinking.ts";
@@ -80,7 +80,7 @@ function unlabelled(text: string, confidence: Span): Answer {
     bold?.start === 0 && rivals.length === 0 && !corrects(rest) && lines.at(-1)?.trimEnd().endsWith(".");
   const line = isExplained ? lines[0] : lines.at(-1);
   if (line === undefined) return { answer: "", answer_source: "empty" };
-  return { answer: withoutJoint(line.replace(/^[.,;:]\s/, "")), answer_source: "last_sentence" };
+  return { answer: withoutTrailingConnector(line.replace(/^[.,;:]\s/, "")), answer_source: "last_sentence" };
 }
 
 function reading(answered: Answer, stated: Pick<Reading, "confidence" | "confidence_source">): Reading {

@@ -4,8 +4,8 @@ import { wordKey } from "../../rows.ts";
 import { ANSWER_FORMS, type AnswerForm } from "../recipe.ts";
 import { type Choices, splitLabel } from "./choices.ts";
 
-/** Below this share, rows that the commonest form cannot read are no slips: the file mixes forms. */
-const LEAST_SHARE = 0.9;
+/** If the commonest form reads a smaller share of the rows, the rest are not typos: the file mixes forms. */
+const MIN_SHARE = 0.9;
 const NAMED_CHOICE = /^(?:option|choice|answer)[ _]?([a-z])$/i;
 
 export const FORM_NAMES: Record<AnswerForm, string> = {
@@ -19,10 +19,10 @@ export interface Question extends Choices {
   answer: string;
 }
 
-function placeByText({ answer, texts }: Question): number {
+function indexByText({ answer, texts }: Question): number {
   if (texts.includes(answer)) return texts.indexOf(answer);
-  const place = texts.findIndex((text) => text.toLowerCase() === answer.toLowerCase());
-  if (place >= 0) return place;
+  const index = texts.findIndex((text) => text.toLowerCase() === answer.toLowerCase());
+  if (index >= 0) return index;
   // "B) oak" names its choice twice, and the two must agree.
   const { label = "", text } = splitLabel(answer) ?? {};
   const lettered = placeOfLetter(label) ?? -1;
@@ -31,7 +31,7 @@ function placeByText({ answer, texts }: Question): number {
 }
 
 /** A row's own labels decide, whether they are letters or numbers. A choice's column is a label too. */
-function placeByLabel({ answer, labels, columns = [] }: Question): number {
+function indexByLabel({ answer, labels, columns = [] }: Question): number {
   const letter = NAMED_CHOICE.exec(answer)?.[1] ?? answer;
   const key = wordKey(String(plainNumber(letter) ?? letter));
   const own =
@@ -46,8 +46,8 @@ function placeByLabel({ answer, labels, columns = [] }: Question): number {
 
 /** The text of the choice that the answer names, if it is read in this form. */
 export function chosen(question: Question, form: AnswerForm): string | undefined {
-  if (form === "text") return question.texts[placeByText(question)] || undefined;
-  if (form === "letter") return question.texts[placeByLabel(question)] || undefined;
+  if (form === "text") return question.texts[indexByText(question)] || undefined;
+  if (form === "letter") return question.texts[indexByLabel(question)] || undefined;
   // pandas and spreadsheets write 2 as 2.0.
   return question.texts[(plainNumber(question.answer) ?? -1) - (form === "index1" ? 1 : 0)] || undefined;
 }
@@ -72,9 +72,10 @@ export function formOf(questions: Iterable<Question>, likely: AnswerForm[]): Ans
     (form) => !(open.includes("letter") && form.startsWith("index")),
   );
   const bestTexts = textsBy(best);
-  const rivals = equals.filter((form) => textsBy(form).some((text, row) => text !== bestTexts[row]));
-  if (rivals.length === 0 && most >= readings.length * LEAST_SHARE) return best;
-  const possible = rivals.length > 0 ? [best, ...rivals] : ANSWER_FORMS.filter((_, index) => fits[index]);
+  const conflicting = equals.filter((form) => textsBy(form).some((text, row) => text !== bestTexts[row]));
+  if (conflicting.length === 0 && most >= readings.length * MIN_SHARE) return best;
+  const possible =
+    conflicting.length > 0 ? [best, ...conflicting] : ANSWER_FORMS.filter((_, index) => fits[index]);
   const ways = possible.map((form) => `--answer-as ${form} (${FORM_NAMES[form]})`);
   throw new Error(`Its answers can be read in several ways; add ${ways.join(" or ")}`);
 }
@@ -82,8 +83,12 @@ export function formOf(questions: Iterable<Question>, likely: AnswerForm[]): Ans
 /** What the columns' names say of the form: an `answer_index` is no text, and `choice0` counts from 0. */
 export function formsByName(answerColumns: string[], choiceColumns: string[]): AnswerForm[] {
   const name = wordKey(answerColumns.join());
-  const namesPlace = /(key|index|idx|letter|label|answernum)$|^cop$/.test(name);
+  const namesPosition = /(key|index|idx|letter|label|answernum)$|^cop$/.test(name);
   const countsFromZero = /\D0$/.test(choiceColumns[0] ?? "");
-  const unlikely = [namesPlace && "text", /index$|idx$/.test(name) && "letter", countsFromZero && "index1"];
+  const unlikely = [
+    namesPosition && "text",
+    /index$|idx$/.test(name) && "letter",
+    countsFromZero && "index1",
+  ];
   return ANSWER_FORMS.filter((form) => !unlikely.includes(form));
 }

@@ -41,7 +41,7 @@ export function markedChoices(cell: unknown): { texts: string[]; right: string[]
   if (Array.isArray(cell) && cell.every(isObject))
     pairs = cell.map((choice) => [partOf(choice, TEXT_KEYS), partOf(choice, MARK_KEYS)]);
   else if (isObject(cell) && Array.isArray(cell.choices) && Array.isArray(cell.labels))
-    pairs = cell.choices.map((text, place) => [text, (cell.labels as unknown[])[place]]);
+    pairs = cell.choices.map((text, index) => [text, (cell.labels as unknown[])[index]]);
   else if (isObject(cell)) pairs = Object.entries(cell).filter(([, mark]) => mark !== null);
   const isMark = (mark: unknown): boolean => typeof mark === "boolean" || mark === 0 || mark === 1;
   if (pairs.length < 2 || !pairs.every(([, mark]) => isMark(mark))) return undefined;
@@ -63,16 +63,16 @@ function labelledChoices(cell: unknown): Choices | undefined {
   return { texts: trimmedTexts(cell), labels: Object.keys(cell).sort() };
 }
 
-function labelAt(first: string, place: number): string {
-  return /\d/.test(first) ? String(Number(first) + place) : String.fromCharCode(first.charCodeAt(0) + place);
+function labelAt(first: string, index: number): string {
+  return /\d/.test(first) ? String(Number(first) + index) : String.fromCharCode(first.charCodeAt(0) + index);
 }
 
 /** "A) 3 B) 4" or "a ) 3 , b ) 4": the labels run in order, and all are written alike. */
 function splitAtLabels(line: string): Choices | undefined {
   const [whole, open = "", first = "", close = ""] = LABEL.exec(line) ?? [];
   if (!whole || !/^[a01]$/i.test(first)) return undefined;
-  const markOf = (place: number): RegExp => {
-    const written = `${open}${labelAt(first, place)}${close}`.replace(/[()[\].]/g, "\\$&");
+  const markOf = (index: number): RegExp => {
+    const written = `${open}${labelAt(first, index)}${close}`.replace(/[()[\].]/g, "\\$&");
     return new RegExp(`(?<=[\\s,;|])${written}${/\d/.test(first) && close !== ")" ? "\\s" : ""}`);
   };
   const texts = [line.slice(whole.length)];
@@ -83,27 +83,27 @@ function splitAtLabels(line: string): Choices | undefined {
     texts.splice(-1, 1, rest.slice(0, next.index), rest.slice(next.index + next[0].length));
   }
   if (texts.length === 1) return undefined;
-  if (texts.some((text, place) => markOf(place).test(text) || markOf(place + 2).test(text)))
+  if (texts.some((text, index) => markOf(index).test(text) || markOf(index + 2).test(text)))
     throw new RowProblem("its choices are in one line, whose labels repeat or skip; put each on a line");
   const pieces = texts.map((text) => text.trim());
   const between = [",", ";", "|"].find((mark) =>
-    pieces.every((text, place) => text.endsWith(mark) === place < pieces.length - 1),
+    pieces.every((text, index) => text.endsWith(mark) === index < pieces.length - 1),
   );
   return {
     texts: pieces.map((text) => (between && text.endsWith(between) ? text.slice(0, -1).trim() : text)),
-    labels: pieces.map((_, place) => labelAt(first, place)),
+    labels: pieces.map((_, index) => labelAt(first, index)),
   };
 }
 
 /** Takes off labels that run from A or 1. Out of order they need brackets, since "B. subtilis" is a name. */
 function withoutLabels(texts: string[]): Choices | undefined {
   const parts = texts.map(splitLabel);
-  const labels = texts.map((text, place) => (text === "" ? "" : parts[place]?.label.toUpperCase()));
+  const labels = texts.map((text, index) => (text === "" ? "" : parts[index]?.label.toUpperCase()));
   const areBracketed = texts.every((text) => /^\(?\w+ ?\)/.test(text));
-  const isAt = (label: string, place: number): boolean =>
-    areBracketed ? labels.includes(label) : labels[place] === label;
+  const isAt = (label: string, index: number): boolean =>
+    areBracketed ? labels.includes(label) : labels[index] === label;
   const runsFrom = (first: string): boolean =>
-    texts.every((text, place) => text === "" || isAt(labelAt(first, place), place));
+    texts.every((text, index) => text === "" || isAt(labelAt(first, index), index));
   if (!runsFrom("A") && !runsFrom("1")) return undefined;
   return { texts: parts.map((part) => part?.text ?? ""), labels: labels.map((label) => label ?? "") };
 }
@@ -121,7 +121,7 @@ function choicesInText(entry: Entry, text: string): Choices {
   }
   const texts = entry.list("choices");
   const members = texts.length === 1 ? text.split(/,\s+/) : [];
-  // A comma may be a choice's own, so it parts them only if one part is the answer.
+  // A comma may be a choice's own, so it separates them only if one part is the answer.
   if (members.length < 2 || !members.includes(entry.texts("answer")[0] ?? "")) return { texts };
   entry.notes.add('choices: split at ","');
   return { texts: members };
@@ -151,7 +151,7 @@ export function choicesOf(entry: Entry): Choices {
 export function withoutChoices(question: string, texts: string[]): string {
   const escaped = texts.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
   if (texts.length < 2 || !texts.every((text) => question.includes(text))) return question;
-  const spelled = escaped.map((text, place) => `\\(?${LETTERS[place]} ?[).:]\\s*${text}`).join("[\\s,;]*");
+  const spelled = escaped.map((text, index) => `\\(?${LETTERS[index]} ?[).:]\\s*${text}`).join("[\\s,;]*");
   const heading = "(?:(?:answer )?(?:choices|options):\\s*)?";
   return question.replace(new RegExp(`(?<!\\w)${heading}${spelled}`, "i"), "").trim();
 }

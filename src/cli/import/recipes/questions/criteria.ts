@@ -61,9 +61,9 @@ function writtenIn(cell: unknown): Written[] {
   const [only] = fields;
   if (fields.length === 1 && Array.isArray(only?.[1])) return writtenIn(only[1]);
   if (only && fields.every(([, value]) => Array.isArray(value))) {
-    const recordAt = (place: number): JsonObject =>
-      Object.fromEntries(fields.map(([key, values]) => [key, (values as unknown[])[place]]));
-    return (only[1] as unknown[]).map((_, place) => fromRecord(recordAt(place)));
+    const recordAt = (index: number): JsonObject =>
+      Object.fromEntries(fields.map(([key, values]) => [key, (values as unknown[])[index]]));
+    return (only[1] as unknown[]).map((_, index) => fromRecord(recordAt(index)));
   }
   const arePoints = fields.every(([, value]) => typeof value === "number");
   return arePoints ? fields.map(([text, points]) => ({ text, points })) : [fromRecord(cell)];
@@ -95,7 +95,7 @@ export function criteriaOf(entry: Entry, isOnePerRow: boolean): Criterion[] {
   const hasColumn = entry.value("points") !== undefined || entry.columns("points").length > 0;
   const inColumn = hasColumn ? entry.list("points") : [];
   const criteria = written
-    .map(({ text, points }, place) => ({ text: text.trim(), points: points ?? inColumn[place] }))
+    .map(({ text, points }, index) => ({ text: text.trim(), points: points ?? inColumn[index] }))
     .filter(({ text, points }) => text !== "" || (points ?? "") !== "");
   if (criteria.some(({ text }) => text === "")) throw new RowProblem("it has points with no criterion");
   if (written.every(({ points }) => points == null) && inColumn.slice(written.length).some(Boolean))

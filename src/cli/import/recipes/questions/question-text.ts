@@ -4,7 +4,7 @@ import { type Entry, UNSET } from "../../entry.ts";
 import { RowProblem, wordKey } from "../../rows.ts";
 
 /** A shorter context may be in its question by chance. */
-const LEAST_REPEATED_CHARS = 20;
+const MIN_REPEATED_CHARS = 20;
 /** Sets in COPA's form give one word in place of a question. */
 const ONE_WORD_QUESTIONS = new Map([
   ["cause", "What was the cause?"],
@@ -40,7 +40,7 @@ function contextIn(entry: Entry): string {
     return joined(printedList(cell.trim()) ?? textsIn(cell));
   const { title, sentences } = isObject(cell) ? cell : ({} as Record<string, unknown>);
   if (!Array.isArray(title) || !Array.isArray(sentences)) return entry.paragraphs("context").trim();
-  return joined(title.map((name, place) => `${name}\n${textsIn(sentences[place]).join("")}`));
+  return joined(title.map((name, index) => `${name}\n${textsIn(sentences[index]).join("")}`));
 }
 
 /** The question, below its passage if it has one. */
@@ -52,6 +52,6 @@ export function questionOf(entry: Entry, takesConversation = false): string {
   const image = entry.value("image");
   if (image && !(typeof image === "string" && UNSET.has(wordKey(image))))
     throw new RowProblem("it has a picture, which a model would not see (--map image= keeps such rows)");
-  if (context === "" || (context.length >= LEAST_REPEATED_CHARS && asked.includes(context))) return asked;
+  if (context === "" || (context.length >= MIN_REPEATED_CHARS && asked.includes(context))) return asked;
   return `${context}\n\n${ONE_WORD_QUESTIONS.get(asked) ?? asked}`;
 }

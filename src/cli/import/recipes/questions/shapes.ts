@@ -1,7 +1,7 @@
 import { isObject } from "../../../../core/json.ts";
 import { printedValue } from "../../cells.ts";
 import { addCells } from "../../formats/nested-rows.ts";
-import { type Choices, columnsNamed } from "../../mapping.ts";
+import { columnsNamed, type MappingFlags } from "../../mapping.ts";
 import { columnsOf, type Row, sampleOf } from "../../rows.ts";
 import { markedChoices } from "./choices.ts";
 import { ANSWER_FIELDS } from "./fields.ts";
@@ -77,7 +77,7 @@ function unfoldPrinted(rows: Row[], column: string): void {
   for (const row of rows) addCells(row.cells, { [column]: read(row) ?? row.cells.get(column) }, []);
 }
 
-export function shapeOfQuestions(rows: Row[], { map, set }: Choices): Map<string, string[]> {
+export function shapeOfQuestions(rows: Row[], { map, set }: MappingFlags): Map<string, string[]> {
   // The user's own text may well quote a record as it is printed.
   if (!set.has("question")) for (const column of columnsOf(rows)) unfoldPrinted(rows, column);
   const columns = columnsOf(rows);

@@ -1,3 +1,4 @@
+import { closingBracket } from "../../../../core/answers/brackets.ts";
 import { RowProblem, wordKey } from "../../rows.ts";
 
 const AFTER_HASHES = /(?:^|\s)####\s*([^\n#]+)(?:\n\s*The answer is:? (.*))?$/;
@@ -8,13 +9,9 @@ const STATED =
 
 /** The text from `start` to the brace that closes the one before it. */
 function braced(text: string, start: number): string {
-  let depth = 1;
-  for (let place = start; place < text.length; place++) {
-    if (text[place] === "\\") place++;
-    else if (text[place] === "{") depth++;
-    else if (text[place] === "}" && --depth === 0) return text.slice(start, place);
-  }
-  throw new RowProblem("its boxed answer has no closing brace");
+  const end = closingBracket(text, start - 1);
+  if (end < 0) throw new RowProblem("its boxed answer has no closing brace");
+  return text.slice(start, end);
 }
 
 function boxedIn(solution: string): string | undefined {

@@ -1,7 +1,7 @@
 import type { Evaluation } from "../selfplay/evaluation.ts";
 import type { GeneratorFigures, TaskCounts } from "../selfplay/intake.ts";
 import type { Summary } from "../selfplay/loop.ts";
-import { isSame } from "../selfplay/options.ts";
+import { isSameCheckpoint } from "../selfplay/options.ts";
 import type { RoundSummary } from "../selfplay/round.ts";
 import { decimal, interval, table } from "./terminal.ts";
 
@@ -49,7 +49,7 @@ function describeEvaluation(evaluation: Evaluation): string[] {
   const faults = generator?.top_invalid_reasons.map(([fault, count]) => `${fault} ${count}`).join(", ");
   const remarks = [
     `Compared on ${compared} questions. Written: ${describeTasks(tasks)}`,
-    isSame(answerer_models.finetuned_answerer, answerer_models.original_answerer)
+    isSameCheckpoint(answerer_models.finetuned_answerer, answerer_models.original_answerer)
       ? "The answerer was not trained, so both rows hold the same replies"
       : `95% interval of the change in reward: ${interval(evaluation.delta_reward_ci95 ?? null)}`,
     faults && `The generator's invalid replies: ${faults}`,

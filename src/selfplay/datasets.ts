@@ -11,7 +11,7 @@ import {
   truthOf,
   validCandidates,
 } from "../environments/osint-proposer/selfplay.ts";
-import type { Stage } from "./stage.ts";
+import type { Setup } from "./setup.ts";
 
 /** Scripted completions are written for this many candidates to each task wanted. */
 const SCRIPTED_SURPLUS = 2;
@@ -36,7 +36,7 @@ export interface Assignment {
   random: Random;
 }
 
-function rowOf({ settings }: Stage, content: string, reset: JsonObject, scripted_completion: string): Row {
+function rowOf({ settings }: Setup, content: string, reset: JsonObject, scripted_completion: string): Row {
   return {
     prompt: [{ role: "user", content }],
     reset: JSON.stringify({ ...settings.reset, rules: settings.rules, ...reset }),
@@ -45,31 +45,31 @@ function rowOf({ settings }: Stage, content: string, reset: JsonObject, scripted
 }
 
 export function assign(
-  stage: Stage,
+  setup: Setup,
   { seen, prompts, quota }: { seen: string[]; prompts: number; quota: number },
   random: Random,
 ): Assignment {
-  const { graph, options, world, settings } = stage;
+  const { graph, options, world, settings } = setup;
   const count = Math.max(prompts, SCRIPTED_SURPLUS * quota);
   const paths = validCandidates({ graph, seen, options }, settings.rules, count, random.branch("paths"));
   const rows = paths.slice(0, prompts).map((path, index) => {
     const item = proposerItem({ world }, path, seen);
     const prompt = proposerPrompt(item, settings.rules, options, random.branch("prompt", index));
-    return rowOf(stage, prompt, { task_id: PROPOSE, item }, replyFor("proposer", path, options.style));
+    return rowOf(setup, prompt, { task_id: PROPOSE, item }, replyFor("proposer", path, options.style));
   });
   return { seen, quota, paths, rows, random };
 }
 
-export function answererRows(stage: Stage, tasks: Item[], random: Random): (Row & JsonObject)[] {
+export function answererRows(setup: Setup, tasks: Item[], random: Random): (Row & JsonObject)[] {
   return random.shuffle(tasks).map((task) => {
     const { support } = truthOf(task, "hard");
     const item = { ...task, metadata: { canonical_graph: task.metadata?.canonical_graph } };
-    const prompt = answererPrompt(item, stage.settings.rules, stage.options);
+    const prompt = answererPrompt(item, setup.settings.rules, setup.options);
     const row = rowOf(
-      stage,
+      setup,
       prompt,
       { task_id: ANSWER, item },
-      replyFor("answerer", support, stage.options.style),
+      replyFor("answerer", support, setup.options.style),
     );
     return { id: task.id, source: task.metadata?.source, ...row };
   });

@@ -6,9 +6,9 @@ import type { Item } from "../environments/osint/schema.ts";
 import { answererPrompt, scoreAnswer, truthOf } from "../environments/osint-proposer/selfplay.ts";
 import { assign } from "./datasets.ts";
 import { countTasks, type GeneratorFigures, Intake, type TaskCounts } from "./intake.ts";
-import { type Checkpoint, isSame, type Models } from "./options.ts";
-import { type Outcome, type Speaker, speakerOf, type Usage } from "./speaker.ts";
-import { questionsOf, type Run, type Stage } from "./stage.ts";
+import { type Checkpoint, isSameCheckpoint, type Models } from "./options.ts";
+import { type Outcome, type Sampler, samplerOf, type Usage } from "./sampler.ts";
+import { questionsOf, type Run, type Setup } from "./setup.ts";
 
 const SEED_OFFSET = 9973;
 
@@ -32,7 +32,7 @@ type Answer = { task_id: Item["id"] } & (
   | (Scores & { answer: string; completion: string })
 );
 
-interface Sheet extends Usage {
+interface AnswererResults extends Usage {
   errors: number;
   answers: Answer[];
 }
@@ -40,7 +40,7 @@ interface Sheet extends Usage {
 interface Comparison {
   /** Questions that both answerers replied to. Every score is a mean over these. */
   compared: number;
-  answerers: Both<Scores & Sheet>;
+  answerers: Both<Scores & AnswererResults>;
   /** Fine-tuned minus original. */
   delta: Scores;
   delta_reward_ci95: [number, number] | null;
@@ -65,7 +65,7 @@ function scoresBy(figure: (name: keyof Scores) => number): Scores {
   };
 }
 
-function mark({ graph, settings, options }: Stage, task: Item, outcome: Outcome): Answer {
+function scoreOutcome({ graph, settings, options }: Setup, task: Item, outcome: Outcome): Answer {
   if ("error" in outcome) return { task_id: task.id, ...outcome };
   const completion = outcome.text;
   const { right, reward, edge_f1, answer } = scoreAnswer(
@@ -79,18 +79,18 @@ function mark({ graph, settings, options }: Stage, task: Item, outcome: Outcome)
   return { task_id: task.id, ...scores, answer, completion };
 }
 
-async function examine(stage: Stage, answerer: Speaker, tasks: Item[]): Promise<Sheet> {
+async function answerAll(setup: Setup, answerer: Sampler, tasks: Item[]): Promise<AnswererResults> {
   const outcomes = await answerer.askAll(
     tasks.map((task) => ({
-      prompt: answererPrompt(task, stage.settings.rules, stage.options),
+      prompt: answererPrompt(task, setup.settings.rules, setup.options),
       sampling: { temperature: 0 },
     })),
   );
-  const answers = tasks.map((task, index) => mark(stage, task, outcomes[index] as Outcome));
+  const answers = tasks.map((task, index) => scoreOutcome(setup, task, outcomes[index] as Outcome));
   return { ...answerer.usage, errors: answers.filter((answer) => "error" in answer).length, answers };
 }
 
-function compare(finetuned: Sheet, original: Sheet): Comparison {
+function compare(finetuned: AnswererResults, original: AnswererResults): Comparison {
   const pairs = finetuned.answers.flatMap((after, index) => {
     const before = original.answers[index] as Answer;
     return "error" in after || "error" in before ? [] : { after, before };
@@ -116,20 +116,22 @@ export async function evaluate(
   run: Run,
   { questions, models, trainedOn }: { questions: number; models: Models; trainedOn: Item[] },
 ): Promise<Evaluation> {
-  const { stage, folder } = run;
-  const { seed, answerer_model } = stage.settings;
+  const { setup, folder } = run;
+  const { seed, answerer_model } = setup.settings;
   const original = { model: answerer_model };
   const wanted = { seen: questionsOf(trainedOn), prompts: questions, quota: questions };
-  const intake = new Intake(stage, assign(stage, wanted, new Random("selfplay", seed + SEED_OFFSET)), "eval");
+  const intake = new Intake(setup, assign(setup, wanted, new Random("selfplay", seed + SEED_OFFSET)), "eval");
 
-  async function conduct(): Promise<Pick<Evaluation, "status" | "reason"> & Partial<Comparison>> {
-    const { tasks } = await intake.gather(speakerOf(run, "generator", models.generator));
-    const [last, first] = [models.answerer, original].map((model) => speakerOf(run, "answerer", model));
+  async function compareAnswerers(): Promise<Pick<Evaluation, "status" | "reason"> & Partial<Comparison>> {
+    const { tasks } = await intake.gather(samplerOf(run, "generator", models.generator));
+    const [last, first] = [models.answerer, original].map((model) => samplerOf(run, "answerer", model));
     if (!last || !first) return { status: "skipped", reason: "A dry run asks no model" };
     if (tasks.length === 0)
       return { status: "skipped", reason: "The world has no question left that was not trained on" };
-    const finetuned = await examine(stage, last, tasks);
-    const baseline = isSame(models.answerer, original) ? finetuned : await examine(stage, first, tasks);
+    const finetuned = await answerAll(setup, last, tasks);
+    const baseline = isSameCheckpoint(models.answerer, original)
+      ? finetuned
+      : await answerAll(setup, first, tasks);
     const comparison = compare(finetuned, baseline);
     const lost = tasks.length - comparison.compared;
     if (lost === 0) return { status: "completed", ...comparison };
@@ -137,7 +139,7 @@ export async function evaluate(
     return { status: "partial", reason, ...comparison };
   }
 
-  const { status, reason, ...comparison } = await conduct().catch((error: unknown) => {
+  const { status, reason, ...comparison } = await compareAnswerers().catch((error: unknown) => {
     if (error instanceof EndpointError) return { status: "skipped" as const, reason: error.message };
     throw error;
   });

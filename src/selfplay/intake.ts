@@ -11,8 +11,8 @@ import {
   toolTrace,
 } from "../environments/osint-proposer/selfplay.ts";
 import type { Assignment } from "./datasets.ts";
-import type { Outcome, Speaker, Usage } from "./speaker.ts";
-import type { Stage } from "./stage.ts";
+import type { Outcome, Sampler, Usage } from "./sampler.ts";
+import type { Setup } from "./setup.ts";
 
 /** A prompt whose reply is not valid is asked again, with less randomness. */
 const ATTEMPTS = [
@@ -47,7 +47,10 @@ interface Report extends Origin {
   task_id?: string | null;
 }
 
-/** Figures of the model's own replies: scripted completions and failed requests are in none but `errors`. */
+/**
+ * Figures of the model's own replies.
+ * Scripted completions do not count, and failed requests count only in `errors`.
+ */
 export interface GeneratorFigures extends Usage {
   valid: number;
   errors: number;
@@ -67,15 +70,15 @@ export class Intake {
   readonly traces: JsonObject[] = [];
   /** Null if no model was asked. */
   figures: GeneratorFigures | null = null;
-  readonly #stage: Stage;
+  readonly #setup: Setup;
   readonly #assignment: Assignment;
   readonly #idPrefix: string;
   readonly #seen: string[];
 
-  constructor(stage: Stage, assignment: Assignment, label: string) {
-    this.#stage = stage;
+  constructor(setup: Setup, assignment: Assignment, label: string) {
+    this.#setup = setup;
     this.#assignment = assignment;
-    this.#idPrefix = `${stage.options.pipeline}_${label}`;
+    this.#idPrefix = `${setup.options.pipeline}_${label}`;
     this.#seen = [...assignment.seen];
   }
 
@@ -83,9 +86,12 @@ export class Intake {
     return this.tasks.length >= this.#assignment.quota;
   }
 
-  /** Whether the completion is valid. */
-  #offer(origin: Origin, completion: string): boolean {
-    const { graph, options, world, settings } = this.#stage;
+  /**
+   * Reports on the completion, and keeps it as a task if it is valid and the quota has room.
+   * Returns whether it is valid.
+   */
+  #submit(origin: Origin, completion: string): boolean {
+    const { graph, options, world, settings } = this.#setup;
     const scored = scoreProposal(completion, { graph, seen: this.#seen, options }, settings.rules);
     const { validation, reward, proposal } = scored;
     const task_id = validation.is_valid && !this.#isFull ? `${this.#idPrefix}_${this.tasks.length}` : null;
@@ -107,22 +113,22 @@ export class Intake {
     return true;
   }
 
-  async #sample(generator: Speaker): Promise<void> {
+  async #sample(generator: Sampler): Promise<void> {
     const { rows, random } = this.#assignment;
     let waiting = rows.map(({ prompt: [{ content }] }, candidate) => ({ prompt: content, candidate }));
-    for (const [index, spread] of ATTEMPTS.slice(0, this.#stage.settings.attempts).entries()) {
+    for (const [index, sampling] of ATTEMPTS.slice(0, this.#setup.settings.attempts).entries()) {
       if (this.#isFull) return;
       const outcomes = await generator.askAll(
         waiting.map(({ prompt, candidate }) => {
           const seed = random.branch("sample", candidate, index).int(0, LARGEST_SEED);
-          return { prompt, sampling: { ...spread, seed } };
+          return { prompt, sampling: { ...sampling, seed } };
         }),
       );
-      // In the prompts' order, so that which of two like questions is the duplicate never depends on timing.
-      waiting = waiting.filter(({ candidate }, place) => {
+      // In the prompts' order, so that timing never decides which of two similar questions is the duplicate.
+      waiting = waiting.filter(({ candidate }, position) => {
         const origin: Origin = { source: "model", candidate, attempt: index + 1 };
-        const outcome = outcomes[place] as Outcome;
-        if ("text" in outcome) return !this.#offer(origin, outcome.text);
+        const outcome = outcomes[position] as Outcome;
+        if ("text" in outcome) return !this.#submit(origin, outcome.text);
         this.reports.push({ ...origin, ...outcome });
         return true;
       });
@@ -146,18 +152,18 @@ export class Intake {
   }
 
   /** The generator's tasks; the script's if there is no generator, or if none of its replies is valid. */
-  async gather(generator?: Speaker): Promise<this> {
+  async gather(generator?: Sampler): Promise<this> {
     if (generator) {
       await this.#sample(generator);
       this.figures = this.#figuresOf(generator.usage);
     }
     if (this.tasks.length > 0) return this;
     const { paths, rows } = this.#assignment;
-    const usable = this.#stage.settings.mode === "fixed" ? paths.slice(0, rows.length) : paths;
+    const usable = this.#setup.settings.mode === "fixed" ? paths.slice(0, rows.length) : paths;
     for (const [candidate, path] of usable.entries()) {
-      this.#offer(
+      this.#submit(
         { source: "script", candidate, attempt: 1 },
-        scriptedCompletion(this.#stage.graph, path, RULE_SETS[this.#stage.settings.rules].spareWorkers),
+        scriptedCompletion(this.#setup.graph, path, RULE_SETS[this.#setup.settings.rules].spareWorkers),
       );
     }
     return this;

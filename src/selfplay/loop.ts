@@ -6,13 +6,13 @@ import { RunFolder, roundFolder } from "./folder.ts";
 import { countTasks, type TaskCounts } from "./intake.ts";
 import { CheckpointSchema, type Listener, type Models, RunOptions, type SelfPlayOptions } from "./options.ts";
 import { playRound, type RoundSummary, roundZero } from "./round.ts";
-import { baseTasks, type Run, type Settings, stageOf } from "./stage.ts";
+import { baseTasks, type Run, type Settings, setupOf } from "./setup.ts";
 
 const FORMAT = 1;
 const SUMMARY_FILE = "self_play_summary.json";
 const BANK_FILE = "bank.jsonl";
 
-/** A round is finished once it stands here, which is why this file is written after all the others. */
+/** A round counts as finished once it is listed here, so the summary is written after all other files. */
 export interface Summary {
   format: typeof FORMAT;
   pipeline: string;
@@ -36,7 +36,7 @@ const SavedSchema = z.looseObject({
   ),
 });
 
-async function savedSummary({ folder, stage }: Run): Promise<Summary | undefined> {
+async function savedSummary({ folder, setup }: Run): Promise<Summary | undefined> {
   const saved = (await folder.read(SUMMARY_FILE, SavedSchema)) as Summary | undefined;
   if (!saved) {
     if (!folder.has(BANK_FILE) || folder.has(roundFolder(1))) return undefined;
@@ -44,7 +44,7 @@ async function savedSummary({ folder, stage }: Run): Promise<Summary | undefined
       `${folder.path(BANK_FILE)} is not self-play's, and would be overwritten. Pick another --out`,
     );
   }
-  for (const [name, value] of Object.entries(stage.settings)) {
+  for (const [name, value] of Object.entries(setup.settings)) {
     const [was, is] = [saved.settings[name as keyof Settings], value].map(canonicalJson);
     if (was === is) continue;
     throw new Error(
@@ -64,12 +64,16 @@ async function savedTasks({ folder }: Run, round: number): Promise<Item[]> {
 /** A question may come again two rounds later; the bank keeps the first. */
 function bankOf(tasks: Item[]): Item[] {
   const questions = new Set<string>();
-  return tasks.filter(({ question }) => questions.size < questions.add(question).size);
+  return tasks.filter(({ question }) => {
+    const isNew = !questions.has(question);
+    questions.add(question);
+    return isNew;
+  });
 }
 
 async function playRounds(run: Run): Promise<Result> {
-  const { stage, folder, given, log } = run;
-  const { settings, options, world } = stage;
+  const { setup, folder, given, log } = run;
+  const { settings, options, world } = setup;
   const saved = await savedSummary(run);
   const rounds = saved?.rounds ?? [];
   if (rounds.length > given.rounds) {
@@ -78,7 +82,7 @@ async function playRounds(run: Run): Promise<Result> {
     );
   }
   if (saved) log(`Resuming after round ${rounds.length}`);
-  const bootstrap = await roundZero(stage);
+  const bootstrap = await roundZero(setup);
   const accepted = await Promise.all(rounds.map((_, index) => savedTasks(run, index + 1)));
   const original = {
     generator: { model: settings.generator_model },
@@ -127,7 +131,7 @@ async function playRounds(run: Run): Promise<Result> {
     await Promise.all(Object.values(EVALUATION_FILES).map((name) => folder.remove(name)));
   }
   log("Evaluating");
-  const base = rounds.flatMap((_, index) => baseTasks(stage, index + 1));
+  const base = rounds.flatMap((_, index) => baseTasks(setup, index + 1));
   const trainedOn = [...bootstrap, ...accepted.flat(), ...base];
   return save(await evaluate(run, { questions: given.eval_tasks, models: latest(), trainedOn }));
 }
@@ -137,7 +141,7 @@ export async function selfPlay(options: SelfPlayOptions, listener: Partial<Liste
   const { data: given, error } = RunOptions.safeParse(options);
   if (!given) throw new Error(`Self-play cannot use its options:\n${z.prettifyError(error)}`);
   const { log = () => {}, progress = () => ({ advance() {}, end() {} }) } = listener;
-  const stage = stageOf(given);
+  const setup = setupOf(given);
   const folder = await RunFolder.open(given.out);
-  return playRounds({ given, stage, folder, log, progress }).finally(() => folder.close());
+  return playRounds({ given, setup, folder, log, progress }).finally(() => folder.close());
 }

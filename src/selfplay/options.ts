@@ -8,9 +8,9 @@ export const MAX_TOKENS = { generator: 1024, answerer: 128 };
 export type Role = keyof typeof MAX_TOKENS;
 
 const Json = z.record(z.string(), z.unknown());
-const count = (least: number, usual: number) => z.int().min(least).max(MOST_TASKS).default(usual);
+const count = (min: number, byDefault: number) => z.int().min(min).max(MOST_TASKS).default(byDefault);
 
-/** A state of a model's weights, by the name that serves it. Without `base_url`, at its role's endpoint. */
+/** A model's weights, by the name under which they are served. Without `base_url`, they are at the role's endpoint. */
 export const CheckpointSchema = z.object({
   model: z.string().min(1),
   base_url: z.url({ protocol: /^https?$/ }).optional(),
@@ -22,7 +22,7 @@ const player = (role: Role) =>
     max_tokens: z.int().min(1).default(MAX_TOKENS[role]),
   });
 
-/** With the starting models, all that decides a run's tasks. A folder is resumed only with the same. */
+/** These and the starting models decide a run's tasks, so they cannot change when a run is resumed. */
 export const TaskSettings = z.object({
   mode: z.enum(["generate", "fixed"]).default("generate"),
   rules: z.enum(RULES).default("strict"),
@@ -62,6 +62,6 @@ export type SelfPlayOptions = z.input<typeof RunOptions>;
 export type Checkpoint = z.infer<typeof CheckpointSchema>;
 export type Models = Record<Role, Checkpoint>;
 
-export function isSame(a: Checkpoint, b: Checkpoint): boolean {
+export function isSameCheckpoint(a: Checkpoint, b: Checkpoint): boolean {
   return a.model === b.model && a.base_url === b.base_url;
 }

@@ -4,8 +4,8 @@ import { type Assignment, answererRows, assign, type Row } from "./datasets.ts";
 import { roundFolder } from "./folder.ts";
 import { countTasks, type GeneratorFigures, Intake, type TaskCounts } from "./intake.ts";
 import type { Models } from "./options.ts";
-import { speakerOf } from "./speaker.ts";
-import { baseTasks, questionsOf, type Run, randomOf, type Stage } from "./stage.ts";
+import { samplerOf } from "./sampler.ts";
+import { baseTasks, questionsOf, type Run, randomOf, type Setup } from "./setup.ts";
 import { type Phase, roleIn, type Training, train } from "./training.ts";
 
 export interface RoundSummary {
@@ -20,9 +20,9 @@ export interface RoundSummary {
   artifacts: Record<string, string>;
 }
 
-function assignmentOf(stage: Stage, round: number, seen: Item[]): Assignment {
-  const { prompts, tasks: quota } = stage.settings;
-  const assignment = assign(stage, { seen: questionsOf(seen), prompts, quota }, randomOf(stage, round));
+function assignmentOf(setup: Setup, round: number, seen: Item[]): Assignment {
+  const { prompts, tasks: quota } = setup.settings;
+  const assignment = assign(setup, { seen: questionsOf(seen), prompts, quota }, randomOf(setup, round));
   if (assignment.paths.length > 0) return assignment;
   throw new Error(
     `The world has no new question for round ${round}. Ask for fewer tasks, or raise n_users or duplicate_threshold with --reset`,
@@ -30,17 +30,17 @@ function assignmentOf(stage: Stage, round: number, seen: Item[]): Assignment {
 }
 
 /** Scripted tasks that stand as the previous round's in round 1. */
-export async function roundZero(stage: Stage): Promise<Item[]> {
-  return (await new Intake(stage, assignmentOf(stage, 0, []), "r0").gather()).tasks;
+export async function roundZero(setup: Setup): Promise<Item[]> {
+  return (await new Intake(setup, assignmentOf(setup, 0, []), "r0").gather()).tasks;
 }
 
 export async function playRound(
   run: Run,
   { round, previous, models }: { round: number; previous: Item[]; models: Models },
 ): Promise<{ summary: RoundSummary; tasks: Item[] }> {
-  const { stage, folder } = run;
-  const { settings, graph } = stage;
-  const random = randomOf(stage, round);
+  const { setup, folder } = run;
+  const { settings, graph } = setup;
+  const random = randomOf(setup, round);
   const artifacts: RoundSummary["artifacts"] = {};
   const training: RoundSummary["training"] = {};
 
@@ -49,7 +49,7 @@ export async function playRound(
     return artifacts[name];
   }
 
-  async function teach(phase: Phase, rows: Row[]): Promise<void> {
+  async function trainPhase(phase: Phase, rows: Row[]): Promise<void> {
     const dataset = await save(`${phase}_dataset`, rows);
     const record = await train(run, { round, phase, models, dataset, rows });
     if (record) training[phase] = record;
@@ -60,29 +60,32 @@ export async function playRound(
       : { ...models, [roleIn(phase)]: trained };
   }
 
-  const base = baseTasks(stage, round);
+  const base = baseTasks(setup, round);
   if (settings.pretrain_answerer) {
-    await teach("answerer_pre", answererRows(stage, [...base, ...previous], random.branch("answerer_pre")));
+    await trainPhase(
+      "answerer_pre",
+      answererRows(setup, [...base, ...previous], random.branch("answerer_pre")),
+    );
   }
 
   // Base questions come last, since a prompt names the latest ones to avoid.
-  const assignment = assignmentOf(stage, round, [...previous, ...base]);
+  const assignment = assignmentOf(setup, round, [...previous, ...base]);
   const prompted = assignment.paths.slice(0, assignment.rows.length);
   await save(
     "canonical_graph_candidates",
     prompted.map((path) => selfPlaySubgraph(graph, path)),
   );
-  await teach("generator", assignment.rows);
+  await trainPhase("generator", assignment.rows);
 
-  const generator = speakerOf(run, "generator", models.generator);
-  const { tasks, traces, reports, figures } = await new Intake(stage, assignment, `r${round}`).gather(
+  const generator = samplerOf(run, "generator", models.generator);
+  const { tasks, traces, reports, figures } = await new Intake(setup, assignment, `r${round}`).gather(
     generator,
   );
   await save("generated_tasks", tasks);
   await save("replay_traces", traces);
   await save("validation_reports", reports);
 
-  await teach("answerer", answererRows(stage, [...base, ...tasks], random.branch("answerer")));
+  await trainPhase("answerer", answererRows(setup, [...base, ...tasks], random.branch("answerer")));
   const counts = { prompts: prompted.length, base_tasks: base.length, tasks: countTasks(tasks) };
   return { summary: { round, ...counts, generator: figures, training, models, artifacts }, tasks };
 }

@@ -5,12 +5,12 @@ import * as z from "zod";
 import { digest } from "../core/json.ts";
 import type { Row } from "./datasets.ts";
 import { roundFolder } from "./folder.ts";
-import { CheckpointSchema, isSame, type Models, type Role, type RunOptions } from "./options.ts";
-import type { Run } from "./stage.ts";
+import { CheckpointSchema, isSameCheckpoint, type Models, type Role, type RunOptions } from "./options.ts";
+import type { Run } from "./setup.ts";
 
 export type Phase = "answerer_pre" | Role;
 
-/** For commands written against 0.1.0. It shows no links, so others use a rollout's `judge_prompt`. */
+/** Kept for commands written against 0.1.0. It shows the judge no links; a rollout's `judge_prompt` does. */
 const BLIND_JUDGE_PROMPT =
   'Question: {question}\n\nReply with one JSON object and nothing else: {"answer": "<id>"}';
 
@@ -28,7 +28,7 @@ const TrainingSchema = z.object({
 
 export type Training = z.infer<typeof TrainingSchema>;
 
-interface Lesson {
+interface TrainingJob {
   round: number;
   phase: Phase;
   models: Models;
@@ -59,7 +59,7 @@ async function runCommand(command: string, env: NodeJS.ProcessEnv): Promise<void
 
 function variablesOf(
   players: NonNullable<RunOptions["players"]>,
-  { round, phase, models }: Lesson,
+  { round, phase, models }: TrainingJob,
 ): NodeJS.ProcessEnv {
   const role = roleIn(phase);
   const urlOf = (of: Role): string =>
@@ -79,12 +79,14 @@ function variablesOf(
 }
 
 /** Runs the command, if there is one, unless an interrupted round already did with the same input. */
-export async function train({ given, folder, log }: Run, lesson: Lesson): Promise<Training | undefined> {
+export async function train({ given, folder, log }: Run, job: TrainingJob): Promise<Training | undefined> {
   const { train_command: command, players, gym } = given;
   if (!command || !players) return undefined;
-  const { round, phase, models, dataset, rows } = lesson;
+  const { round, phase, models, dataset, rows } = job;
   const stem = `${roundFolder(round)}/${phase}`;
-  const [record, result, output] = [`${stem}_training.json`, `${stem}_result.json`, `${stem}_model`];
+  const record = `${stem}_training.json`;
+  const result = `${stem}_result.json`;
+  const output = `${stem}_model`;
   const input_digest = digest([command, players[roleIn(phase)].max_tokens, models, rows]);
   const earlier = await folder.read(record, TrainingSchema);
   if (earlier?.input_digest === input_digest) {
@@ -97,7 +99,7 @@ export async function train({ given, folder, log }: Run, lesson: Lesson): Promis
   await mkdir(folder.path(output), { recursive: true });
   const startedAt = Date.now();
   await runCommand(command, {
-    ...variablesOf(players, lesson),
+    ...variablesOf(players, job),
     ...(gym && { EDGE_GYM_URL: gym.url, EDGE_GYM_KEY: gym.key }),
     SELFPLAY_DATASET: folder.path(dataset),
     SELFPLAY_OUTPUT: folder.path(output),
@@ -108,7 +110,7 @@ export async function train({ given, folder, log }: Run, lesson: Lesson): Promis
   const before = models[roleIn(phase)];
   const written = await folder.read(result, ResultSchema);
   const trained = written ? { model: written.model, base_url: written.base_url ?? before.base_url } : null;
-  if (trained && isSame(trained, before)) {
+  if (trained && isSameCheckpoint(trained, before)) {
     throw new Error(
       `${folder.path(result)} names the model it started from. New weights need a new name or base_url, since resuming and the evaluation ask for the old ones`,
     );

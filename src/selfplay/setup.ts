@@ -5,7 +5,7 @@ import type { Item, WorldSpec } from "../environments/osint/schema.ts";
 import type { Options } from "../environments/osint-proposer/schema.ts";
 import { baseCases, drawWorld, OptionsSchema, worldOf } from "../environments/osint-proposer/selfplay.ts";
 import type { RunFolder } from "./folder.ts";
-import { type Listener, type RunOptions, TaskSettings } from "./options.ts";
+import { isSameCheckpoint, type Listener, type RunOptions, TaskSettings } from "./options.ts";
 
 const NO_MODEL = "script";
 
@@ -15,8 +15,8 @@ export interface Settings extends z.output<typeof TaskSettings> {
   answerer_model: string;
 }
 
-/** The one world that every round and the evaluation play in. */
-export interface Stage {
+/** The settings and the world, which are the same in every round and in the evaluation. */
+export interface Setup {
   settings: Settings;
   options: Options;
   world: WorldSpec;
@@ -25,21 +25,18 @@ export interface Stage {
 
 export interface Run extends Listener {
   given: RunOptions;
-  stage: Stage;
+  setup: Setup;
   folder: RunFolder;
 }
 
-export function stageOf({ players, ...given }: RunOptions): Stage {
+export function setupOf({ players, ...given }: RunOptions): Setup {
   const settings = {
     dry_run: !players,
     ...TaskSettings.parse(given),
     generator_model: players?.generator.model ?? NO_MODEL,
     answerer_model: players?.answerer.model ?? NO_MODEL,
   };
-  const isOneModel =
-    !players ||
-    (players.generator.model === players.answerer.model &&
-      players.generator.base_url === players.answerer.base_url);
+  const isOneModel = !players || isSameCheckpoint(players.generator, players.answerer);
   if (settings.shared_model && !isOneModel)
     throw new Error("--shared-model needs one model at one endpoint in both roles");
   const parsed = OptionsSchema.strict().safeParse({ world_seed: settings.seed, ...settings.reset });
@@ -51,15 +48,15 @@ export function stageOf({ players, ...given }: RunOptions): Stage {
 }
 
 /** Each round has its own stream, so a resumed run draws what an unbroken one would. */
-export function randomOf({ settings }: Stage, round: number): Random {
+export function randomOf({ settings }: Setup, round: number): Random {
   return new Random("selfplay", settings.seed, round);
 }
 
-export function baseTasks(stage: Stage, round: number): Item[] {
-  const cases = baseCases(stage.graph, stage.settings.base_tasks, randomOf(stage, round).branch("base"));
+export function baseTasks(setup: Setup, round: number): Item[] {
+  const cases = baseCases(setup.graph, setup.settings.base_tasks, randomOf(setup, round).branch("base"));
   return cases.map((drawn, index) => ({
     id: `base_r${round}_${index}`,
-    world: stage.world,
+    world: setup.world,
     ...drawn,
     metadata: { source: "base" },
   }));

@@ -4,22 +4,22 @@ import { LIMITS } from "../core/limits.ts";
 import { EndpointError } from "../endpoints/errors.ts";
 import { askModel } from "../endpoints/model.ts";
 import type { Checkpoint, Role } from "./options.ts";
-import type { Run } from "./stage.ts";
+import type { Run } from "./setup.ts";
 
-const MOST_FAILURES_IN_A_ROW = 8;
+const MAX_FAILURES_IN_A_ROW = 8;
 const LONGEST_WAIT_MS = 60_000;
 
 export type Outcome = { text: string } | { error: string };
 export type Usage = Record<"replies" | "prompt_tokens" | "completion_tokens" | "cut_short", number>;
 
-export interface Speaker {
+export interface Sampler {
   usage: Usage;
   /** An outcome for each request, in their order. It throws if the endpoint has not given one reply. */
   askAll(requests: { prompt: string; sampling: JsonObject }[]): Promise<Outcome[]>;
 }
 
-/** One checkpoint in one role. A dry run has none. */
-export function speakerOf({ given, progress }: Run, role: Role, checkpoint: Checkpoint): Speaker | undefined {
+/** Asks one checkpoint for replies in one role. Undefined in a dry run. */
+export function samplerOf({ given, progress }: Run, role: Role, checkpoint: Checkpoint): Sampler | undefined {
   if (!given.players) return undefined;
   const { max_tokens, api_key, base_url } = given.players[role];
   const endpoint = { model: checkpoint.model, base_url: checkpoint.base_url ?? base_url, api_key };
@@ -49,7 +49,7 @@ export function speakerOf({ given, progress }: Run, role: Role, checkpoint: Chec
     } catch (error) {
       if (!(error instanceof EndpointError)) throw error;
       failuresInARow += Number(error.kind === "down");
-      if (error.kind !== "hopeless" && failuresInARow < MOST_FAILURES_IN_A_ROW)
+      if (error.kind !== "hopeless" && failuresInARow < MAX_FAILURES_IN_A_ROW)
         return { error: error.message };
       throw new EndpointError(error.kind, `${label} failed: ${error.message}`);
     }
@@ -58,13 +58,14 @@ export function speakerOf({ given, progress }: Run, role: Role, checkpoint: Chec
   return {
     usage,
     async askAll(requests) {
-      const [bar, rest] = [progress(label, requests.length), new AbortController()];
+      const bar = progress(label, requests.length);
+      const controller = new AbortController();
       const outcomes = await pMap(
         requests,
-        ({ prompt, sampling }) => ask(prompt, sampling, rest.signal).finally(() => bar.advance()),
+        ({ prompt, sampling }) => ask(prompt, sampling, controller.signal).finally(() => bar.advance()),
         { concurrency: given.concurrency },
       ).finally(() => {
-        rest.abort();
+        controller.abort();
         bar.end();
       });
       const [first] = outcomes;

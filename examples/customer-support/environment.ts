@@ -24,13 +24,13 @@ interface State {
   changes: { order_id: string; resolution: string }[];
 }
 
-function wanted({ orders, order_id }: Item): z.infer<typeof Order> {
-  return orders.find((order) => order.order_id === order_id) as z.infer<typeof Order>;
+function unwantedOrder({ orders, order_id }: Item): Order {
+  return orders.find((order) => order.order_id === order_id) as Order;
 }
 
 /** It holds neither the policy nor the right resolution, so the agent cannot coax them from the customer. */
 function customerPrompt(item: Item): string {
-  const { email, product } = wanted(item);
+  const { email, product } = unwantedOrder(item);
   return `Play a customer who writes to a shop's support. You no longer want the ${product} that you ordered. \
 Your email address is ${email}. You do not have the order's number, and know nothing else about the order. \
 Give these facts when asked, and invent none. ${item.manner} Write only the customer's next message.`;
@@ -41,10 +41,10 @@ function isSame(a: unknown, b: unknown): boolean {
 }
 
 function isResolved({ changes }: State, item: Item): boolean {
-  return isSame(changes, [{ order_id: item.order_id, resolution: resolutionOf(wanted(item)) }]);
+  return isSame(changes, [{ order_id: item.order_id, resolution: resolutionOf(unwantedOrder(item)) }]);
 }
 
-function goOn(state: State, observation: z.infer<typeof Observation>) {
+function keepGoing(state: State, observation: z.infer<typeof Observation>) {
   return { state, observation, reward: 0, done: false };
 }
 
@@ -56,7 +56,7 @@ export const customerSupport = defineEnvironment({
   schemas: { item: Item, action: Action, observation: Observation },
 
   generate: shopCase,
-  refuse: ({ item }) => (wanted(item) ? undefined : `It has no order ${item.order_id}`),
+  refuse: ({ item }) => (unwantedOrder(item) ? undefined : `It has no order ${item.order_id}`),
 
   start() {
     const conversation = [
@@ -74,18 +74,23 @@ export const customerSupport = defineEnvironment({
         const messages = [{ role: "system", content: customerPrompt(item) }, ...asked];
         const { content } = yield* ask.model("customer", { messages, max_tokens: 1000 });
         const conversation = [...asked, { role: "assistant", content }];
-        return goOn({ ...state, conversation }, { customer: content });
+        return keepGoing({ ...state, conversation }, { customer: content });
       }
       case "find_orders": {
         const email = action.email.trim().toLowerCase();
-        return goOn(state, { orders: item.orders.filter((order) => order.email.toLowerCase() === email) });
+        return keepGoing(state, {
+          orders: item.orders.filter((order) => order.email.toLowerCase() === email),
+        });
       }
       case "resolve_order": {
         const { order_id, resolution } = action;
         if (!item.orders.some((order) => order.order_id === order_id)) {
-          return goOn(state, { result: "There is no such order" });
+          return keepGoing(state, { result: "There is no such order" });
         }
-        return goOn({ ...state, changes: [...state.changes, { order_id, resolution }] }, { result: "Done" });
+        return keepGoing(
+          { ...state, changes: [...state.changes, { order_id, resolution }] },
+          { result: "Done" },
+        );
       }
       case "end_conversation":
         return {
@@ -96,12 +101,12 @@ export const customerSupport = defineEnvironment({
         };
     }
   },
-  unreadable: (state, reason) => goOn(state, { result: reason }),
+  unreadable: (state, reason) => keepGoing(state, { result: reason }),
   // Words that are no action go to the customer.
   parse: (text, readJson) => readJson(text) ?? { type: "say", words: text },
 
   oracle({ item, steps }) {
-    const order = wanted(item);
+    const order = unwantedOrder(item);
     const plan: z.infer<typeof Action>[] = [
       { type: "say", words: "What is your email address, and which product is it?" },
       { type: "find_orders", email: order.email },
@@ -112,6 +117,7 @@ export const customerSupport = defineEnvironment({
     return next ?? { type: "end_conversation" };
   },
   answers: {
-    customer: (_request, { item }) => `I am ${wanted(item).email}. It is the ${wanted(item).product}.`,
+    customer: (_request, { item }) =>
+      `I am ${unwantedOrder(item).email}. It is the ${unwantedOrder(item).product}.`,
   },
 });

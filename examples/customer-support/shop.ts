@@ -20,7 +20,7 @@ export const Order = z.object({
   days_since_arrival: z.int().optional(),
   final_sale: z.boolean().optional(),
 });
-type Order = z.infer<typeof Order>;
+export type Order = z.infer<typeof Order>;
 
 export const Item = z.object({
   orders: z.array(Order).describe("The shop's records"),

@@ -7,8 +7,13 @@ const SLOW_FUNCTION = /^(instr|replace|like|glob|[lr]?trim(?=\(2)|unhex|json\w*|
 const MAX_STEPS_IF_SLOW = 10_000;
 const MAX_ROWS = 1000;
 const MEMORY_PAGES = 128; // 8 MiB
-/** For sqlite3_limit: the bytes of a value or row, of a query, an expression's depth, a pattern's bytes. */
-const LIMITS = { 0: 1000, 1: 4000, 3: 100, 8: 50 };
+/** For sqlite3_limit, with SQLite's ids. */
+const LIMITS = {
+  valueBytes: { id: 0, limit: 1000 },
+  queryBytes: { id: 1, limit: 4000 },
+  expressionDepth: { id: 3, limit: 100 },
+  patternBytes: { id: 8, limit: 50 },
+};
 const COMMENTS = /--[^\n]*|\/\*.*?(\*\/|$)/gs;
 
 const [OK, INTERRUPT, ROW, DONE] = [0, 9, 100, 101];
@@ -18,6 +23,11 @@ export type Row = (string | number | null)[];
 export type Result = { rows: Row[]; error?: undefined } | { rows?: undefined; error: string };
 
 class SqlError extends Error {}
+
+/** In a row of EXPLAIN, the operand P4 names the function that the opcode calls. */
+function callsSlowFunction([_address, opcode, _p1, _p2, _p3, p4]: Row): boolean {
+  return /Func/.test(`${opcode}`) && SLOW_FUNCTION.test(`${p4}`);
+}
 
 const memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
 const bytes = new Uint8Array(memory.buffer);
@@ -33,6 +43,7 @@ for (const { module, name, kind } of WebAssembly.Module.imports(sqliteModule)) {
 /** A new SQLite in wiped memory, called by its C interface. Only the latest can be used. */
 class Database {
   readonly #exports: Record<string, unknown>;
+  /** The address of room for two pointers, where SQLite writes its results. */
   readonly #out: number;
   readonly #db: number;
 
@@ -52,9 +63,9 @@ class Database {
   query(sql: string): Row[] {
     if (!/^(select|with|values)\b/i.test(sql.replace(COMMENTS, " ").trim()))
       throw new SqlError("not a query");
-    for (const [id, limit] of Object.entries(LIMITS)) this.#call("limit", this.#db, Number(id), limit);
+    for (const { id, limit } of Object.values(LIMITS)) this.#call("limit", this.#db, id, limit);
     const program = this.#rows(`EXPLAIN ${sql}`, MAX_STEPS_IF_SLOW);
-    const isSlow = program.some((step) => /Func/.test(`${step[1]}`) && SLOW_FUNCTION.test(`${step[5]}`));
+    const isSlow = program.some(callsSlowFunction);
     this.#limitSteps(isSlow ? MAX_STEPS_IF_SLOW : MAX_STEPS);
     return this.#rows(sql, MAX_ROWS);
   }
@@ -84,7 +95,9 @@ class Database {
     return type === INTEGER && Number.isSafeInteger(Number(text)) ? Number(text) : text;
   }
 
-  /** The handler must be a Wasm function, and stops the query unless it returns 0. sqlite3_errstr never does. */
+  /**
+   * The handler must be a Wasm function, and stops the query by returning other than 0, as sqlite3_errstr always does.
+   */
   #limitSteps(steps: number): void {
     const table = this.#exports.__indirect_function_table as WebAssembly.Table;
     const handler = table.grow(1, this.#exports.sqlite3_errstr);

@@ -45,10 +45,12 @@ def path_of(*segments: str) -> str:
 
 
 def given(**fields: object) -> Fields:
+    """The fields that are not None."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def keyed(request_id: str | None, **fields: object) -> bytes:
+    """A body with a request id, made up if none is given, so that a retry takes effect only once."""
     return encoded(given(**fields, request_id=request_id or uuid4().hex))
 
 

@@ -20,7 +20,7 @@ def tools_in(result: Result) -> list[ToolInfo]:
 
 
 def _sent_call(call: ToolCall) -> Fields:
-    # Inspect empties arguments that it cannot parse. Its error is no JSON either, so it stands for them.
+    # Inspect drops arguments that it cannot parse. Its error is sent instead, and is scored as broken JSON.
     arguments = call.parse_error or json.dumps(call.arguments)
     return {"id": call.id, "type": "function", "function": {"name": call.function, "arguments": arguments}}
 

@@ -47,8 +47,8 @@ class Episode:
         self._last = self._client.reset(self._env, **options)
         self._failure = None
         # TRL appends this to the row's last message.
-        joint = "\n\n" if prompt and prompt[-1]["content"] else ""
-        return joint + self._shown()
+        separator = "\n\n" if prompt and prompt[-1]["content"] else ""
+        return separator + self._shown()
 
     def get_reward(self) -> float:
         """The episode's return. One that the model left unfinished is settled first."""
@@ -67,7 +67,8 @@ class Episode:
         try:
             self._last = self._client.step(self._env, self.result["episode_id"], action)
         except GymError as error:
-            # TRL shows a tool's error to the model and goes on. Only an oversized action is its fault.
+            # TRL shows a tool's error to the model and goes on. Only an oversized action is the model's
+            # fault, so any other error is kept for `get_reward` to raise.
             if error.code != "too_large":
                 self._failure = error
             raise

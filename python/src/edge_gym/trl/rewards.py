@@ -32,7 +32,7 @@ def read_reset(column: ResetColumn) -> Fields:
 def _play(
     client: Client, env: str, batch: Sequence[RolloutRequest], run_id: str | None = None
 ) -> list[Rollouts]:
-    """One reply for each request that it takes. A batch that is too much for one is halved."""
+    """Plays the batch, split over several requests if it is too large for one. Gives each request's reply."""
     if len(batch) <= ROLLOUTS_PER_REQUEST:
         try:
             return [client.rollouts(env, batch, run_id=run_id, brief=True)] if batch else []

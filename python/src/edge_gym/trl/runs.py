@@ -23,7 +23,8 @@ class FollowRun:
     prompts: bool = True
 
     def __call__(self, columns: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
-        # A group's rows share a seed. Asked for once, they share an item even if the run moves on.
+        # A group's rows share a seed. Each seed is asked for once,
+        # so that they get the same item even if the run moves on meanwhile.
         seeds = list(dict.fromkeys(columns["seed"]))
         resets = ({"seed": seed} for seed in seeds)
         made = prompt_rows(self.client, self.env, resets, preamble=self.preamble, run_id=self.run_id)

@@ -2,7 +2,7 @@ import type { Environment, Rules } from "../core/environment.ts";
 import { GymError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import { UnusableAnswer } from "../core/outside/calls.ts";
-import { Unscripted } from "../core/outside/script.ts";
+import { NoScriptedAnswer } from "../core/outside/script.ts";
 import { type LocalEpisode, startEpisode } from "../core/play.ts";
 import { Random } from "../core/random.ts";
 import { quote } from "./report.ts";
@@ -135,7 +135,7 @@ export class Lab {
       episode.step(action);
       return true;
     } catch (error) {
-      if (error instanceof Unscripted) throw error;
+      if (error instanceof NoScriptedAnswer) throw error;
       if (error instanceof UnusableAnswer)
         this.gaps.add("Some steps were not taken, as a scripted answer was unusable");
       if (!(error instanceof GymError)) this.#failed(problem, [...episode.actions, action], error);

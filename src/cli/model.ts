@@ -72,7 +72,7 @@ export function connectModel(flags: ModelFlags & { model: string }): {
     throw new Error("--model needs --base-url or OPENAI_BASE_URL: a URL such as http://localhost:8000/v1");
   }
   const base_url = baseUrl.replace(/(\/chat\/completions)?\/*$/, "");
-  const patience = {
+  const postOptions = {
     timeoutMs: timeout * 1000,
     retries,
     longestWaitMs: LONGEST_WAIT_MS,
@@ -81,6 +81,6 @@ export function connectModel(flags: ModelFlags & { model: string }): {
   };
   return {
     baseUrl: base_url,
-    ask: (request) => askModel({ base_url, model, api_key: apiKey }, request, patience),
+    ask: (request) => askModel({ base_url, model, api_key: apiKey }, request, postOptions),
   };
 }

@@ -25,10 +25,13 @@ export function shareEqually(amount: number, steps: readonly number[]): Share[] 
   return steps.map((step) => ({ step, amount: amount / steps.length }));
 }
 
-/** `earlier` are the rewards of the steps before this frame. A settlement is no step, so the last step takes its pay. */
+/**
+ * The credit of each step: the environment's, or else the step's reward. `earlier` are the rewards before `ending`.
+ * A settlement is not a step, so its reward goes to the last step.
+ */
 export function creditOf(env: Environment, plan: Plan, ending: Frame, earlier: readonly number[]): number[] {
-  const rewards = [...earlier.slice(0, ending.step), 0].slice(0, ending.step);
-  if (rewards.length === 0) return [];
+  if (ending.step === 0) return [];
+  const rewards = earlier.slice(0, ending.step - 1);
   rewards[ending.step - 1] = (earlier[ending.step - 1] ?? 0) + (ending.reward ?? 0);
   const { item, task_id, rules, level, options } = plan;
   const given = ending.forfeited
@@ -44,9 +47,9 @@ export function creditOf(env: Environment, plan: Plan, ending: Frame, earlier: r
 }
 
 /**
- * Each step's credit, less the attempts' mean at that step, in deviations of all those differences.
- * An attempt that has ended counts as 0, and attempts that are alike get 0 throughout. One with no steps
- * is left out, since no credit holds its return.
+ * Each step's credit minus the attempts' mean at that step, divided by the root mean square of all those differences.
+ * An attempt that has already ended counts as 0 in the mean, and equal attempts get 0 throughout.
+ * An attempt with no steps is left out, since its return is in no step's credit.
  */
 export function stepAdvantages(credits: readonly (readonly number[])[]): number[][] {
   const longest = Math.max(0, ...credits.map(({ length }) => length));

@@ -3,7 +3,7 @@ import type { Environment, Outcome, Read, Setting, Split, Start, Transition, Tur
 import { GymError } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
 import { clamp } from "./numbers.ts";
-import { type Answered, isDirect, recording, unlessAsking } from "./outside/answering.ts";
+import { type Answered, isDirect, recordCalls, unlessAsking } from "./outside/answering.ts";
 import type { Asking, OutsideCall } from "./outside/calls.ts";
 import { scripted } from "./outside/script.ts";
 import { Random } from "./random.ts";
@@ -59,7 +59,7 @@ export function* beginning(env: Environment, plan: Plan): Asking<Frame> {
   const given = env.start({ item, task_id, rules, level, options, history, random });
   const started: Answered<Start<unknown, unknown>> = isDirect(given)
     ? given
-    : yield* recording(given, { id: env.id, name: "start", item, task_id, step: 0 });
+    : yield* recordCalls(given, { id: env.id, name: "start", item, task_id, step: 0 });
   const { state, observation, outside_calls } = started;
   return { step: 0, observation, reward: null, done: false, return: 0, state, outside_calls };
 }
@@ -152,7 +152,7 @@ export function advancing(
     : (env.unreadable?.(frame.state, reading.reason, turn) ?? forfeit(env, frame));
   if (isDirect(given)) return frameAfterMove(env, plan, frame, move, given);
   const name = reading.readable ? "step" : "unreadable";
-  const asking = recording(given, {
+  const asking = recordCalls(given, {
     id: env.id,
     name,
     item: plan.item,

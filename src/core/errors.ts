@@ -76,6 +76,11 @@ export function problemsOf(error: z.ZodError, at: Location): Problem[] {
   }));
 }
 
+/** What a schema found wrong, as one line. */
+export function describeProblems(error: z.ZodError, at: Location = []): string {
+  return problemsOf(error, at).map(describeProblem).join("; ");
+}
+
 export function validate<T>(schema: z.ZodType<T>, value: unknown, at: Location = []): T {
   const parsed = boundedParse(schema, value);
   if (parsed.success) return parsed.data;

@@ -17,7 +17,7 @@ export interface RubricReport {
   gates: { name: string; open: boolean; detail?: string }[];
 }
 
-/** A few words on a subject, such as "2 of 3 goals". */
+/** Explains a value in a few words, such as "2 of 3 goals". */
 type Detail<Subject> = (subject: Subject) => string;
 
 export interface Rubric<Subject> {

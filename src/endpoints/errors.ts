@@ -3,11 +3,11 @@ import { isObject } from "../core/json.ts";
 const QUOTED_CHARS = 300;
 /** The key, the model's name or the address is wrong. */
 const HOPELESS_STATUSES = [401, 402, 403, 404, 405];
-const PASSING_STATUSES = [408, 409, 429];
+const TRANSIENT_STATUSES = [408, 409, 429];
 /** As OpenAI, vLLM, Anthropic, llama.cpp, Gemini and TGI word it. */
 const CONTEXT_OVERFLOW =
   /context[ _](?:length|size|window)|prompt is too long|maximum model length|input token count.* exceeds|`inputs` tokens/i;
-/** llama.cpp ends all its requests so when they fill the context together. Each may fit alone. */
+/** llama.cpp fails all its requests with this when together they fill its context. Each may fit alone. */
 const SHARED_CONTEXT_FULL = /context size has been exceeded/i;
 const FLAGGED = /flagged|moderation|content[ _](?:policy|filter)/i;
 const NEVER_ACCEPTED =
@@ -48,7 +48,7 @@ function kindOf(status: number, text: string): FailureKind {
   if (NEVER_ACCEPTED.test(text)) return "hopeless";
   if (SHARED_CONTEXT_FULL.test(text)) return "down";
   if (status !== 429 && CONTEXT_OVERFLOW.test(text)) return "overflow";
-  if (status >= 500 || PASSING_STATUSES.includes(status)) return "down";
+  if (status >= 500 || TRANSIENT_STATUSES.includes(status)) return "down";
   // A router answers 403 to one prompt that its moderation has flagged.
   if (status < 400 || (HOPELESS_STATUSES.includes(status) && !FLAGGED.test(text))) return "hopeless";
   return "refused";

@@ -2,7 +2,7 @@ import { createParser } from "eventsource-parser";
 import type { JsonObject } from "../core/json.ts";
 import type { ModelRequest, RequestMessage } from "../core/outside/calls.ts";
 import { EndpointError } from "./errors.ts";
-import { answerTooLarge, type Patience, parseAnswer, piecesOf, post, textOf } from "./post.ts";
+import { answerTooLarge, type PostOptions, parseAnswer, piecesOf, post, textOf } from "./post.ts";
 import { type ModelReply, type Price, ReplyBuilder } from "./reply.ts";
 
 /** Each token of a stream comes wrapped in a few hundred bytes of JSON. */
@@ -35,21 +35,21 @@ function sendable(message: RequestMessage & { reasoning_content?: string }): Req
 }
 
 /** Returns whether the stream said that it was complete. */
-async function readStream(response: Response, reply: ReplyBuilder, mostBytes: number): Promise<boolean> {
+async function readStream(response: Response, reply: ReplyBuilder, maxBytes: number): Promise<boolean> {
   let isComplete = false;
   const parser = createParser({
-    maxBufferSize: mostBytes,
+    maxBufferSize: maxBytes,
     onEvent({ data }) {
       if (data.trim() === "[DONE]") isComplete = true;
       else if (data.trim() !== "") reply.add(parseAnswer(data));
     },
     onError({ type }) {
-      if (type === "max-buffer-size-exceeded") throw answerTooLarge(mostBytes);
+      if (type === "max-buffer-size-exceeded") throw answerTooLarge(maxBytes);
     },
   });
-  for await (const piece of piecesOf(response, mostBytes * STREAM_OVERHEAD)) {
+  for await (const piece of piecesOf(response, maxBytes * STREAM_OVERHEAD)) {
     parser.feed(piece);
-    if (reply.chars > mostBytes) throw answerTooLarge(mostBytes);
+    if (reply.chars > maxBytes) throw answerTooLarge(maxBytes);
     if (isComplete) return true;
   }
   // The last event may lack its blank line.
@@ -58,7 +58,7 @@ async function readStream(response: Response, reply: ReplyBuilder, mostBytes: nu
 }
 
 /** What to send in place of `sent`, if the endpoint objects to streaming or to its options. */
-function plainerStreaming(error: unknown, sent: JsonObject): JsonObject | undefined {
+function streamingFallback(error: unknown, sent: JsonObject): JsonObject | undefined {
   if (!(error instanceof EndpointError)) return undefined;
   const { status, quote = "" } = error.details;
   if (!sent.stream || (status !== 400 && status !== 422)) return undefined;
@@ -73,26 +73,27 @@ function plainerStreaming(error: unknown, sent: JsonObject): JsonObject | undefi
 export async function askModel(
   { base_url, model, api_key, price }: ModelEndpoint,
   request: ModelRequest,
-  patience: Patience,
+  options: PostOptions,
 ): Promise<ModelReply> {
   async function read(response: Response): Promise<ModelReply> {
     const reply = new ReplyBuilder();
     if (response.headers.get("content-type")?.includes("text/event-stream")) {
-      return reply.finish(await readStream(response, reply, patience.answerBytes), price);
+      return reply.finish(await readStream(response, reply, options.answerBytes), price);
     }
-    reply.add(parseAnswer(await textOf(response, patience.answerBytes)));
+    reply.add(parseAnswer(await textOf(response, options.answerBytes)));
     return reply.finish(true, price);
   }
 
   const address = { url: completionsUrl(base_url), api_key };
   const body = { ...request, model, messages: request.messages.map(sendable), stream_options: undefined };
-  for (let streaming: JsonObject = STREAMING; ; ) {
+  let streaming: JsonObject = STREAMING;
+  while (true) {
     try {
-      return await post(address, { ...body, ...streaming }, patience, read);
+      return await post(address, { ...body, ...streaming }, options, read);
     } catch (error) {
-      const plainer = plainerStreaming(error, streaming);
-      if (!plainer) throw error;
-      streaming = plainer;
+      const fallback = streamingFallback(error, streaming);
+      if (!fallback) throw error;
+      streaming = fallback;
     }
   }
 }

@@ -1,4 +1,4 @@
-import { nestsDeeperThan } from "../core/json.ts";
+import { jsonIn, nestsDeeperThan } from "../core/json.ts";
 import { describeBytes, LIMITS } from "../core/limits.ts";
 import { EndpointError, failureOf } from "./errors.ts";
 
@@ -12,10 +12,10 @@ export interface Address {
   api_key?: string;
 }
 
-export interface Patience {
+export interface PostOptions {
   /** For one try, to the answer's last byte. */
   timeoutMs: number;
-  /** Further tries after a failure that may pass. */
+  /** Further tries after a transient failure. */
   retries: number;
   /** If the endpoint asks for a longer wait, the call fails at once. */
   longestWaitMs: number;
@@ -31,28 +31,20 @@ export function answerTooLarge(bytes: number): EndpointError {
 }
 
 /** A body's text, piece by piece. */
-export async function* piecesOf({ body }: Response, mostBytes: number): AsyncGenerator<string> {
+export async function* piecesOf({ body }: Response, maxBytes: number): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let bytes = 0;
   for await (const piece of body ?? []) {
     bytes += piece.byteLength;
-    if (bytes > mostBytes) throw answerTooLarge(mostBytes);
+    if (bytes > maxBytes) throw answerTooLarge(maxBytes);
     yield decoder.decode(piece, { stream: true });
   }
 }
 
-export async function textOf(response: Response, mostBytes: number): Promise<string> {
+export async function textOf(response: Response, maxBytes: number): Promise<string> {
   let text = "";
-  for await (const piece of piecesOf(response, mostBytes)) text += piece;
+  for await (const piece of piecesOf(response, maxBytes)) text += piece;
   return text;
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function parseAnswer(text: string): unknown {
@@ -63,7 +55,7 @@ export function parseAnswer(text: string): unknown {
   return value;
 }
 
-function askedWaitMs(headers: Headers): number | undefined {
+function retryAfterMsIn(headers: Headers): number | undefined {
   const after = headers.get("retry-after") ?? "";
   const waits = [
     Number(headers.get("retry-after-ms") ?? Number.NaN),
@@ -81,7 +73,7 @@ function rootMessage(error: unknown): string {
 async function tryOnce<Answer>(
   { url, api_key }: Address,
   body: string,
-  { timeoutMs, signal, fetchOptions }: Patience,
+  { timeoutMs, signal, fetchOptions }: PostOptions,
   read: (response: Response) => Promise<Answer>,
 ): Promise<Answer> {
   // Not AbortSignal.timeout: a timer that is left running keeps a Durable Object awake.
@@ -99,7 +91,7 @@ async function tryOnce<Answer>(
     });
     if (response.ok) return await read(response);
     const text = await textOf(response, ERROR_BODY_BYTES).catch(() => "");
-    throw failureOf(response.status, jsonIn(text) ?? text, askedWaitMs(response.headers));
+    throw failureOf(response.status, jsonIn(text) ?? text, retryAfterMsIn(response.headers));
   } catch (error) {
     signal?.throwIfAborted();
     if (timeout.signal.aborted)
@@ -117,24 +109,22 @@ export function backoffMs(status: number | undefined, tries: number): number {
   return wait * (1 + Math.random() / 4);
 }
 
-/** Posts JSON, and tries again while the failure may pass, one found by `read` included. */
+/** Posts JSON, and retries after a transient failure, also one that `read` throws. */
 export async function post<Answer>(
   address: Address,
   body: unknown,
-  patience: Patience,
+  options: PostOptions,
   read: (response: Response) => Promise<Answer>,
 ): Promise<Answer> {
   const text = JSON.stringify(body);
   for (let tries = 0; ; tries++) {
     try {
-      return await tryOnce(address, text, patience, read);
+      return await tryOnce(address, text, options, read);
     } catch (error) {
-      if (!(error instanceof EndpointError) || error.kind !== "down" || tries >= patience.retries)
-        throw error;
+      if (!(error instanceof EndpointError) || error.kind !== "down" || tries >= options.retries) throw error;
       const waitMs =
-        error.details.retryAfterMs ??
-        Math.min(backoffMs(error.details.status, tries), patience.longestWaitMs);
-      if (waitMs > patience.longestWaitMs) throw error;
+        error.details.retryAfterMs ?? Math.min(backoffMs(error.details.status, tries), options.longestWaitMs);
+      if (waitMs > options.longestWaitMs) throw error;
       await new Promise((resolve) => setTimeout(resolve, waitMs));
     }
   }

@@ -3,7 +3,7 @@ import { isObject } from "../core/json.ts";
 import type { ModelMessage, ModelToolCall, Usage } from "../core/outside/calls.ts";
 import { EndpointError, failureWithin } from "./errors.ts";
 
-const TOKENS_A_PRICE = 1e6;
+const PRICE_UNIT_TOKENS = 1e6;
 /** Finish reasons, in OpenAI's words and other vendors'. */
 const WITHHELD = /^(?:content_filter|(?:sensitive|safety|recitation|prohibited_content)$)/;
 const BROKEN_OFF = /^(?:error|abort|network_error|insufficient_system_resource)$/;
@@ -66,6 +66,15 @@ export interface ModelReply {
   usage?: Usage;
 }
 
+/** A tool call, as far as it has arrived. */
+interface PartialCall {
+  index?: number | null;
+  id: string;
+  name: string;
+  arguments: string;
+  extra?: unknown;
+}
+
 function joined(parts: string | z.infer<typeof TextPart>[] | null | undefined): string {
   return Array.isArray(parts) ? parts.map(({ text }) => text ?? "").join("") : (parts ?? "");
 }
@@ -76,8 +85,10 @@ function usageOf(given: z.infer<typeof Chunk>["usage"]): Usage | undefined {
   const [input_tokens, completion] = [given.prompt_tokens ?? 0, given.completion_tokens ?? 0];
   const reasoning = given.completion_tokens_details?.reasoning_tokens ?? 0;
   // Gemini and xAI bill reasoning as output, but leave it out of completion_tokens.
-  const unlisted = input_tokens > 0 ? (given.total_tokens ?? 0) - input_tokens - completion : 0;
-  const leftOut = unlisted > 0 ? unlisted : !given.total_tokens && reasoning > completion ? reasoning : 0;
+  // That shows in the total or, if there is none, in more reasoning tokens than completion tokens.
+  let leftOut = 0;
+  if (!given.total_tokens) leftOut = reasoning > completion ? reasoning : 0;
+  else if (input_tokens > 0) leftOut = Math.max(0, given.total_tokens - input_tokens - completion);
   return {
     input_tokens,
     output_tokens: completion + leftOut,
@@ -88,7 +99,7 @@ function usageOf(given: z.infer<typeof Chunk>["usage"]): Usage | undefined {
 
 function pricedAt(price: Price | undefined, usage: Usage | undefined): Usage | undefined {
   if (!usage || !price) return usage;
-  const usd = (usage.input_tokens * price.input + usage.output_tokens * price.output) / TOKENS_A_PRICE;
+  const usd = (usage.input_tokens * price.input + usage.output_tokens * price.output) / PRICE_UNIT_TOKENS;
   return { ...usage, usd };
 }
 
@@ -98,8 +109,7 @@ export class ReplyBuilder {
   chars = 0;
   #content = "";
   #reasoning = "";
-  readonly #calls: { index?: number | null; id: string; name: string; arguments: string; extra?: unknown }[] =
-    [];
+  readonly #calls: PartialCall[] = [];
   #hasMessage = false;
   #finishReason: string | undefined;
   #usage: Usage | undefined;
@@ -141,23 +151,24 @@ export class ReplyBuilder {
     const { index, id } = part;
     const { name, arguments: given } = part.function ?? {};
     let call = this.#calls.findLast((earlier) => earlier.index === index);
-    if (!call || (id ? id !== call.id : index == null && name)) {
+    const beginsCall = id ? id !== call?.id : index == null && Boolean(name);
+    if (!call || beginsCall) {
       call = { index, id: id || `call_${this.#calls.length}`, name: "", arguments: "" };
       this.#calls.push(call);
     }
     call.extra ??= part.extra_content;
     call.name ||= name ?? "";
-    call.arguments += typeof given === "string" ? given : given == null ? "" : JSON.stringify(given);
+    if (given != null) call.arguments += typeof given === "string" ? given : JSON.stringify(given);
     this.chars +=
       JSON.stringify(part.function ?? part).length + (JSON.stringify(part.extra_content)?.length ?? 0);
   }
 
   /**
    * An empty reply is the model's own; one that the endpoint withheld or lost is an error. A stream that
-   * breaks can look as if it had ended, so without `isWhole` it needs a finish reason.
+   * breaks can look as if it had ended, so without `isComplete` it needs a finish reason.
    */
-  finish(isWhole: boolean, price: Price | undefined): ModelReply {
-    const reason = this.#finishReason?.toLowerCase() ?? (isWhole ? "stop" : "abort");
+  finish(isComplete: boolean, price: Price | undefined): ModelReply {
+    const reason = this.#finishReason?.toLowerCase() ?? (isComplete ? "stop" : "abort");
     if (WITHHELD.test(reason)) throw new EndpointError("refused", "Its content filter withheld the reply.");
     if (!this.#hasMessage || BROKEN_OFF.test(reason)) {
       throw new EndpointError("down", "Its answer holds no finished reply.");

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { GymError, problemsOf } from "../core/errors.ts";
+import { describeProblems, GymError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import type { EndpointInfo } from "../core/outside/calls.ts";
 import { completionsUrl } from "./model.ts";
@@ -46,7 +46,7 @@ function readEndpoint([name, given]: [string, unknown]): [string, Endpoint] {
     throw malformed("a name must be at most 64 letters, digits, dots, hyphens and underscores");
   const parsed = (isObject(given) && "url" in given ? Service : Model).safeParse(given);
   if (parsed.success) return [name, parsed.data];
-  throw malformed(new GymError("invalid", problemsOf(parsed.error, [name])).message);
+  throw malformed(describeProblems(parsed.error, [name]));
 }
 
 /** Reads the setting `ENDPOINTS`: JSON text, or the object that wrangler makes of a table. No error quotes a value. */
@@ -59,6 +59,10 @@ export function readEndpoints(setting: unknown): Endpoints {
   }
   if (!isObject(value)) throw malformed("it must be an object, with an endpoint under each name");
   return new Map(Object.entries(value).map(readEndpoint));
+}
+
+export function kindOfEndpoint(endpoint: Endpoint): EndpointInfo["kind"] {
+  return "url" in endpoint ? "service" : "model";
 }
 
 /** The one address that is requested for an endpoint. */
@@ -77,13 +81,17 @@ export function listEndpoints(endpoints: Endpoints): EndpointInfo[] {
   );
 }
 
+function jsonEscaped(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}
+
 /** A secret as it may be echoed: in JSON, with its slashes escaped too, or in a URL. */
 function spellings(secret: string): string[] {
-  const inJson = JSON.stringify(secret).slice(1, -1);
+  const inJson = jsonEscaped(secret);
   return [secret, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(secret)];
 }
 
-function without(text: string, secrets: string[]): string {
+function hide(text: string, secrets: string[]): string {
   const longestFirst = secrets.filter(Boolean).sort((a, b) => b.length - a.length);
   return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
 }
@@ -97,10 +105,7 @@ export function redactAnswer(json: string, endpoint: Endpoint): string {
     (part) => part.length > TOKEN_CHARS,
   );
   const secrets = [api_key.length < SECRET_KEY_CHARS ? "" : api_key, href, origin, port && host, ...tokens];
-  return without(
-    json,
-    secrets.flatMap(spellings).map((secret) => JSON.stringify(secret).slice(1, -1)),
-  );
+  return hide(json, secrets.flatMap(spellings).map(jsonEscaped));
 }
 
 /** An error or a log line without any part of a key or an address. */
@@ -111,5 +116,5 @@ export function redactMessage(text: string, endpoints: Iterable<Endpoint>): stri
     const longParts = inUrl.filter((part) => part.length > SECRET_KEY_CHARS && part !== "completions");
     return [endpoint.api_key ?? "", href, host, hostname, ...longParts];
   });
-  return without(text, secrets.flatMap(spellings));
+  return hide(text, secrets.flatMap(spellings));
 }

@@ -1,13 +1,13 @@
-/** Characters of replies that a socket is sent between two signs that its client reads them. */
+/** How many characters of replies a socket may be sent before its client must show that it reads them. */
 export const WINDOW_CHARS = 16 * 2 ** 20;
 /** A client that sends nothing for this long, while it is owed a reply, is waiting for it. */
 const QUIET_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
 
 /**
- * Bounds the replies that lie unread in memory. workerd queues whatever is sent, and tells nobody how much of
- * it has left. So whenever the window is full, replies pause: a client that reads them stops sending, and
- * gets a new window. Frames that it had sent by then must fit into that one.
+ * Bounds the unread replies in memory. workerd queues whatever is sent, and does not report how much is still queued.
+ * So when the window is full, replies pause. A client that reads its replies then stops sending, and gets a new
+ * window. Frames that it had already sent cannot cause another pause: they are refused if they fill that window too.
  */
 export class ReplyWindow {
   #sentChars = 0;
@@ -28,7 +28,7 @@ export class ReplyWindow {
     this.#sentChars += reply.length;
   }
 
-  /** With a full window: whether this frame may be answered after all. */
+  /** Pauses until the client is quiet, and returns whether the window has room again. */
   async reopen(frame: number): Promise<boolean> {
     if (frame <= this.#lastPaused) return false;
     for (let paused = 0; paused < LONGEST_PAUSE_MS && this.isFull; paused += QUIET_MS) {

@@ -52,14 +52,16 @@ class SocketSession {
     const chars = typeof message === "string" ? Math.min(message.length, LIMITS.bodyBytes) : 1;
     const isIdle = this.#waitingChars === 0;
     const isFlood = this.#waitingChars > LIMITS.batchBodyBytes;
+    // In a flood the text is dropped at once, and the frame is refused in its turn.
     const [kept, weight] = isFlood ? [undefined, 1] : [message, chars + 1];
     this.#waitingChars += weight;
     const number = this.#window.noteFrame();
-    const isPrompt = isIdle && !this.#window.isFull;
+    const isAnsweredAtOnce = isIdle && !this.#window.isFull;
     const answer = (): Promise<void> => this.#answer(kept, weight, number);
     this.#last = isIdle || !this.#last ? answer() : this.#last.then(answer);
-    // The runtime holds the next frame back until this resolves, and a pause must see frames arrive.
-    return isPrompt ? this.#last : Promise.resolve();
+    // The runtime holds back the next frame until this resolves.
+    // A pausing window must see frames arrive, so resolve early.
+    return isAnsweredAtOnce ? this.#last : Promise.resolve();
   }
 
   async #answer(message: string | ArrayBuffer | undefined, weight: number, number: number): Promise<void> {
@@ -108,7 +110,7 @@ class SocketSession {
     return { gym: this.#gym, env: environmentOf(this.#gym, env), caller, localHost: this.#localHost };
   }
 
-  /** Where there are frames, the harness resets, and the tools play the socket's episode. */
+  /** On a socket that takes frames, only the harness resets, and the tools play the socket's episode. */
   get #harnessScope(): ToolScope {
     return { episode: this.#identity.episode, reset: null };
   }

@@ -33,8 +33,8 @@ function largestFlips(matchups: Matchup[]): Flip[] {
   );
 }
 
-/** The number of the episode that shows a flip most: the winner's best or the loser's worst, under one task. */
-function tellingEpisode(side: "a" | "b", { ofItem, difference }: Flip): number {
+/** The number of the episode that shows a flip most clearly: the winner's best or the loser's worst, under one task. */
+function clearestEpisode(side: "a" | "b", { ofItem, difference }: Flip): number {
   const sign = Math.sign(difference);
   const [matchup] = ofItem.toSorted((x, y) => sign * (differenceOf([y]) - differenceOf([x])));
   const direction = side === "b" ? sign : -sign;
@@ -48,8 +48,8 @@ async function describeFlips(
   runB: Remote<RunApi>,
 ): Promise<FlippedItem[]> {
   const [ofA, ofB] = await Promise.all([
-    runA.identify(flips.map((flip) => tellingEpisode("a", flip))),
-    runB.identify(flips.map((flip) => tellingEpisode("b", flip))),
+    runA.identify(flips.map((flip) => clearestEpisode("a", flip))),
+    runB.identify(flips.map((flip) => clearestEpisode("b", flip))),
   ]);
   return flips.flatMap(({ ofItem, difference }, index) => {
     const [a, b] = [ofA[index], ofB[index]];

@@ -87,7 +87,7 @@ export class Episodes {
     }
   }
 
-  /** Request ids are apart for each `route`. */
+  /** Each `route` has request ids of its own. */
   async #start(route: string, asked: StartRequest): Promise<Started> {
     const { request, reset } = asked;
     if (!request) return this.#hostForNew(asked).create(asked);

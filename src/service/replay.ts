@@ -45,11 +45,11 @@ function failureAt(step: number, thrown: unknown, { run }: ReplayJob): Replayed 
   const error = toGymError(thrown, { run_id: run.run_id });
   if (error.code !== "unavailable" && error.code !== "too_large")
     return { unfollowed: { step, reason: error.message } };
-  const isOfRequest = error instanceof EndpointFailed && error.isOfRequest;
+  const isRequestRefused = error instanceof EndpointFailed && error.isRequestRefused;
   return {
     error,
     step,
-    mayLast: isOfRequest || error instanceof UnusableAnswer || error.code === "too_large",
+    isEpisodeSpecific: isRequestRefused || error instanceof UnusableAnswer || error.code === "too_large",
   };
 }
 
@@ -129,7 +129,7 @@ export const replayEpisodes: Replayer = async (gym, job, episodes) => {
     if (asking.length === ASKING_AT_ONCE) break;
     try {
       const header = await starts.headerOf(stored, job);
-      // The first is played whatever it costs, so that every pass gets on.
+      // The first is played whatever it costs, so that every pass makes progress.
       if (!isWithin(work, header, stored) && begun.length > 0) break;
       const replay = new Replay(env, header, rules);
       const computation = new Computation(replay.follow(stored));

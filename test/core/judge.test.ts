@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { judgeAnswer, judgeRubric } from "../../src/core/judge/judge.ts";
-import { recording } from "../../src/core/outside/answering.ts";
+import { recordCalls } from "../../src/core/outside/answering.ts";
 import { UnusableAnswer } from "../../src/core/outside/calls.ts";
 import { scripted } from "../../src/core/outside/script.ts";
 import { Random } from "../../src/core/random.ts";
@@ -9,7 +9,7 @@ import { Random } from "../../src/core/random.ts";
 function run(asking, replies) {
   const judge = ({ messages }, { call }) =>
     Array.isArray(replies) ? replies[call] : replies(messages.at(-1).content);
-  return scripted({ answers: { judge } }, recording(asking, { id: "test", name: "step", step: 1 }));
+  return scripted({ answers: { judge } }, recordCalls(asking, { id: "test", name: "step", step: 1 }));
 }
 
 const ask = (response, replies, options) =>

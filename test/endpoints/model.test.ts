@@ -6,14 +6,14 @@ import { delta, events, says, sends, startMockEndpoint } from "../support/mock-e
 const mock = await startMockEndpoint(() => says("hi"));
 afterAll(mock.stop);
 
-const PATIENCE = { timeoutMs: 20_000, retries: 1, longestWaitMs: 5, answerBytes: 10_240 };
+const POST_OPTIONS = { timeoutMs: 20_000, retries: 1, longestWaitMs: 5, answerBytes: 10_240 };
 
 /** The endpoint gives these answers in turn, and then the last one again. */
-function ask(answers, { messages = [], endpoint = {}, ...patience } = {}) {
+function ask(answers, { messages = [], endpoint = {}, ...postOptions } = {}) {
   mock.requests = [];
   mock.answer = () => answers[mock.requests.length - 1] ?? answers.at(-1);
   const model = { base_url: `${mock.url}/v1/`, model: "m", api_key: "k", ...endpoint };
-  return askModel(model, { messages }, { ...PATIENCE, ...patience });
+  return askModel(model, { messages }, { ...POST_OPTIONS, ...postOptions });
 }
 const failed = (status, message, more = {}) => sends(status, { error: { message, ...more } });
 const call = (id, name, given) => ({ id, type: "function", function: { name, arguments: given } });

@@ -1,4 +1,4 @@
-import { isObject } from "../../core/json.ts";
+import { isObject, jsonIn } from "../../core/json.ts";
 import { pythonLiteral } from "./python-literal.ts";
 import { quoted, RowProblem } from "./rows.ts";
 
@@ -41,14 +41,6 @@ export function textsIn(cell: unknown): string[] {
   if (typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER)
     throw new RowProblem("a number is too long for JSON to keep exact; put it in quotes");
   return [String(cell).replace(/\r\n?/g, "\n")];
-}
-
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A list or record that was saved into one cell: as JSON, or as Python and NumPy print it. */

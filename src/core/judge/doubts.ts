@@ -1,5 +1,5 @@
 // Prose that has the form of a verdict, but is none. Reading it as one would pay or cost by accident.
-import { restates, type Scale, type Statement, spaced } from "./statements.ts";
+import { plainWords, restates, type Scale, type Statement } from "./statements.ts";
 
 const FILLER = /^(?:yes|no|right)$/;
 /** The judge goes on about itself, as in "No, I cannot grade this". */
@@ -10,13 +10,13 @@ const WITH_A_BUT = /^[^.!\n]*[.!]?\s*\b(?:but|however|except|unless)\b/i;
 /** Whether a word only opens the judge's reply, and says nothing of the response. */
 export function isFiller({ form, start, end }: Statement<string>, reply: string): boolean {
   if (form !== "word") return false;
-  const [word, after] = [spaced(reply.slice(start, end)), reply.slice(end)];
+  const [word, after] = [plainWords(reply.slice(start, end)), reply.slice(end)];
   return (FILLER.test(word) && ABOUT_THE_JUDGE.test(after)) || (word === "right" && after.startsWith(","));
 }
 
 /**
- * Whether the judge goes on to weaken the best verdict, or to deny it. A worse one always stands, or a response
- * could void it by what it gets the judge to quote.
+ * Whether the judge goes on to weaken or deny the best verdict. A worse verdict is never taken back: otherwise
+ * a response could cancel it by getting the judge to quote such words.
  */
 export function isTakenBack<Verdict extends string>(
   { verdict, form, end }: Statement<Verdict>,

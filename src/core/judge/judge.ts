@@ -54,7 +54,7 @@ interface Submission {
   /** The text to grade. Any thinking in it is not shown to the judge. */
   response: string;
   /** The true answer, or several of which any one is right. */
-  reference: string | readonly string[];
+  reference?: string | readonly string[];
 }
 
 function responseFormat(scale: Scale<string>): JsonObject {
@@ -80,39 +80,35 @@ function* vote<Verdict extends string>(
     messages: messagesFor(graded),
   };
   // Whoever set the limit, the part that was cut off may have held the verdict.
-  const { content } = yield* replyTo(endpoint, body, false);
+  const { content } = yield* replyTo(endpoint, body, { mayBeCutOff: false });
   const read = readVote(content, scale, graded.response);
   // The reply is not quoted, since it may give the reference answer away.
   if (!read) throw new UnusableAnswer(`no verdict can be read in the reply of "${endpoint}"`);
   return read;
 }
 
-/** The middle vote decides. That is the majority's, if there is one. */
+/** The median vote on the scale decides. If there is a majority, that is its verdict. */
 function* poll<Verdict extends string>(
   endpoint: string,
   graded: Case,
   scale: Scale<Verdict>,
   options: JudgeOptions,
 ): Asking<Judgement<Verdict>> {
-  const { votes: length = 1 } = options;
-  if (length % 2 !== 1) throw new RangeError(`The votes must be an odd number from 1 up, not ${length}`);
-  const votes = yield* ask.all(Array.from({ length }, () => vote(endpoint, graded, scale, options)));
+  const { votes: count = 1 } = options;
+  if (count % 2 !== 1) throw new RangeError(`The votes must be an odd number from 1 up, not ${count}`);
+  const votes = yield* ask.all(Array.from({ length: count }, () => vote(endpoint, graded, scale, options)));
   const ranked = scale.flatMap(([name]) => votes.filter(({ verdict }) => verdict === name));
-  return { ...(ranked[(length - 1) / 2] as Vote<Verdict>), votes };
+  return { ...(ranked[(count - 1) / 2] as Vote<Verdict>), votes };
 }
 
-function caseOf({
-  question,
-  response,
-  reference = [],
-}: Omit<Submission, "reference"> & Partial<Submission>): Case {
+function caseOf({ question, response, reference = [] }: Submission): Case {
   return { question, references: [reference].flat(), response: splitThinking(response).final };
 }
 
 /** Asks a model whether a response gives the reference answer. A blank one is not attempted, and costs no call. */
 export function* judgeAnswer(
   endpoint: string,
-  submission: Submission,
+  submission: Required<Submission>,
   options: JudgeOptions = {},
 ): Asking<Judgement<AnswerVerdict>> {
   const graded = caseOf(submission);
@@ -125,12 +121,12 @@ export function* judgeAnswer(
 /** Asks a model about each criterion, side by side. A blank response meets none, and costs no call. */
 export function* judgeRubric(
   endpoint: string,
-  submission: Omit<Submission, "reference"> & Partial<Submission> & { rubric: readonly Criterion[] },
+  submission: Submission & { rubric: readonly Criterion[] },
   options: JudgeOptions = {},
 ): Asking<RubricJudgement> {
   const { rubric } = submission;
-  const most = sum(rubric.map(({ points }) => Math.max(points, 0)));
-  if (!(most > 0 && rubric.every(({ points }) => Number.isFinite(points))))
+  const maxPoints = sum(rubric.map(({ points }) => Math.max(points, 0)));
+  if (!(maxPoints > 0 && rubric.every(({ points }) => Number.isFinite(points))))
     throw new RangeError("A rubric needs finite points, and a criterion with positive ones");
   const graded = caseOf(submission);
   const asked = graded.response === "" ? [] : rubric;
@@ -143,6 +139,6 @@ export function* judgeRubric(
     const { verdict, reason = "The response is blank", votes = [] } = judgements[index] ?? {};
     return { criterion, points, met: verdict === "met", reason, votes };
   });
-  const share = sum(criteria.map(({ met, points }) => (met ? points : 0))) / most;
+  const share = sum(criteria.map(({ met, points }) => (met ? points : 0))) / maxPoints;
   return { score: clamp(share, 0, 1), share, criteria };
 }

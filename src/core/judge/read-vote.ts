@@ -2,10 +2,11 @@
 // a quotation never raises the grade.
 import { cuesBetween } from "../replies/cues.ts";
 import { isFiller, isTakenBack } from "./doubts.ts";
-import { type Scale, type Statement, spaced, statementsIn } from "./statements.ts";
+import { plainWords, type Scale, type Statement, statementsIn } from "./statements.ts";
 
 const MAX_REASON_CHARS = 1000;
 const ONLY_MARKUP = /^(?:[^\p{L}\d]|json|<\/?verdict>|verdict>)*$/iu;
+const OPENS_QUOTATION = /(?:[:>]\s*["'“`]*|["'“])$/;
 
 /** One reply of a judge. */
 export interface Vote<Verdict extends string> {
@@ -13,13 +14,13 @@ export interface Vote<Verdict extends string> {
   reason: string;
 }
 
-/** The graded text, as far as a judge could have taken a verdict from it. */
+/** What a judge could have copied from the graded text. */
 interface Graded<Verdict> {
   /** Its words, with a space at each end. */
   words: string;
-  /** Verdicts whose words it has. */
+  /** Verdicts whose words occur anywhere in it. */
   mentioned: Set<Verdict>;
-  /** Verdicts that it gives as a judge would. */
+  /** Verdicts that it states in a form that a judge would use, such as "Verdict: correct". */
   imitated: Set<Verdict>;
 }
 
@@ -34,13 +35,19 @@ function withoutEscapes(text: string): string {
 
 function examine<Verdict extends string>(text: string, scale: Scale<Verdict>): Graded<Verdict> {
   const plain = withoutEscapes(text);
-  const words = ` ${spaced(plain)} `;
+  const words = ` ${plainWords(plain)} `;
   const mentioned = scale.filter(([, spellings]) => spellings.some((word) => words.includes(` ${word} `)));
   return {
     words,
     mentioned: new Set(mentioned.map(([verdict]) => verdict)),
     imitated: new Set(mentioned.length > 0 ? statementsIn(plain, scale).map(({ verdict }) => verdict) : []),
   };
+}
+
+/** The last words of a JSON verdict: the reason's last word, the key and the verdict. */
+function endingOf(json: string, verdict: string): string {
+  const count = 2 + verdict.split("_").length;
+  return plainWords(json).split(" ").slice(-count).join(" ");
 }
 
 /** Whether the statement is surely the judge's, and no quotation. */
@@ -50,38 +57,41 @@ function isOwn<Verdict extends string>(
   graded: Graded<Verdict>,
 ): boolean {
   if (!graded.mentioned.has(verdict)) return true;
-  const [before, after] = [reply.slice(0, start), reply.slice(end)];
-  const [opens, closes] = [ONLY_MARKUP.test(before), ONLY_MARKUP.test(after)];
-  const isCopied = (text: string): boolean => graded.words.includes(` ${spaced(text)} `);
+  const [before, written, after] = [reply.slice(0, start), reply.slice(start, end), reply.slice(end)];
+  const opensReply = ONLY_MARKUP.test(before);
+  const closesReply = ONLY_MARKUP.test(after);
+  const isWholeReply = opensReply && closesReply;
+  const isImitated = graded.imitated.has(verdict);
+  const isCopied = (text: string): boolean => graded.words.includes(` ${plainWords(text)} `);
   // A quotation that was not escaped can end the judge's reason, and supply the rest of its object.
-  const ending = spaced(reply.slice(start, end))
-    .split(" ")
-    .slice(-2 - verdict.split("_").length);
-  if (form === "json" && graded.imitated.has(verdict) && reason && isCopied(ending.join(" "))) return false;
-  if (spaced(reason) !== "") return !isCopied(reason) || (opens && closes && !graded.imitated.has(verdict));
-  if (opens && closes) return true;
-  if (graded.imitated.has(verdict) || (form !== "word" && isCopied(reply.slice(start, end)))) return false;
-  return opens || (closes && !/(?:[:>]\s*["'“`]*|["'“])$/.test(before.slice(-20)));
+  if (form === "json" && isImitated && reason && isCopied(endingOf(written, verdict))) return false;
+  if (plainWords(reason) !== "") return !isCopied(reason) || (isWholeReply && !isImitated);
+  if (isWholeReply) return true;
+  if (isImitated || (form !== "word" && isCopied(written))) return false;
+  return opensReply || (closesReply && !OPENS_QUOTATION.test(before.slice(-20)));
 }
 
-/** Of a judge that changes its mind, the last word. A verdict that it only cites afterwards does not count. */
-function lastWord<Verdict extends string>(
+/**
+ * The last verdict, not counting one that is only cited.
+ * Undefined if it differs from an earlier one and nothing marks a change of mind.
+ */
+function finalStatement<Verdict extends string>(
   statements: Statement<Verdict>[],
   reply: string,
 ): Statement<Verdict> | undefined {
   const explicit = statements.filter(({ form }) => form === "json" || form === "label");
   const [first, ...later] = explicit.length > 0 ? explicit : statements;
-  let standing = first;
+  let current = first;
   for (const next of later) {
-    if (!standing) break;
-    const { quoted, corrects, concludes } = cuesBetween(reply, standing, next);
+    if (!current) break;
+    const { quoted, corrects, concludes } = cuesBetween(reply, current, next);
     if (quoted) continue;
-    standing = next.verdict === standing.verdict || corrects || concludes ? next : undefined;
+    current = next.verdict === current.verdict || corrects || concludes ? next : undefined;
   }
-  return standing;
+  return current;
 }
 
-function decisive<Verdict extends string>(
+function decidingStatement<Verdict extends string>(
   reply: string,
   scale: Scale<Verdict>,
   graded: Graded<Verdict>,
@@ -94,9 +104,9 @@ function decisive<Verdict extends string>(
       isOwn(statement, reply, graded) &&
       (rank(statement) === lowest || !graded.imitated.has(statement.verdict)),
   );
-  // The worst verdict stands even if it is imitated, or imitating it would be a way to void it.
-  const standing = own.length > 0 ? own : statements.filter((statement) => rank(statement) === 0);
-  return lastWord(standing, reply);
+  // The worst verdict counts even if it is imitated. Otherwise a response could cancel it by imitating it.
+  const candidates = own.length > 0 ? own : statements.filter((statement) => rank(statement) === 0);
+  return finalStatement(candidates, reply);
 }
 
 /** The verdict that a judge's reply gives on `text`, or undefined if it gives none or contradicts itself. */
@@ -105,7 +115,7 @@ export function readVote<Verdict extends string>(
   scale: Scale<Verdict>,
   text: string,
 ): Vote<Verdict> | undefined {
-  const statement = decisive(reply, scale, examine(text, scale));
+  const statement = decidingStatement(reply, scale, examine(text, scale));
   if (!statement || isTakenBack(statement, reply, scale)) return undefined;
   return {
     verdict: statement.verdict,

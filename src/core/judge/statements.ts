@@ -1,6 +1,6 @@
 import { jsonObjectsIn } from "../replies/json-objects.ts";
 
-/** What a judge may answer: each verdict with the words that stand for it, the worst for the graded text first. */
+/** The verdicts that a judge may give, from the worst grade to the best, each with the words that stand for it. */
 export type Scale<Verdict extends string> = readonly (readonly [
   verdict: Verdict,
   words: readonly string[],
@@ -12,7 +12,7 @@ export interface Statement<Verdict extends string> {
   form: "json" | "label" | "sentence" | "word";
   start: number;
   end: number;
-  /** Of a JSON object. */
+  /** Only the form `json` has one. */
   reason?: string;
 }
 
@@ -29,8 +29,8 @@ const GRADED = "(?:the|this) (?:response|answer|reply|criterion)";
 /** In "No, it is correct" the sentence is the verdict, and not the word before it. */
 const SUBJECT = `(?:(?:yes|no), (?:it|${GRADED})|(?:(?:so|thus|therefore|overall),? )?${GRADED}) (?:is|was) `;
 
-/** One spelling for `NOT_ATTEMPTED` and "Not attempted". */
-export function spaced(text: string): string {
+/** Lower-case words with single spaces, so that `NOT_ATTEMPTED` and "Not attempted" are equal. */
+export function plainWords(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()
@@ -40,7 +40,7 @@ export function spaced(text: string): string {
 
 function verdictOf<Verdict extends string>(scale: Scale<Verdict>, word: unknown): Verdict | undefined {
   if (typeof word !== "string" && typeof word !== "boolean") return undefined;
-  return scale.find(([, words]) => words.includes(spaced(String(word))))?.[0];
+  return scale.find(([, words]) => words.includes(plainWords(String(word))))?.[0];
 }
 
 function inJson<Verdict extends string>(text: string, scale: Scale<Verdict>): Statement<Verdict>[] {
@@ -85,7 +85,10 @@ function patternsFor(scale: Scale<string>): [Statement<string>["form"], RegExp][
   ];
 }
 
-/** Every verdict that a text gives, in order. What stands inside a JSON verdict is only its reason. */
+/**
+ * Every verdict that a text gives, in order.
+ * Verdict words inside a JSON verdict belong to its reason, and do not count.
+ */
 export function statementsIn<Verdict extends string>(
   text: string,
   scale: Scale<Verdict>,

@@ -1,11 +1,11 @@
-import { exceedsBytes, isObject, utf8Length } from "../json.ts";
+import { exceedsBytes, isObject, jsonBytes } from "../json.ts";
 import { describeBytes, LIMITS } from "../limits.ts";
-import type { Answer, Asking, Call, Occasion, OutsideCall } from "./calls.ts";
+import type { Answer, Asking, Call, CallContext, OutsideCall } from "./calls.ts";
 
 /** What a function of an environment gave, and the calls that it made on the way. */
 export type Answered<Result> = Result & { outside_calls?: OutsideCall[] };
 
-/** An environment broke the rules of asking. The message quotes no item, so a caller may see it. */
+/** An environment misused outside calls. The message quotes no item, so a caller may see it. */
 export class AskingFault extends Error {}
 
 export function mustNotBeAsync(id: string, name: string): AskingFault {
@@ -40,9 +40,9 @@ function copyOfCall(id: string, call: unknown): Call {
 }
 
 /** Passes on the calls of `start`, `step` or `unreadable` within one step's limits, and adds them to its result. */
-export function* recording<Result extends object>(
+export function* recordCalls<Result extends object>(
   given: Asking<Result>,
-  { id, name, ...at }: { id: string; name: string } & Omit<Occasion, "call">,
+  { id, name, ...at }: { id: string; name: string } & Omit<CallContext, "call">,
 ): Asking<Answered<Result>> {
   if (given instanceof Promise || Symbol.asyncIterator in given) throw mustNotBeAsync(id, name);
   const made: OutsideCall[] = [];
@@ -57,10 +57,10 @@ export function* recording<Result extends object>(
     }
     const answers = yield calls.map((call, index) => ({
       ...call,
-      occasion: { ...at, call: made.length + index },
+      context: { ...at, call: made.length + index },
     }));
     const round = calls.map((call, index) => ({ ...call, ...(answers[index] as Answer) }));
-    bytes += utf8Length(JSON.stringify(round));
+    bytes += jsonBytes(round);
     if (bytes > LIMITS.stepCallBytes) {
       throw new AskingFault(
         `The calls of one step of ${id} passed the limit of ${describeBytes(LIMITS.stepCallBytes)}`,
@@ -72,7 +72,7 @@ export function* recording<Result extends object>(
   return made.length > 0 ? { ...latest.value, outside_calls: made } : latest.value;
 }
 
-/** What a function gave, unless it asks: for an ending, which makes no calls. */
+/** A function's result, or undefined if it needs an outside call. Settling an episode may make none. */
 export function unlessAsking<Result extends object>(
   given: Result | Asking<Result> | undefined,
 ): Result | undefined {

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { boundedParse } from "../bounded-parse.ts";
-import { problemsOf } from "../errors.ts";
+import { describeProblems } from "../errors.ts";
 import type { JsonObject } from "../json.ts";
 import { splitThinking } from "../replies/thinking.ts";
 import {
@@ -25,7 +25,7 @@ function* answerTo(call: Call): Asking<Answer> {
 export function* replyTo(
   endpoint: string,
   request: ModelRequest,
-  mayBeCutOff: boolean,
+  { mayBeCutOff }: { mayBeCutOff: boolean },
 ): Asking<ModelMessage> {
   const { answer, finish_reason } = yield* answerTo({ kind: "model", endpoint, request });
   const message = answer as ModelMessage;
@@ -42,9 +42,13 @@ export function* replyTo(
   return { ...message, content, ...(reasoning_content && { reasoning_content }) };
 }
 
-/** A model's reply, with its thinking set apart. A reply that is empty or was cut off unasked is unusable. */
+/**
+ * A model's reply, with its thinking set apart.
+ * It is unusable if empty, or if cut off at a limit that the request did not set.
+ */
 function model(endpoint: string, request: ModelRequest): Asking<ModelMessage> {
-  return replyTo(endpoint, request, (request.max_tokens ?? request.max_completion_tokens) !== undefined);
+  const hasTokenLimit = (request.max_tokens ?? request.max_completion_tokens) !== undefined;
+  return replyTo(endpoint, request, { mayBeCutOff: hasTokenLimit });
 }
 
 /** JSON in, JSON out. With a schema the answer is typed, and one that does not fit is unusable. */
@@ -57,8 +61,8 @@ function* service<Result = JsonObject>(
   const parsed = schema && boundedParse(schema, answer);
   if (!parsed) return answer as Result;
   if (parsed.success) return parsed.data;
-  const problems = problemsOf(parsed.error, ["answer"]).map(({ loc, msg }) => `${loc.join(".")}: ${msg}`);
-  throw new UnusableAnswer(`"${endpoint}" does not keep to its schema (${problems.join("; ")})`);
+  const problems = describeProblems(parsed.error, ["answer"]);
+  throw new UnusableAnswer(`"${endpoint}" does not keep to its schema (${problems})`);
 }
 
 /** Runs calls, or generators that make calls, side by side. The results are in their order. */

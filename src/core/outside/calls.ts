@@ -31,19 +31,19 @@ export type EndpointInfo = z.infer<typeof EndpointInfo>;
 export type Usage = z.infer<typeof Usage>;
 export type OutsideCall = z.infer<typeof OutsideCall>;
 
-/** Where a call stands. `step` is 0 at the reset, and `call` counts that step's calls from 0. */
-export interface Occasion<Item = unknown> {
+/** Where in an episode a call is made. `step` is 0 at the reset, and `call` counts that step's calls from 0. */
+export interface CallContext<Item = unknown> {
   item: Item;
   task_id: string;
   step: number;
   call: number;
 }
 
-/** The occasion is added as the call leaves its step. Only a script reads it. */
-export type Call = Pick<OutsideCall, "kind" | "endpoint" | "request"> & { occasion?: Occasion };
+/** `recordCalls` adds the context. Only scripted answers read it. */
+export type Call = Pick<OutsideCall, "kind" | "endpoint" | "request"> & { context?: CallContext };
 export type Answer = Omit<OutsideCall, keyof Call>;
 
-/** Work that may ask for what it cannot compute. Take its result with `yield*`. */
+/** A generator that yields outside calls, and is resumed with their answers. Take its result with `yield*`. */
 export type Asking<Result> = Generator<Call[], Result, Answer[]>;
 
 export interface ModelToolCall {

@@ -1,8 +1,11 @@
 import type { JsonObject } from "../json.ts";
-import type { Answer, Asking, Call, ModelMessage, ModelRequest, Occasion } from "./calls.ts";
+import type { Answer, Asking, Call, CallContext, ModelMessage, ModelRequest } from "./calls.ts";
 
-/** `messages` is there if a model is asked. */
-type Script<Item> = { answer(request: ModelRequest, occasion: Occasion<Item>): unknown }["answer"];
+/**
+ * A method's type, so that a script for any item fits where the item is unknown.
+ * Only a model's request has `messages`.
+ */
+type Script<Item> = { answer(request: ModelRequest, context: CallContext<Item>): unknown }["answer"];
 
 /**
  * Stand-ins for endpoints, by name: a fixed answer, or a pure function of the request.
@@ -13,15 +16,15 @@ export type ScriptedAnswers<Item = unknown> = Record<
   Script<Item> | JsonObject | readonly unknown[] | string | number | boolean | null
 >;
 
-export class Unscripted extends Error {}
+export class NoScriptedAnswer extends Error {}
 
 function scriptedAnswer(answers: ScriptedAnswers, call: Call): Answer {
-  const { kind, endpoint, request, occasion } = call as Required<Call>;
+  const { kind, endpoint, request, context } = call as Required<Call>;
   const script = Object.hasOwn(answers, endpoint) ? answers[endpoint] : undefined;
-  const given = typeof script === "function" ? script(request as ModelRequest, occasion) : script;
+  const given = typeof script === "function" ? script(request as ModelRequest, context) : script;
   if (given === undefined) {
-    throw new Unscripted(
-      `The endpoint "${endpoint}" was asked at step ${occasion.step}, and \`answers\` has no answer for it`,
+    throw new NoScriptedAnswer(
+      `The endpoint "${endpoint}" was asked at step ${context.step}, and \`answers\` has no answer for it`,
     );
   }
   const answer = JSON.parse(JSON.stringify(given));
@@ -38,7 +41,7 @@ export function scripted<Result>(env: { answers?: ScriptedAnswers }, asking: Ask
   return latest.value;
 }
 
-/** The environment, with these answers laid over its own. */
+/** The environment, with these answers overriding its own. */
 export function withAnswers<Env extends { answers?: ScriptedAnswers }>(
   env: Env,
   answers?: ScriptedAnswers,

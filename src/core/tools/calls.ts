@@ -1,6 +1,6 @@
 import { conform } from "../conform.ts";
 import type { Environment } from "../environment.ts";
-import { GymError, problemsOf } from "../errors.ts";
+import { describeProblems, type GymError } from "../errors.ts";
 import { isObject, type JsonObject, parseJson } from "../json.ts";
 import type { ToolCall } from "./message.ts";
 import { fromPortable, toPortable } from "./portable-schema.ts";
@@ -25,12 +25,10 @@ function readArguments(tool: Tool, given: unknown): CallReading {
   }
   const exact = fromPortable(given, tool.parameters) as JsonObject;
   if (tool.check(exact).success) return { action: tool.actionOf(exact) };
-  // A call is forgiven the spellings that text is.
-  const respelt = conform(exact, tool.parameters) as JsonObject;
-  const { error } = tool.check(respelt);
-  return error
-    ? wrong(new GymError("invalid", problemsOf(error, [])).message)
-    : { action: tool.actionOf(respelt) };
+  // Loose values, such as "12" for 12, are accepted here as they are in a text reply.
+  const conformed = conform(exact, tool.parameters) as JsonObject;
+  const { error } = tool.check(conformed);
+  return error ? wrong(describeProblems(error)) : { action: tool.actionOf(conformed) };
 }
 
 /** Model APIs send arguments as JSON text, and chat templates as an object. */
@@ -60,7 +58,7 @@ export function callFor(env: Environment, action: unknown): { name: string; argu
   return undefined;
 }
 
-/** An action as the `{message}` of a model that calls for it. One that no tool takes is written as text. */
+/** The `{message}` with which a model would take this action: a tool call, or text if no tool takes it. */
 export function messageFor(env: Environment, action: unknown, id: string): JsonObject {
   const call = callFor(env, action);
   if (call)

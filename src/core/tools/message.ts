@@ -11,14 +11,14 @@ const ToolCall = z.looseObject({
   function: z.looseObject({ name: z.string().nullish(), arguments: z.unknown().optional() }).nullish(),
 });
 
-/** Where other APIs, and the wrappers around a message, hold a reply. Unread, it would be scored as silence. */
+/** Fields in which other APIs, or a whole completion, hold the reply. Ignoring one would score it as an empty reply. */
 const FOREIGN_FIELDS = ["function_call", "toolCalls", "parts", "message", "choices", "output"];
 const FOREIGN_CALL = /^(?:tool[_-]?(?:use|call)|function_call)$/i;
 const NOT_READ =
   "This is not read. Send an OpenAI assistant message, with calls as tool_calls: [{id, function: {name, arguments}}]";
 
-/** The place of a reply in a shape that is not read, if the message has one. */
-function foreignPlaceIn(message: JsonObject): (string | number)[] | undefined {
+/** The path to a reply in another API's shape, if the message has one. */
+function foreignPathIn(message: JsonObject): (string | number)[] | undefined {
   const { content, tool_calls } = message;
   if (Array.isArray(tool_calls) && tool_calls.length > 0) {
     const flat = tool_calls.findIndex((call) => !call.function && (call.name ?? call.toolName));
@@ -40,7 +40,7 @@ export const AssistantMessage = z
     tool_calls: z.array(ToolCall).max(LIMITS.episodeSteps).nullish(),
   })
   .superRefine((message, context) => {
-    const path = foreignPlaceIn(message);
+    const path = foreignPathIn(message);
     if (path) context.addIssue({ code: "custom", path, message: NOT_READ });
   })
   .describe("An OpenAI assistant message");
@@ -48,19 +48,19 @@ export const AssistantMessage = z
 export type ToolCall = z.infer<typeof ToolCall>;
 export type AssistantMessage = z.infer<typeof AssistantMessage>;
 
-/** Whether an action is `{message}`. An environment whose own actions can look like that keeps them. */
+/** Whether an action is `{message}`. Not if it could be one of the environment's own actions. */
 export function isMessageAction(env: Environment, action: unknown): action is JsonObject {
   if (!isObject(action) || action.message === undefined) return false;
   const { action: schema, trainer } = env.schemas;
-  const beside = ["metadata", "task_id", ...fieldsOf(trainer)];
-  if (beside.includes("message")) return false;
-  if (!Object.keys(action).every((key) => key === "message" || beside.includes(key))) return false;
-  const isAssistants = isObject(action.message) && action.message.role === "assistant";
-  if (fieldsOf(schema).includes("message")) return isAssistants && !boundedParse(schema, action).success;
+  const sideFields = ["metadata", "task_id", ...fieldsOf(trainer)];
+  if (sideFields.includes("message")) return false;
+  if (!Object.keys(action).every((key) => key === "message" || sideFields.includes(key))) return false;
+  const isFromAssistant = isObject(action.message) && action.message.role === "assistant";
+  if (fieldsOf(schema).includes("message")) return isFromAssistant && !boundedParse(schema, action).success;
   const takesAnyField = branchesOf(jsonSchemaOf(schema)).some(
     ({ type, additionalProperties }) => type === undefined || additionalProperties,
   );
-  return isAssistants || !takesAnyField;
+  return isFromAssistant || !takesAnyField;
 }
 
 /** The tool calls of an action, if it is a well-formed `{message}`. */
@@ -80,7 +80,7 @@ export function contentOf({ content }: AssistantMessage): string {
 export interface ActionPart {
   /** An action of its own, with one call. Played in order, the parts do what the whole does. */
   action: unknown;
-  /** The same with all later calls, which is what is stored if none of them is run. */
+  /** The action with this call and all later ones. It is stored instead if the later ones are not run. */
   withRest(): unknown;
 }
 

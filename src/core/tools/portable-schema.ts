@@ -52,7 +52,7 @@ export function withOptionalFields(schema: JsonSchema): JsonSchema {
   return { ...schema, required: schema.required?.filter((name) => !allowsNull(schema.properties?.[name])) };
 }
 
-function sentences(...parts: (string | undefined)[]): Pick<JsonSchema, "description"> {
+function joinedDescription(...parts: (string | undefined)[]): Pick<JsonSchema, "description"> {
   const said = [...new Set(parts)].filter((part): part is string => Boolean(part));
   if (said.length === 0) return {};
   return {
@@ -100,7 +100,8 @@ function portableBranch(branch: JsonSchema): JsonSchema {
   };
 }
 
-function remarkOn(branch: JsonSchema, description: string): string | undefined {
+/** What the portable schema cannot express, for its description. */
+function constraintsInWords(branch: JsonSchema, description: string): string | undefined {
   if (isFreeForm(branch)) return `A JSON ${branch.type ?? "value"}, written as a string`;
   const choices = choicesOf(branch);
   if (!choices) return boundsInWords(branch, description);
@@ -111,15 +112,19 @@ function remarkOn(branch: JsonSchema, description: string): string | undefined {
 /** Strict mode requires every field, so an optional one may be null instead. */
 export function portableSchema(schema: Schema, optional = false): JsonSchema {
   const branches = alternativesOf(schema);
-  const { description = "", default: preset } = typeof schema === "object" ? schema : ({} as JsonSchema);
+  const { description = "", default: defaultValue } =
+    typeof schema === "object" ? schema : ({} as JsonSchema);
   const notes = branches.flatMap((branch) => [
     branch.description,
-    remarkOn(branch, `${description} ${branch.description ?? ""}`),
+    constraintsInWords(branch, `${description} ${branch.description ?? ""}`),
   ]);
-  const usual = preset === undefined ? undefined : `By default ${JSON.stringify(preset)}`;
+  const defaultNote = defaultValue === undefined ? undefined : `By default ${JSON.stringify(defaultValue)}`;
   const anyOf = branches.map(portableBranch).flatMap(branchesOf);
   if (optional && !allowsNull(schema)) anyOf.push({ type: "null" });
-  return { ...(anyOf.length === 1 ? anyOf[0] : { anyOf }), ...sentences(description, ...notes, usual) };
+  return {
+    ...(anyOf.length === 1 ? anyOf[0] : { anyOf }),
+    ...joinedDescription(description, ...notes, defaultNote),
+  };
 }
 
 /** Rebuilds an array or object from its converted children. A child that converts to `undefined` is left out. */
@@ -150,28 +155,28 @@ function mapChildren(
   return Object.fromEntries(fields.filter(([, child]) => child !== undefined));
 }
 
-/** The default of a field that may also be null. There null is a value, and does not ask for the default. */
-function defaultBesideNull(schema: Schema): unknown {
+/** The default of a nullable field. In such a field null is a value, and does not mean "use the default". */
+function nullableDefault(schema: Schema): unknown {
   return typeof schema === "object" && allowsNull(schema) ? (schema.default ?? undefined) : undefined;
 }
 
 /** A model's arguments as `schema` takes them. A free-form value may also be given as itself. */
 export function fromPortable(value: unknown, schema: Schema, optional = false): unknown {
-  if (optional && value === null && defaultBesideNull(schema) === undefined) return undefined;
+  if (optional && value === null && nullableDefault(schema) === undefined) return undefined;
   const branches = alternativesOf(schema);
   if (typeof value !== "string") return mapChildren(value, branches, fromPortable);
   if (!branches.some(isFreeForm) || branches.some(({ type }) => type === "string")) return value;
   try {
     return parseJson(value, "The value");
   } catch {
-    // The schema says what is wrong with it, unless it takes any text.
+    // Left as text, for the schema to accept or refuse.
     return value;
   }
 }
 
 /** A value of `schema`, as a model under strict mode would write it. */
 export function toPortable(value: unknown, schema: Schema): unknown {
-  if (value === undefined) return toPortable(defaultBesideNull(schema) ?? null, schema);
+  if (value === undefined) return toPortable(nullableDefault(schema) ?? null, schema);
   if (value === null) return null;
   const branches = alternativesOf(schema);
   const kind = Array.isArray(value) ? "array" : typeof value;

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { boundedParse } from "../bounded-parse.ts";
 import type { Environment, ToolDefinition } from "../environment.ts";
-import { isObject, type JsonObject } from "../json.ts";
+import { isObject, type JsonObject, jsonIn } from "../json.ts";
 import { branchesOf, choicesOf, type JsonSchema, jsonSchemaOf } from "../json-schema.ts";
 import type { FunctionTool } from "../wire.ts";
 import { portableSchema, withoutRefs } from "./portable-schema.ts";
 
 /** The names that every vendor accepts. */
 export const TOOL_NAME = /^[A-Za-z_][\w-]{0,63}$/;
-const ONLY_TOOL = "act";
+const DEFAULT_TOOL_NAME = "act";
 const MAX_DERIVED_NAME_CHARS = 60;
 
 /** One way to act, as a model calls it. */
@@ -29,14 +29,6 @@ function withoutFixed(action: JsonObject, fixed: JsonObject): JsonObject | undef
   return Object.fromEntries(Object.entries(action).filter(([key]) => !Object.hasOwn(fixed, key)));
 }
 
-function jsonIn(text: unknown): unknown {
-  try {
-    return JSON.parse(String(text));
-  } catch {
-    return undefined;
-  }
-}
-
 function namedTool(definition: ToolDefinition): Tool {
   const { name, description, parameters = z.object({}), fixed = {}, under } = definition;
   const isText = under === "text";
@@ -53,7 +45,7 @@ function namedTool(definition: ToolDefinition): Tool {
     argumentsOf(action) {
       const rest = withoutFixed(action, fixed);
       if (!rest || under === undefined) return rest;
-      return isText ? jsonIn(rest.text) : (rest[under] ?? {});
+      return isText ? jsonIn(String(rest.text)) : (rest[under] ?? {});
     },
   };
 }
@@ -72,14 +64,14 @@ function constantsOf({ properties = {}, required = [] }: JsonSchema): JsonObject
   return Object.fromEntries(constants);
 }
 
-/** What tells a variant from the others: a constant, else its title, else a field of its own. */
-function labelOf(variant: JsonSchema, others: JsonSchema[]): { label?: string; said?: string } {
+/** What sets a variant apart: a constant, with its description; else its title; else a field of its own. */
+function labelOf(variant: JsonSchema, others: JsonSchema[]): { label?: string; description?: string } {
   const [key, tag] =
     Object.entries(constantsOf(variant)).find(
       ([key, value]) =>
         typeof value === "string" && others.some((other) => constantsOf(other)[key] !== value),
     ) ?? [];
-  if (key) return { label: String(tag), said: branchesOf(variant.properties?.[key])[0]?.description };
+  if (key) return { label: String(tag), description: branchesOf(variant.properties?.[key])[0]?.description };
   const own = Object.keys(variant.properties ?? {}).find((field) =>
     others.every(({ properties = {} }) => !Object.hasOwn(properties, field)),
   );
@@ -109,28 +101,44 @@ function variantTool(name: string, description: string, variant: JsonSchema, sch
   };
 }
 
-function derivedTools({ schemas, description }: Environment): Tool[] {
-  const variants = branchesOf(withoutRefs(jsonSchemaOf(schemas.action)));
-  const checks = variantsOf(schemas.action);
+/** The label as a name that vendors accept, numbered if it is taken. */
+function freeName(label: string, taken: Set<string>): string {
+  const stem = label
+    .replace(/[^\w-]+/g, "_")
+    .replace(/^[\d-]/, "_$&")
+    .slice(0, MAX_DERIVED_NAME_CHARS);
+  let name = stem;
+  for (let copy = 2; taken.has(name); copy++) name = `${stem}_${copy}`;
+  return name;
+}
+
+/** A tool for each variant of the action schema. */
+function derivedTools(env: Environment): Tool[] {
+  const { action } = env.schemas;
+  const variants = branchesOf(withoutRefs(jsonSchemaOf(action)));
+  const schemas = variantsOf(action);
   const names = new Set<string>();
   return variants.map((variant, index) => {
     const others = variants.filter((other) => other !== variant);
-    const { label, said } = others.length > 0 ? labelOf(variant, others) : {};
-    const spelt = (label || ONLY_TOOL).replace(/[^\w-]+/g, "_").replace(/^[\d-]/, "_$&");
-    let name = spelt.slice(0, MAX_DERIVED_NAME_CHARS);
-    for (let copy = 2; names.has(name); copy++) name = `${spelt.slice(0, MAX_DERIVED_NAME_CHARS)}_${copy}`;
+    const { label, description } = others.length > 0 ? labelOf(variant, others) : {};
+    const name = freeName(label || DEFAULT_TOOL_NAME, names);
     names.add(name);
-    const plain = `${label ? `Take the action "${label}"` : "Take one action"}. ${description}`;
+    const fallback = `${label ? `Take the action "${label}"` : "Take one action"}. ${env.description}`;
     // A union behind a transform has no schema for each variant.
-    const check = (checks.length === variants.length && checks[index]) || schemas.action;
-    return variantTool(name, variant.description ?? said ?? plain, variant, check);
+    const schema = (schemas.length === variants.length && schemas[index]) || action;
+    return variantTool(name, variant.description ?? description ?? fallback, variant, schema);
   });
 }
 
-const toolLists = new WeakMap<Environment, { tools: Tool[]; offered: FunctionTool[] }>();
+interface ToolList {
+  tools: Tool[];
+  offered: FunctionTool[];
+}
+
+const toolLists = new WeakMap<Environment, ToolList>();
 
 /** Made on first use, to keep it out of the Worker's start-up. */
-function toolListOf(env: Environment): { tools: Tool[]; offered: FunctionTool[] } {
+function toolListOf(env: Environment): ToolList {
   let list = toolLists.get(env);
   if (!list) {
     const tools = env.tools?.map(namedTool) ?? derivedTools(env);

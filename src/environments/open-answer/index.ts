@@ -5,7 +5,7 @@ import { jsonObjectsIn } from "../../core/replies/json-objects.ts";
 import { generate, twin } from "./items.ts";
 import { type Mark, mark, markOf, whyTooLarge, work } from "./marking.ts";
 import { oracle, policies, scriptedJudge } from "./policies.ts";
-import { Action, askedIn, type Facts, Item, Observation, Options, VERDICTS } from "./schema.ts";
+import { Action, type Facts, Item, Observation, Options, questionWithUnit, VERDICTS } from "./schema.ts";
 import { statistics } from "./statistics.ts";
 
 interface State {
@@ -17,7 +17,7 @@ function ending(item: Item, { score, share = score, ...shown }: Mark): Transitio
   const hasRubric = Boolean(item.rubric?.length);
   return {
     state: { facts: { verdict, judged: decided_by === "judge", share: hasRubric ? share : undefined } },
-    observation: { question: askedIn(item) },
+    observation: { question: questionWithUnit(item) },
     reward: score,
     done: true,
     breakdown: hasRubric ? { rubric: score } : { answer: score },
@@ -39,7 +39,8 @@ function parse(text: string): Action | undefined {
   if (text === "") return undefined;
   const json = text.replace(/^```(?:json)?\s*\{/, "{").replace(/\}\s*```$/, "}");
   const [first] = json.startsWith("{") ? jsonObjectsIn(json) : [];
-  const { answer, ...others } = first?.start === 0 && first.end === json.length ? (first.value ?? {}) : {};
+  const isOnlyJson = first?.start === 0 && first.end === json.length;
+  const { answer, ...others } = isOnlyJson ? (first.value ?? {}) : {};
   return { answer: typeof answer === "string" && Object.keys(others).length === 0 ? answer : text };
 }
 
@@ -60,14 +61,14 @@ export const openAnswer = defineEnvironment<
     "Answer a question in your own words. A reference answer or a rubric decides, with a model as the judge.",
   schemas: { item: Item, action: Action, observation: Observation, options: Options },
   adminOptions: ["judge", "judge_votes", "judge_temperature", "judge_schema"],
-  // Short answers may all be settled by the matcher, so they can be played with no judge.
+  // The matcher may settle every short answer, so those need no judge unless the reset names one.
   endpoints: ({ item, options: { judge } }) => (item.rubric?.length || judge !== "judge" ? [judge] : []),
   maxSteps: 1,
   forfeit: 0,
   work,
   generate,
   refuse: whyTooLarge,
-  start: ({ item }) => ({ state: {}, observation: { question: askedIn(item) } }),
+  start: ({ item }) => ({ state: {}, observation: { question: questionWithUnit(item) } }),
   *step(_state, { answer }, turn) {
     return ending(turn.item, yield* mark(answer, turn));
   },

@@ -2,7 +2,7 @@ import { matchAnswer } from "../../core/answers/match.ts";
 import { any } from "../../core/answers/verdict.ts";
 import { workToMatch } from "../../core/answers/work.ts";
 import type { Setting, Work } from "../../core/environment.ts";
-import { utf8Length } from "../../core/json.ts";
+import { jsonBytes } from "../../core/json.ts";
 import { type JudgeOptions, judgeAnswer, judgeRubric } from "../../core/judge/judge.ts";
 import { describeBytes, LIMITS } from "../../core/limits.ts";
 import type { Asking } from "../../core/outside/calls.ts";
@@ -10,16 +10,16 @@ import { statedAnswer } from "../../core/replies/stated-answer.ts";
 import { splitThinking } from "../../core/replies/thinking.ts";
 import {
   type Action,
-  askedIn,
   type Item,
   type Observation,
   type Options,
+  questionWithUnit,
   referencesOf,
   type Verdict,
 } from "./schema.ts";
 
 /** The share of a rubric's points from which an answer counts as right. */
-const RIGHT_FROM_SCORE = 0.5;
+const PASS_SCORE = 0.5;
 /** A longer answer is wrong. Cutting it short would hide its faults from the judge. */
 const MAX_JUDGED_BYTES = 48 * 1024;
 /** Room in each call for the instructions and the judge's reply. */
@@ -46,10 +46,6 @@ export function markOf(verdict: Verdict, decided_by: Mark["decided_by"], reason?
   return { verdict, decided_by, reason, score: Number(verdict === "right") };
 }
 
-function jsonBytes(value: unknown): number {
-  return utf8Length(JSON.stringify(value));
-}
-
 function declines(response: string): boolean {
   const words = response
     .toLowerCase()
@@ -62,8 +58,11 @@ function shortAnswerIn(response: string): string {
   return statedAnswer(response)?.text ?? (response.length <= MAX_BARE_ANSWER_CHARS ? response : "");
 }
 
-/** The matcher reads "1998, 2 years later" as a list, and so as another answer than 1998. */
-function mayHoldAmongWords(given: string, truth: string): boolean {
+/**
+ * Whether the answer has all the true numbers, among other words. That is left to the judge: the matcher would
+ * read "1998, 2 years later" as a list, and so as different from 1998.
+ */
+function hasTrueNumbersAmongWords(given: string, truth: string): boolean {
   const tokensOf = (text: string): string[] => text.toLowerCase().match(TOKEN) ?? [];
   const [tokens, trueTokens] = [new Set(tokensOf(given)), new Set(tokensOf(truth))];
   const numbers = [...trueTokens].filter((token) => /\d/.test(token));
@@ -73,7 +72,8 @@ function mayHoldAmongWords(given: string, truth: string): boolean {
   return addsWords && numbers.length > 0 && numbers.every((number) => tokens.has(number));
 }
 
-function matched(response: string, item: Item): Mark | undefined {
+/** Undefined if the matcher cannot tell. */
+function markByMatcher(response: string, item: Item): Mark | undefined {
   const references = referencesOf(item);
   if (references.includes(response)) return markOf("right", "matcher");
   const given = shortAnswerIn(response);
@@ -84,7 +84,7 @@ function matched(response: string, item: Item): Mark | undefined {
     ),
   );
   if (verdict === "same") return markOf("right", "matcher");
-  const isProse = declines(given) || references.some((truth) => mayHoldAmongWords(given, truth));
+  const isProse = declines(given) || references.some((truth) => hasTrueNumbersAmongWords(given, truth));
   return verdict === "different" && !isProse ? markOf("wrong", "matcher") : undefined;
 }
 
@@ -96,7 +96,7 @@ function judgeOptions({ judge_votes, judge_schema, judge_temperature }: Options)
 export function* mark(answer: string, { item, options }: Setting<Item, Options>): Asking<Mark> {
   const response = splitThinking(answer).final;
   const rubric = item.rubric ?? [];
-  const settled = rubric.length === 0 && matched(response, item);
+  const settled = rubric.length === 0 && markByMatcher(response, item);
   if (settled) return settled;
   if (declines(response)) return markOf("not_attempted", "rule", "The reply gives no answer");
   if (jsonBytes(response) > MAX_JUDGED_BYTES)
@@ -105,7 +105,7 @@ export function* mark(answer: string, { item, options }: Setting<Item, Options>)
       "rule",
       `The reply is longer than the ${describeBytes(MAX_JUDGED_BYTES)} that are judged`,
     );
-  const submission = { question: askedIn(item), reference: referencesOf(item), response };
+  const submission = { question: questionWithUnit(item), reference: referencesOf(item), response };
   if (rubric.length === 0) {
     const { verdict, reason } = yield* judgeAnswer(options.judge, submission, judgeOptions(options));
     return markOf(VERDICT_OF[verdict], "judge", reason);
@@ -116,7 +116,7 @@ export function* mark(answer: string, { item, options }: Setting<Item, Options>)
     judgeOptions(options),
   );
   return {
-    verdict: score >= RIGHT_FROM_SCORE ? "right" : "wrong",
+    verdict: score >= PASS_SCORE ? "right" : "wrong",
     decided_by: "judge",
     criteria: criteria.map(({ votes: _votes, ...criterion }) => criterion),
     score,
@@ -134,14 +134,9 @@ export function whyTooLarge(setting: Setting<Item, Options>): string | undefined
   const calls = callsFor(setting);
   if (calls > LIMITS.stepCalls)
     return `Its ${item.rubric?.length} criteria with ${options.judge_votes} votes need ${calls} calls, and a step may make ${LIMITS.stepCalls}; lower judge_votes`;
-  const shown = jsonBytes([item.question, referencesOf(item)]);
-  const bytes =
-    calls * (shown + MAX_JUDGED_BYTES + CALL_OVERHEAD_BYTES) +
-    options.judge_votes * jsonBytes(item.rubric ?? []);
-  if (
-    bytes > LIMITS.stepCallBytes ||
-    shown + MAX_JUDGED_BYTES + CALL_OVERHEAD_BYTES > LIMITS.callRequestBytes
-  )
+  const callBytes = jsonBytes([item.question, referencesOf(item)]) + MAX_JUDGED_BYTES + CALL_OVERHEAD_BYTES;
+  const stepBytes = calls * callBytes + options.judge_votes * jsonBytes(item.rubric ?? []);
+  if (stepBytes > LIMITS.stepCallBytes || callBytes > LIMITS.callRequestBytes)
     return `Its question and answers are too long to be sent to the judge ${calls} times in one step`;
   return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Policy } from "../../core/environment.ts";
-import type { ModelRequest, Occasion } from "../../core/outside/calls.ts";
+import type { CallContext, ModelRequest } from "../../core/outside/calls.ts";
 import type { Action, Item, Observation } from "./schema.ts";
 
 const ASKS_FOR_A_COUNT = /\bhow many\b/i;
@@ -25,7 +25,7 @@ export function oracle({ item }: { item: Item }): Action {
 }
 
 /** For tests and the audit: a judge that accepts only the oracle's words. */
-export function scriptedJudge({ messages }: ModelRequest, { item }: Occasion<Item>): string {
+export function scriptedJudge({ messages }: ModelRequest, { item }: CallContext<Item>): string {
   const asked = String(messages.at(-1)?.content);
   const isOracles = asked.includes(`>\n${oracle({ item }).answer}\n</response-`);
   const criterion = item.rubric?.find(({ criterion }) => asked.includes(`\nCriterion:\n${criterion}\n\n`));

@@ -80,6 +80,6 @@ export function referencesOf({ answer, answer_aliases }: Item): string[] {
   return answer ? [answer, ...(answer_aliases ?? []).filter(Boolean)] : [];
 }
 
-export function askedIn({ question, unit }: Item): string {
+export function questionWithUnit({ question, unit }: Item): string {
   return unit ? `${question}\nUnit: ${unit}` : question;
 }

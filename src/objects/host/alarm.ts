@@ -46,7 +46,7 @@ export class HostAlarm {
       this.#timer = setTimeout(() => this.deliverByAlarm(), DELIVERY_DELAY_MS);
   }
 
-  /** Only ever brings the alarm forward, since each change is billed as a row written. */
+  /** Only ever makes the alarm earlier, since each change is billed as a row written. */
   #ringBy(time: number): void {
     if (this.#alarmAt && this.#alarmAt <= time) return;
     this.#alarmAt = time;
@@ -94,7 +94,10 @@ export class HostAlarm {
     return true;
   }
 
-  /** Returns whether a cohort awaits delivery. A sweep that fails must not hold up deliveries, so it is put off by itself. */
+  /**
+   * Returns whether a cohort awaits delivery.
+   * A failed sweep has its own backoff, so that it does not hold up deliveries.
+   */
   async #sweep(): Promise<boolean> {
     try {
       const swept = sweep(this.#gym, this.#cohorts, this.#outbox, Date.now());

@@ -9,7 +9,7 @@ export interface Cached {
   evict(): void;
 }
 
-/** In the order of their arrival, or of their last reprieve. */
+/** Oldest first. An entry that gets a second chance moves to the back. */
 const entries = new Set<Cached>();
 let totalWeight = 0;
 

@@ -36,7 +36,7 @@ export interface Sweep {
   isAllExpired?: boolean;
 }
 
-/** When the host's last cohort is due, if it is due by then. */
+/** When the host's last cohort expires. Undefined if that is later than `by`. */
 function allDueAt({ journal }: CohortCache, retention: number, by: number): number | undefined {
   if (journal.lastCohortAt() + retention > by) return undefined;
   const due = journal.lastWriteAtAll() + retention;

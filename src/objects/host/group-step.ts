@@ -45,14 +45,14 @@ function checkMembersAtStep(cohort: Cohort, { actions, at_step }: GroupStepReque
   }
 }
 
-function ofMember(member: number, failure: GymError): GymError {
+function namingMember(member: number, failure: GymError): GymError {
   const named = located(["actions", member], failure);
   return failure instanceof Unavailable ? new Unavailable(named.message, failure.retryAfterSeconds) : named;
 }
 
 /** One request to step a group. Every member that has an action steps, and all are stored together. */
 export class GroupStep {
-  /** Those that have an action. */
+  /** The members that have an action. */
   readonly members: number[];
   /** Some member waits for an outside call. */
   isAsking = false;
@@ -139,7 +139,7 @@ export class GroupStep {
       if (result && !(result instanceof GymError) && result.prepared.record.outside_calls)
         cohort.keepUnstored(member, this.#request.actions[member], result.prepared);
     }
-    throw ofMember(failed, results[failed] as GymError);
+    throw namingMember(failed, results[failed] as GymError);
   }
 
   /** Appends the computed steps, and gives the reply. */

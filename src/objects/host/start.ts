@@ -10,7 +10,7 @@ import type { Caller, Gym } from "../bindings.ts";
 import { checkItemAccess } from "../item-access.ts";
 import { logError } from "../log.ts";
 import { answerCalls, Computation } from "../outside/computation.ts";
-import { checkEndpoints, checkMayAsk, EndpointFailed, withoutAnswer } from "../outside/failures.ts";
+import { checkEndpoints, checkMayAsk, EndpointFailed, withoutEndpointText } from "../outside/failures.ts";
 import { drawSeed } from "../random.ts";
 import type { Admission, WithdrawalCause } from "../run/admission.ts";
 import type { Claim, Redirect } from "../run/dealer.ts";
@@ -89,7 +89,7 @@ async function buildCohort(
 function causeOf(error: unknown): WithdrawalCause {
   if (!(error instanceof GymError) || error.code === "fault") return "fault";
   // An item that an endpoint will never take would be dealt again for ever.
-  if (error instanceof EndpointFailed && error.isOfRequest) return "fault";
+  if (error instanceof EndpointFailed && error.isRequestRefused) return "fault";
   return error.code === "unavailable" ? "outage" : "refusal";
 }
 
@@ -132,7 +132,7 @@ export async function startCohort<Stored>(
       .withdraw(admission.run.first_number, where.ids, cause === "refusal" && wasDealt ? "dealt_item" : cause)
       .catch((failure: unknown) => logError("withdraw_failed", failure, { run_id: reset.run_id }));
     if (!admission.run.sealed || caller.role === "admin") throw error;
-    if (cause !== "refusal") throw withoutAnswer(error);
+    if (cause !== "refusal") throw withoutEndpointText(error);
     // The cause may quote the item.
     logError("fault", error, { run_id: reset.run_id });
     throw new GymError("fault", "The sealed run's item could not be started; the server's log has the cause");

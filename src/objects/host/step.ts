@@ -35,7 +35,7 @@ export function continuingEnvironment(gym: Gym, header: CohortHeader): Environme
   );
 }
 
-/** An episode that has ended is left to the step's own refusal. */
+/** An episode that has ended passes here: the step itself refuses it. */
 export function checkAtStep(head: Head, atStep: number | null | undefined, who = "The episode"): void {
   if (atStep == null || head.done || head.index === atStep) return;
   throw new GymError("conflict", `${who} is at step ${head.index}, not ${atStep}; no step was taken`);
@@ -54,8 +54,8 @@ export function checkUnmoved(head: Head, from: number): void {
 }
 
 /**
- * That a step asked may show that its action was wrong, and an action can be written to make a judge fail.
- * So in a sealed run such a failure earns no second guess.
+ * After an outside call fails in a sealed run, only the same action may be sent again. Otherwise an agent would get
+ * a second guess: the call itself can show that an action was wrong, and an action can be written to make a judge fail.
  */
 export function bindToAction(cohort: Cohort, member: number, action: unknown): void {
   const step = cohort.head(member).index;
@@ -93,7 +93,7 @@ function checkRoom({ bytes, call_bytes }: Size, action: unknown): void {
     throw tooLarge("The text of this episode's outside calls", LIMITS.sealedEpisodeCallBytes);
 }
 
-/** The item counts in every request, since what an environment builds from it may have left the memory. */
+/** The item is charged in every request, since what an environment builds from it may no longer be cached. */
 export function workBudgetOf(env: Environment, { plan }: CohortHeader, advice: string): WorkBudget {
   const work = new WorkBudget(env, () => advice);
   work.chargeItem(plan);

@@ -3,7 +3,7 @@ import type { GroupStepRequest, StoredReport } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { toGymError } from "../failures.ts";
 import { Computation } from "../outside/computation.ts";
-import { isOutsideFailure, withoutAnswer } from "../outside/failures.ts";
+import { isOutsideFailure, withoutEndpointText } from "../outside/failures.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { HostAlarm } from "./alarm.ts";
 import type { Cohort } from "./cohort.ts";
@@ -81,8 +81,8 @@ export class Stepping {
       );
     }
     const sent = { caller, requestId, id: target.id, actions: action };
-    const later = this.#waits.behind(cohort, [member], sent, () => this.step(target, request));
-    if (later) return later;
+    const queued = this.#waits.queueBehind(cohort, [member], sent, () => this.step(target, request));
+    if (queued) return queued;
     const head = cohort.head(member);
     checkAtStep(head, atStep);
     const step = new Computation(prepareStep(this.#gym, cohort, member, action, caller));
@@ -114,7 +114,9 @@ export class Stepping {
 
   #failure(cohort: Cohort, { id, member, caller }: Target, error: unknown): GymError {
     const concealed = isConcealed(cohort.header, caller);
-    const failure = toGymError(caller.role === "agent" ? withoutAnswer(error) : error, { episode_id: id });
+    const failure = toGymError(caller.role === "agent" ? withoutEndpointText(error) : error, {
+      episode_id: id,
+    });
     if (failure.code === "fault" || isOutsideFailure(error)) noteFault(cohort, member);
     if (failure.code !== "fault" || !concealed) return failure;
     // Which actions make the environment fail may depend on the truth, so there is no second try.
@@ -139,7 +141,7 @@ export class Stepping {
     const sent = { caller, requestId: request.request_id ?? undefined, id, actions: request.actions };
     const reply =
       group.earlierReply(cohort) ??
-      this.#waits.behind(cohort, group.members, sent, () => this.stepGroup(target, request));
+      this.#waits.queueBehind(cohort, group.members, sent, () => this.stepGroup(target, request));
     if (reply) return reply;
     const steps = group.compute(cohort, caller);
     const store = (current: Cohort): string =>

@@ -7,7 +7,7 @@ import type { CohortCache } from "./cohort-cache.ts";
 import { unknownEpisode } from "./ids.ts";
 import { endedMeanwhile } from "./step.ts";
 
-/** A request to step one episode or a group, as far as needed to know it again. */
+/** Enough of a request to step an episode or a group to recognise its retry. */
 export interface SentStep {
   caller: Caller;
   requestId: string | undefined;
@@ -47,10 +47,10 @@ export class Waits {
   }
 
   /**
-   * Undefined if these members are free. Otherwise the reply: a duplicate shares that of the waiting step,
-   * its failure too, and any other step is tried `again` after it.
+   * Undefined if no step of these members is waiting. Otherwise the reply to `sent`: a duplicate shares the
+   * waiting step's reply or failure, and any other step is tried `again` after it.
    */
-  behind(
+  queueBehind(
     cohort: Cohort,
     members: readonly number[],
     sent: SentStep,
@@ -58,11 +58,11 @@ export class Waits {
   ): Promise<string> | undefined {
     const waits = this.#byCohort.get(cohort.number);
     if (!waits) return undefined;
-    const namesakes = [...waits].filter((wait) => haveSameRequestId(wait.sent, sent));
-    const original = namesakes.find((wait) => isDuplicate(wait.sent, sent));
+    const sameRequestId = [...waits].filter((wait) => haveSameRequestId(wait.sent, sent));
+    const original = sameRequestId.find((wait) => isDuplicate(wait.sent, sent));
     if (original) return original.reply;
     const holds = ({ steps }: Wait): boolean => members.some((member) => steps.has(member));
-    return (namesakes[0] ?? [...waits].find(holds))?.reply.then(again, again);
+    return (sameRequestId[0] ?? [...waits].find(holds))?.reply.then(again, again);
   }
 
   /** Makes the calls of these steps, and holds their members until `store` has given the reply. */

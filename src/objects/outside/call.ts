@@ -2,7 +2,7 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Answer, Call, ModelRequest } from "../../core/outside/calls.ts";
 import { EndpointError } from "../../endpoints/errors.ts";
 import { askModel } from "../../endpoints/model.ts";
-import { type Patience, parseAnswer, post, textOf } from "../../endpoints/post.ts";
+import { type PostOptions, parseAnswer, post, textOf } from "../../endpoints/post.ts";
 import { type Endpoint, redactAnswer, redactMessage } from "../../endpoints/setting.ts";
 import { type Bindings, endpointsOf } from "../bindings.ts";
 import { logError } from "../log.ts";
@@ -18,13 +18,13 @@ const UNQUOTED_STATUSES = /^(3\d\d|401|403)$/;
 /** JSON, since it may travel between objects. */
 export type CallOutcome = { answer: Answer } | { failure: CallFailure };
 
-async function send(endpoint: Endpoint, request: unknown, patience: Patience): Promise<Answer> {
+async function send(endpoint: Endpoint, request: unknown, options: PostOptions): Promise<Answer> {
   if ("url" in endpoint) {
     const read = async (response: Response): Promise<unknown> =>
-      parseAnswer(await textOf(response, patience.answerBytes));
-    return { answer: await post(endpoint, request, patience, read) };
+      parseAnswer(await textOf(response, options.answerBytes));
+    return { answer: await post(endpoint, request, options, read) };
   }
-  const { message, finish_reason, usage } = await askModel(endpoint, request as ModelRequest, patience);
+  const { message, finish_reason, usage } = await askModel(endpoint, request as ModelRequest, options);
   return { answer: message, model: endpoint.model, finish_reason, usage };
 }
 

@@ -3,7 +3,7 @@ import type { Caller, Gym } from "../bindings.ts";
 import { checkMayAsk } from "./failures.ts";
 import { CallSender } from "./sender.ts";
 
-/** Work that runs at once, to its end or to its first outside calls. Work that asks nothing never waits. */
+/** Runs a generator synchronously, to its end or to its first outside calls. One that makes no calls never waits. */
 export class Computation<Result> {
   /** The calls that it waits for. Undefined once it has ended. */
   calls: Call[] | undefined;
@@ -34,8 +34,8 @@ export class Computation<Result> {
     this.#wake?.();
   }
 
-  /** Resolves once it has gone on with these answers, or has failed. */
-  take(answers: Promise<Answer>[]): Promise<void> {
+  /** Resolves once it has resumed with these answers, or has failed. */
+  resumeWith(answers: Promise<Answer>[]): Promise<void> {
     return new Promise((resolve) => {
       this.#wake = resolve;
       Promise.all(answers)
@@ -51,7 +51,7 @@ export class Computation<Result> {
     return this.#ending !== undefined && "error" in this.#ending;
   }
 
-  /** What it gave or threw. */
+  /** Returns what the generator returned, or throws what it threw. */
   result(): Result {
     if (!this.#ending) throw new Error("The computation still waits for its calls");
     if ("error" in this.#ending) throw this.#ending.error;
@@ -61,9 +61,9 @@ export class Computation<Result> {
 
 /** Brings each computation to its end, with the calls of all of them side by side. One that fails stops no other. */
 export async function answerCalls(gym: Gym, computations: readonly Computation<unknown>[]): Promise<void> {
-  const unwanted = new AbortController();
-  const sender = new CallSender(gym, unwanted.signal);
-  const isAdmitted = (computation: Computation<unknown>): boolean => {
+  const controller = new AbortController();
+  const sender = new CallSender(gym, controller.signal);
+  const admitNextCalls = (computation: Computation<unknown>): boolean => {
     try {
       if (computation.calls) sender.admit(computation.calls);
     } catch (error) {
@@ -71,14 +71,17 @@ export async function answerCalls(gym: Gym, computations: readonly Computation<u
     }
     return computation.calls !== undefined;
   };
-  for (let asking = computations.filter(isAdmitted); asking.length > 0; asking = asking.filter(isAdmitted)) {
-    const answers = sender.send(asking.flatMap(({ calls = [] }) => calls));
-    await Promise.all(asking.map((one) => one.take(answers.splice(0, one.calls?.length))));
+  let waiting = computations.filter(admitNextCalls);
+  while (waiting.length > 0) {
+    const answers = sender.send(waiting.flatMap(({ calls = [] }) => calls));
+    await Promise.all(waiting.map((one) => one.resumeWith(answers.splice(0, one.calls?.length))));
+    waiting = waiting.filter(admitNextCalls);
   }
-  unwanted.abort();
+  // Calls of failed computations may still be in flight.
+  controller.abort();
 }
 
-/** The result of work that is no stored episode's. */
+/** Runs a generator to its end, for work outside a stored episode, such as a rollout. */
 export async function compute<Result>(
   gym: Gym,
   caller: Caller,

@@ -2,7 +2,7 @@ import type { Environment, Setting } from "../../core/environment.ts";
 import { GymError } from "../../core/errors.ts";
 import { type Call, UnusableAnswer } from "../../core/outside/calls.ts";
 import type { FailureKind } from "../../endpoints/errors.ts";
-import type { Endpoint } from "../../endpoints/setting.ts";
+import { type Endpoint, kindOfEndpoint } from "../../endpoints/setting.ts";
 import { type Bindings, type Caller, endpointsOf } from "../bindings.ts";
 import { Unavailable } from "../failures.ts";
 import { logError } from "../log.ts";
@@ -10,6 +10,7 @@ import { logError } from "../log.ts";
 /** For a failure that lasts until somebody mends it. Clients give up at once on so long a wait. */
 const LASTING_WAIT_SECONDS = 300;
 const QUOTED_NAME_CHARS = 80;
+const REQUIRED_FIELDS = { model: '"base_url": …, "model": …', service: '"url": …' };
 
 export interface CallFailure {
   endpoint: string;
@@ -33,7 +34,7 @@ export class EndpointFailed extends Unavailable {
   }
 
   /** The endpoint works, and will never take this request. */
-  get isOfRequest(): boolean {
+  get isRequestRefused(): boolean {
     return this.failure.kind === "refused" || this.failure.kind === "overflow";
   }
 }
@@ -44,7 +45,7 @@ export function isOutsideFailure(error: unknown): boolean {
 }
 
 /** The failure without what an endpoint said, which may give the truth away. That goes to the log. */
-export function withoutAnswer(error: unknown): unknown {
+export function withoutEndpointText(error: unknown): unknown {
   if (error instanceof EndpointFailed) return new EndpointFailed({ ...error.failure, quote: undefined });
   if (!(error instanceof UnusableAnswer)) return error;
   logError("unusable_answer", error.message);
@@ -53,11 +54,9 @@ export function withoutAnswer(error: unknown): unknown {
 
 export function endpointFor(bindings: Bindings, name: string, kind?: Call["kind"]): Endpoint {
   const endpoint = endpointsOf(bindings).get(name);
-  if (endpoint && (kind === undefined || "url" in endpoint === (kind === "service"))) return endpoint;
+  if (endpoint && (kind === undefined || kind === kindOfEndpoint(endpoint))) return endpoint;
   const shown = JSON.stringify(name.slice(0, QUOTED_NAME_CHARS));
-  const fields = { model: '"base_url": …, "model": …', service: '"url": …', endpoint: "…" }[
-    kind ?? "endpoint"
-  ];
+  const fields = kind ? REQUIRED_FIELDS[kind] : "…";
   throw new Unavailable(
     `This server has no ${kind ?? "endpoint"} named ${shown}; add ${shown}: {${fields}} to its setting ENDPOINTS`,
     LASTING_WAIT_SECONDS,

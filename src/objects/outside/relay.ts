@@ -18,13 +18,13 @@ export interface Relay {
 export function relayCalls(bindings: Bindings, json: string): ReadableStream<Uint8Array> {
   const { readable, writable } = new IdentityTransformStream();
   const writer = writable.getWriter();
-  const unwanted = new AbortController();
-  writer.closed.catch(() => unwanted.abort());
+  const callerGone = new AbortController();
+  writer.closed.catch(() => callerGone.abort());
   const calls: Call[] = JSON.parse(json);
-  Promise.all(calls.map((call) => makeCall(bindings, call, unwanted.signal)))
+  Promise.all(calls.map((call) => makeCall(bindings, call, callerGone.signal)))
     .then(
       (outcomes) => writer.write(new TextEncoder().encode(JSON.stringify(outcomes))),
-      (error: unknown) => unwanted.signal.aborted || logError("relay_failed", error),
+      (error: unknown) => callerGone.signal.aborted || logError("relay_failed", error),
     )
     .then(() => writer.close())
     // The caller has gone.

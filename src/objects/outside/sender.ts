@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { GymError, tooLarge } from "../../core/errors.ts";
-import { utf8Length } from "../../core/json.ts";
+import { jsonBytes } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Answer, Call } from "../../core/outside/calls.ts";
 import type { Gym } from "../bindings.ts";
@@ -9,7 +9,7 @@ import { type CallOutcome, makeCall } from "./call.ts";
 import { EndpointFailed, endpointFor } from "./failures.ts";
 import { openRelay, outcomesIn } from "./relay.ts";
 
-/** The calls that each object has under way by itself. All its requests share its connections. */
+/** How many unrelayed calls each object has in flight. All of an object's requests share its connections. */
 const directCalls = new WeakMap<Gym, number>();
 
 function tooMany(what: string, limit: number): GymError {
@@ -36,7 +36,7 @@ export class CallSender {
   }
 
   #chargeBytes(value: unknown): void {
-    this.#bytes += utf8Length(JSON.stringify(value));
+    this.#bytes += jsonBytes(value);
     if (this.#bytes > LIMITS.requestCallBytes)
       throw tooLarge("The text of this request's outside calls", LIMITS.requestCallBytes);
   }
@@ -83,10 +83,10 @@ export class CallSender {
   /** Makes admitted calls side by side. */
   send(calls: readonly Call[]): Promise<Answer>[] {
     this.#rounds += 1;
-    // Without their occasions, which hold the item.
+    // Without `context`, which holds the item.
     const bare = calls.map(({ kind, endpoint, request }) => ({ kind, endpoint, request }));
-    return this.#outcomes(bare).map(async (coming) => {
-      const outcome = await coming;
+    return this.#outcomes(bare).map(async (pending) => {
+      const outcome = await pending;
       if ("failure" in outcome) throw new EndpointFailed(outcome.failure);
       this.#chargeBytes(outcome.answer);
       return outcome.answer;

@@ -3,7 +3,7 @@ import { countReplies } from "../../core/reply-counts.ts";
 import type { RunEpisode, Trajectory, Unfollowed } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { toGymError, Unavailable } from "../failures.ts";
-import { withoutAnswer } from "../outside/failures.ts";
+import { withoutEndpointText } from "../outside/failures.ts";
 import { backOff } from "../waiting.ts";
 import type { RegradeProgress } from "./counters.ts";
 import { type Delivery, lostDelivery } from "./delivery.ts";
@@ -12,8 +12,8 @@ import { type Regrade, sourceStub } from "./regrade-settings.ts";
 import type { RunSettings } from "./settings.ts";
 
 const EPISODES_PER_PASS = 100;
-/** An episode that a working endpoint fails this often is given up, or it would be paid for without end. */
-const MOST_TRIES = 3;
+/** An episode that fails this often at a working endpoint is given up, or its calls would be paid for endlessly. */
+const MAX_TRIES = 3;
 const MAX_REASON_CHARS = 500;
 
 /** A run's copy of an episode. `history` is what its start was told of earlier ones. */
@@ -22,8 +22,8 @@ export type StoredEpisode = RunEpisode & Partial<Trajectory> & { history?: unkno
 export type Replayed =
   | { delivery: Delivery; asked: number }
   | { unfollowed: Unfollowed }
-  /** It may go better later. `mayLast`: the failure may be of this episode alone, and not of an endpoint. */
-  | { error: GymError; step: number; mayLast: boolean };
+  /** To be tried again. `isEpisodeSpecific`: the cause may be this episode, rather than an endpoint's outage. */
+  | { error: GymError; step: number; isEpisodeSpecific: boolean };
 
 export interface ReplayJob {
   env: string;
@@ -61,12 +61,12 @@ function withoutReplay(stored: StoredEpisode, unfollowed?: Unfollowed): Delivery
   };
 }
 
-function delayed(progress: RegradeProgress, error: GymError, sealed: boolean): RegradeProgress {
+function withBackoff(progress: RegradeProgress, error: GymError, sealed: boolean): RegradeProgress {
   const backoff = backOff(progress.backoff);
   if (error instanceof Unavailable)
     backoff.retryAt = Math.max(backoff.retryAt, Date.now() + error.retryAfterSeconds * 1000);
   // An agent key can read the summary, and an endpoint may quote the truth.
-  const { message } = (sealed ? withoutAnswer(error) : error) as GymError;
+  const { message } = (sealed ? withoutEndpointText(error) : error) as GymError;
   return { ...progress, error: message.slice(0, MAX_REASON_CHARS), backoff };
 }
 
@@ -100,7 +100,7 @@ export class Regrading {
     return episodes.filter(({ number }) => number <= last);
   }
 
-  /** Changes `progress`, and gives what is to be counted, and the failure that is to be waited out. */
+  /** Updates `progress`. Returns the episodes to count, and any failure that calls for a backoff. */
   async #replayed(
     job: ReplayJob,
     waiting: StoredEpisode[],
@@ -121,8 +121,8 @@ export class Regrading {
         deliveries.push(outcome.delivery);
         progress.asked += outcome.asked;
       } else if ("unfollowed" in outcome) deliveries.push(withoutReplay(stored, outcome.unfollowed));
-      else if (!outcome.mayLast) failure = outcome.error;
-      else if (tries < MOST_TRIES) progress.tries[stored.number] = tries;
+      else if (!outcome.isEpisodeSpecific) failure = outcome.error;
+      else if (tries < MAX_TRIES) progress.tries[stored.number] = tries;
       else deliveries.push(withoutReplay(stored, { step: outcome.step, reason: outcome.error.message }));
     }
     for (const { number } of deliveries) delete progress.tries[number];
@@ -159,7 +159,7 @@ export class Regrading {
       if (error.code === "not_found") {
         progress.error = `It stopped, because its source or its environment is gone: ${error.message}`;
         this.stop();
-      } else progress = delayed(progress, error, settings.sealed);
+      } else progress = withBackoff(progress, error, settings.sealed);
     }
     if (this.#ledger.find()) this.#ledger.changeCounters({ regrade: progress });
     return this.#isUnderWay ? (progress.backoff?.retryAt ?? Date.now()) : undefined;

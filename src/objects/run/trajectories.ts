@@ -1,6 +1,6 @@
 import { splitForRows } from "../sql.ts";
 
-/** A trajectory's rows have consecutive keys, from its episode's number times this. */
+/** A trajectory's rows have consecutive keys, starting at its episode's number times this. */
 const ROWS_PER_EPISODE = 256;
 
 function keyRange(number: number): [number, number] {

@@ -63,7 +63,7 @@ export async function answerStandard(
     }
   });
   const response = await createMcpHandler(() => server).fetch(request, { parsedBody: message });
-  // Nothing is stored for it: it only tells one client's JSON-RPC ids from another's.
+  // The session id is not stored: it only tells one client's JSON-RPC ids from another's.
   if (isObject(message) && message.method === "initialize")
     response.headers.set(SESSION_HEADER, randomHex(SESSION_ID_BYTES));
   return response;

@@ -8,12 +8,15 @@ import { openEnvResult, ToolArguments } from "./openenv.ts";
 import { ACT, namedToolsOf, OBSERVE, START } from "./tool-list.ts";
 import { type Tools, UnknownTool } from "./tools.ts";
 
-/** Whether a step's action is OpenEnv's `list_tools` or `call_tool`. For any other it reads one field. */
+/**
+ * Whether a step's action is OpenEnv's `list_tools` or `call_tool`.
+ * Every step passes here, so others cost one field read.
+ */
 export function isToolAction(env: Environment, action: unknown): action is JsonObject {
   const type = (action as JsonObject | null | undefined)?.type;
   if (type !== "list_tools" && type !== "call_tool") return false;
   if (!fieldsOf(env.schemas.action).includes("type")) return true;
-  // The environment may have these words too. Then its own actions win, also when they are malformed.
+  // The environment may have actions of these types too. Then its own win, even malformed ones.
   const { tool_name } = action as JsonObject;
   const ours: unknown[] = [ACT, OBSERVE, ...namedToolsOf(env).map(({ name }) => name)];
   const namesOurs = type === "list_tools" || ours.includes(tool_name);

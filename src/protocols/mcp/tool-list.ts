@@ -32,7 +32,7 @@ export function mayPickTask(env: Environment, reset: JsonObject): boolean {
   return env.tasks.length > 1 && DECIDE_THE_TASK.every((key) => reset[key] === undefined);
 }
 
-/** The environment's tools, but for one that has the name of ours. `act` takes that one's actions. */
+/** The environment's tools, except any whose name clashes with one of ours. Its actions are taken through `act`. */
 export function namedToolsOf(env: Environment): FunctionTool["function"][] {
   return functionToolsOf(env).flatMap((listed) =>
     [START, ACT, OBSERVE].includes(listed.function.name) ? [] : [listed.function],

@@ -41,14 +41,15 @@ export class OrsEpisode {
   }
 
   async prompt(): Promise<Blocks> {
-    return this.#blocksOf((await this.#outline()).initial);
+    return this.#blocksOf((await this.#trajectoryWithoutSteps()).initial);
   }
 
   async call(request: CallRequest): Promise<Response> {
     const taskId = request.task_id ?? newTaskId();
     const start = (): Promise<Outcome> => outcomeOf(this.#reply(request, taskId));
     if (request.task_id == null) return taskStream(taskId, start);
-    // The clients count a try as failed only by its status, and would ask for ever if each stream just stopped.
+    // This is a retry. Clients count a try as failed only by its HTTP status, so an outage is thrown before
+    // the stream begins. If each stream just stopped, they would retry for ever.
     const work = start();
     const early = await within(KEEP_ALIVE_MS, work);
     if (early?.error?.code === "unavailable") throw early.error;
@@ -87,13 +88,13 @@ export class OrsEpisode {
     const result = await this.#step({ content: typeof text === "string" ? text : "" }, taskId);
     if (result.done) return result;
     await this.#episodes.settle(this.#episodeId);
-    const { settlement } = await this.#outline();
+    const { settlement } = await this.#trajectoryWithoutSteps();
     // Of several such calls at once, only the last is paid for the ending.
     if (settlement?.step !== result.step) return result;
     return { ...settlement, reward: (result.reward ?? 0) + (settlement.reward ?? 0) };
   }
 
-  async #outline(): Promise<Trajectory> {
+  async #trajectoryWithoutSteps(): Promise<Trajectory> {
     return JSON.parse(await this.#episodes.trajectory(this.#episodeId, { limit: 0 }));
   }
 

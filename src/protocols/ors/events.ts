@@ -50,9 +50,12 @@ async function* eventsOf(taskId: string, start: () => Promise<Outcome>): AsyncGe
   yield event("task_id", taskId);
   const work = start();
   let outcome = await within(KEEP_ALIVE_MS, work);
-  for (; !outcome; outcome = await within(KEEP_ALIVE_MS, work)) yield ": keep-alive\n\n";
+  while (!outcome) {
+    yield ": keep-alive\n\n";
+    outcome = await within(KEEP_ALIVE_MS, work);
+  }
   if (!outcome.error) yield valueEvents(outcome.value);
-  // An `error` event is final. A stream that just stops is asked for again, by its id.
+  // An `error` event is final, so an outage just ends the stream: the client then retries with the id.
   else if (outcome.error.code !== "unavailable")
     yield event("error", outcome.error.message.replace(/\s+/g, " "));
 }

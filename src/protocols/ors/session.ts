@@ -52,11 +52,10 @@ export class OrsSession {
     env: Environment | undefined,
     { split, index }: WaitingTask,
   ): Promise<string | undefined> {
-    if (env)
-      return this.start(
-        env,
-        taskAt(await taskList({ gym: this.#gym, caller: this.#caller, env }, { split }), index),
-      );
+    if (env) {
+      const tasks = await taskList({ gym: this.#gym, caller: this.#caller, env }, { split });
+      return this.start(env, taskAt(tasks, index));
+    }
     await this.#episodes.orsHost(this.id, true).keepOrsTask({ split, index });
     return undefined;
   }
@@ -78,7 +77,7 @@ export class OrsSession {
     return new OrsEpisode(this.#gym, this.#caller, state);
   }
 
-  /** A session that is not there has ended too. */
+  /** Ending an unknown session is no error. */
   async end(): Promise<void> {
     try {
       await this.#episodes.orsHost(this.id).endOrsSession();

@@ -1,5 +1,4 @@
-import { isObject } from "../../../core/json.ts";
-import { jsonIn } from "../cells.ts";
+import { isObject, jsonIn } from "../../../core/json.ts";
 import type { ColumnScore, Row, Table } from "../rows.ts";
 import { rowOf, tableOfRows } from "./nested-rows.ts";
 

@@ -10,7 +10,7 @@ import {
 import { deserializeTCompactProtocol } from "hyparquet/src/thrift.js";
 import { compressors } from "hyparquet-compressors";
 import type { JsonObject } from "../../../core/json.ts";
-import { jsonIn } from "../cells.ts";
+import { jsonIn } from "../../../core/json.ts";
 import type { ColumnScore, Table } from "../rows.ts";
 import { rowOf, tableOfRows } from "./nested-rows.ts";
 import { dateText, shortestFloat32 } from "./typed-values.ts";

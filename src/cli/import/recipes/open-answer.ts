@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../core/json.ts";
 import type { Criterion } from "../../../core/judge/judge.ts";
-import { askedIn, Item, referencesOf } from "../../../environments/open-answer/schema.ts";
+import { Item, questionWithUnit, referencesOf } from "../../../environments/open-answer/schema.ts";
 import { type Entry, readEach } from "../entry.ts";
 import type { Source } from "../mapping.ts";
 import { quoted, RowProblem, shellWord, wordKey } from "../rows.ts";
@@ -90,7 +90,7 @@ function preview(given: JsonObject): Preview {
     criteria.length > 0
       ? `${criteria.length} in its rubric: ${criteria.join("; ")}`
       : referencesOf(item).join(" | ");
-  return { shown: askedIn(item), truth };
+  return { shown: questionWithUnit(item), truth };
 }
 
 export const openQuestions: Recipe = {

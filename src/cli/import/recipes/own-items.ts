@@ -1,7 +1,7 @@
 import { conform } from "../../../core/conform.ts";
 import type { JsonObject } from "../../../core/json.ts";
+import { jsonIn } from "../../../core/json.ts";
 import { branchesOf, type JsonSchema } from "../../../core/json-schema.ts";
-import { jsonIn } from "../cells.ts";
 import type { Entry } from "../entry.ts";
 import { describeFields, type Preview, type Recipe } from "./recipe.ts";
 

@@ -32,7 +32,7 @@ function Page({ path, query }: Place): VNode {
   if (error) return <Problem error={error} retry={reset} />;
   const [, id = "", , last] = path;
   const number = wholeNumber(last);
-  const pattern = path.map((segment, place) => (place % 2 === 0 ? segment : "*")).join("/");
+  const pattern = path.map((segment, index) => (index % 2 === 0 ? segment : "*")).join("/");
   if (pattern === "") return <GalleryPage />;
   if (pattern === "envs/*") return <EnvironmentPage id={id} query={query} />;
   if (pattern === "episodes/*") return <EpisodePage id={id} query={query} />;

@@ -9,7 +9,7 @@ export interface Loading<Data> {
   /** The last answer. It stays while the next is on its way, so that the page does not flash. */
   data?: Data;
   error?: Error;
-  /** `data` answers earlier inputs. */
+  /** `data` was loaded for earlier inputs. */
   isStale: boolean;
   reload(): Promise<void>;
 }
@@ -30,8 +30,8 @@ export function retryAll(): void {
   dispatchEvent(new Event(RETRY_EVENT));
 }
 
-/** Calls `action` once, after `ms` and while the tab is seen. A change of `turn` starts the wait again. */
-function useDelay(action: () => void, ms: number | undefined, turn: unknown): void {
+/** Calls `action` once, after `ms` and while the tab is visible. A change of `resetKey` starts the wait again. */
+function useDelay(action: () => void, ms: number | undefined, resetKey: unknown): void {
   useEffect(() => {
     if (ms === undefined) return;
     const timer = setInterval(() => {
@@ -40,41 +40,43 @@ function useDelay(action: () => void, ms: number | undefined, turn: unknown): vo
       action();
     }, ms);
     return () => clearInterval(timer);
-  }, [ms, turn]);
+  }, [ms, resetKey]);
 }
 
-/** Loads again when `inputs` change; and every two seconds while `isLive` holds or the server is away. */
+/** Loads again when `inputs` change; and every two seconds while `isLive` holds or the error is retryable. */
 export function useLoad<Data>(
   load: () => Promise<Data>,
   inputs: unknown[],
   isLive?: (data: Data) => boolean,
 ): Loading<Data> {
-  const [state, setState] = useState<{ data?: Data; error?: Error; answers?: unknown[] }>({});
-  const latest = useRef({ load, inputs, turn: 0 }).current;
+  const [state, setState] = useState<{ data?: Data; error?: Error; loadedFor?: unknown[] }>({});
+  const latest = useRef({ load, inputs, requestNumber: 0 }).current;
   Object.assign(latest, { load, inputs });
 
   async function reload(): Promise<void> {
-    const [turn, answers] = [++latest.turn, latest.inputs];
+    const requestNumber = ++latest.requestNumber;
+    const loadedFor = latest.inputs;
     try {
       const data = await latest.load();
-      if (turn === latest.turn) setState({ data, answers });
+      if (requestNumber === latest.requestNumber) setState({ data, loadedFor });
     } catch (error) {
-      if (turn === latest.turn) setState((before) => ({ ...before, error: error as Error }));
+      if (requestNumber === latest.requestNumber)
+        setState((before) => ({ ...before, error: error as Error }));
     }
   }
 
-  const { data, error, answers } = state;
+  const { data, error, loadedFor } = state;
   const mayChange = error
     ? error instanceof GymClientError && error.retryable
     : data !== undefined && isLive?.(data);
   useLayoutEffect(() => void reload(), inputs);
   useDelay(reload, mayChange ? POLL_MS : undefined, state);
   useWindowEvent(RETRY_EVENT, () => error && reload());
-  const isStale = answers?.some((input, index) => !Object.is(input, inputs[index])) ?? false;
+  const isStale = loadedFor?.some((input, index) => !Object.is(input, inputs[index])) ?? false;
   return { data, error, isStale, reload };
 }
 
-/** For what others can change at any time: it is also read now and then, and on a return to the tab. */
+/** Like `useLoad`, for data that others can change: it also loads every 15 seconds, and on a return to the tab. */
 export function useWatch<Data>(
   load: () => Promise<Data>,
   inputs: unknown[],

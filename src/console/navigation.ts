@@ -1,4 +1,5 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { useWindowEvent } from "./loading.ts";
 
 /** Pages live after the `#`, because the paths belong to the API. It also keeps episode ids out of referrers. */
 export interface Place {
@@ -50,19 +51,16 @@ export function wholeNumber(text: string | null | undefined): number | undefined
 
 export function usePlace(): Place {
   const [place, setPlace] = useState(currentPlace);
-  useLayoutEffect(() => {
-    const follow = (): void => setPlace(currentPlace());
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
-  }, []);
+  useWindowEvent("hashchange", () => setPlace(currentPlace()));
   return place;
 }
 
 /**
- * Page state that lives in the address, so that a reload, Back or a shared link shows the same. Given a text, that is
- * the default. Given choices, the first is the default, and stands in for any other value. A default is left out.
+ * Page state that lives in the address, so that a reload, Back or a shared link shows the same. The second argument
+ * is the default, or a list of the allowed values with the default first. An unknown value reads as the default, and
+ * the default is not written to the address.
  */
-export function useAddress(name: string, usual?: string): [string, (value: string) => void];
+export function useAddress(name: string, fallback?: string): [string, (value: string) => void];
 export function useAddress<Value extends string>(
   name: string,
   choices: readonly Value[],
@@ -72,7 +70,10 @@ export function useAddress(
   allowed: string | readonly string[] = "",
 ): [string, (value: string) => void] {
   const given = usePlace().query.get(name);
-  const usual = typeof allowed === "string" ? allowed : (allowed[0] ?? "");
+  const fallback = typeof allowed === "string" ? allowed : (allowed[0] ?? "");
   const isAllowed = given !== null && (typeof allowed === "string" || allowed.includes(given));
-  return [isAllowed ? given : usual, (value) => setQuery({ [name]: value === usual ? undefined : value })];
+  return [
+    isAllowed ? given : fallback,
+    (value) => setQuery({ [name]: value === fallback ? undefined : value }),
+  ];
 }

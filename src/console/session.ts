@@ -4,7 +4,7 @@ import { GymClient, type Role } from "../client/index.ts";
 import { useLoad, useWindowEvent } from "./loading.ts";
 
 const KEY_ENTRY = "edge-gym.key";
-/** Long enough for a hiccup, and short enough that a person soon learns of a server that is away. */
+/** Long enough for a hiccup, and short enough that a person soon learns of an outage. */
 const RETRY_FOR_MS = 2000;
 const TIMEOUT_MS = 30_000;
 
@@ -46,14 +46,14 @@ function storeKey(key: string, remember: boolean): void {
 export function useKeyedSession(): [Session, string] {
   const [key, setKey] = useState(storedKey);
   const client = useMemo(() => clientWith(key), [key]);
-  // A tab's own copy of a key is out of the others' reach, so they ask it to forget.
-  const forgetting = useMemo(() => new BroadcastChannel(KEY_ENTRY), []);
+  // A tab cannot clear another tab's sessionStorage, so it asks the others to forget the key.
+  const forgetChannel = useMemo(() => new BroadcastChannel(KEY_ENTRY), []);
   function keep(next: string, remember: boolean): void {
     storeKey(next, remember);
     setKey(next);
   }
   useLayoutEffect(() => {
-    forgetting.onmessage = () => keep("", false);
+    forgetChannel.onmessage = () => keep("", false);
   }, []);
   useWindowEvent("storage", () => setKey(storedKey()));
   useWindowEvent("pageshow", () => setKey(storedKey()));
@@ -66,7 +66,7 @@ export function useKeyedSession(): [Session, string] {
       hasKey: key !== "",
       setKey(next, remember) {
         keep(next, remember);
-        if (next === "") forgetting.postMessage("forget");
+        if (next === "") forgetChannel.postMessage("forget");
       },
     }),
     [client, role],

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { ArchivedEpisode, FlippedItem, Result } from "../../client/index.ts";
-import { Read, Reply } from "../episode/reply.tsx";
+import { ParsedAction, Reply } from "../episode/reply.tsx";
 import { counted, decimal, signed, toneOf } from "../format.ts";
 import { useLoad } from "../loading.ts";
 import { link } from "../navigation.ts";
@@ -54,7 +54,7 @@ function Attempt(props: {
             Step {step.step}, reward <b class={toneOf(step.reward)}>{signed(step.reward)}</b>
           </small>
           <Reply step={step} />
-          <Read step={step} />
+          <ParsedAction step={step} />
           <Shown title="What came back" result={step} />
         </div>
       ))}

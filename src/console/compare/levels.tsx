@@ -11,7 +11,7 @@ import { useSession } from "../session.ts";
 import { Button } from "../ui/controls.tsx";
 import { Card, type Column, Empty, Heading, Table } from "../ui/layout.tsx";
 import { Fresh, Warnings } from "../ui/states.tsx";
-import { OlderRuns, RunPicker, useOffer } from "./run-picker.tsx";
+import { OlderRuns, RunPicker, useRunChoices } from "./run-picker.tsx";
 
 /** As many as the style sheet has colours. */
 const MOST_RUNS = 7;
@@ -83,13 +83,13 @@ export function LevelsPage(): VNode {
   const { client } = useSession();
   const [listed, setIds] = useAddressList("runs");
   const ids = [...new Set(listed)];
-  const offer = useOffer();
+  const choices = useRunChoices();
   const chosen = useLoad(
     () => Promise.all(ids.slice(0, MOST_RUNS).map((id) => client.run(id))),
     [ids.join()],
     (runs) => runs.some(isLive),
   );
-  const others = offer.runs.filter((run) => hasLevels(run) && !ids.includes(run.run_id));
+  const others = choices.runs.filter((run) => hasLevels(run) && !ids.includes(run.run_id));
   return (
     <>
       <Heading
@@ -98,7 +98,7 @@ export function LevelsPage(): VNode {
         actions={
           <div class="fields">
             <RunPicker label="Add a run" runs={others} value="" onChange={(id) => setIds([...ids, id])} />
-            <OlderRuns {...offer} />
+            <OlderRuns {...choices} />
           </div>
         }
       />

@@ -16,7 +16,7 @@ import { Fresh, Warnings } from "../ui/states.tsx";
 import { LazyFold } from "../ui/value.tsx";
 import { Flipped } from "./flipped.tsx";
 import { Paired, PairedByTask } from "./paired.tsx";
-import { OlderRuns, RunPicker, useOffer } from "./run-picker.tsx";
+import { OlderRuns, RunPicker, useRunChoices } from "./run-picker.tsx";
 
 const SIDES = "AB";
 
@@ -113,13 +113,13 @@ function Pair({ a, b }: { a: RunSummary; b: RunSummary }): VNode {
 export function ComparePage(): VNode {
   const { client } = useSession();
   const [[a], [b]] = [useAddress("a"), useAddress("b")];
-  const offer = useOffer();
+  const choices = useRunChoices();
   const chosen = useLoad(
     () => Promise.all([a, b].filter(Boolean).map((id) => client.run(id))),
     [a, b],
     (runs) => runs.some(isLive),
   );
-  const runs = [...offer.runs, ...(chosen.data ?? [])];
+  const runs = [...choices.runs, ...(chosen.data ?? [])];
   const env = runs.find(({ run_id }) => run_id === a)?.env;
   const choose = (sides: { a?: string; b?: string }): void =>
     setQuery({ ...sides, flips: undefined, item: undefined });
@@ -130,7 +130,7 @@ export function ComparePage(): VNode {
         above={<a href={link(["runs"])}>Runs</a>}
         actions={
           <>
-            <OlderRuns {...offer} />
+            <OlderRuns {...choices} />
             {a && b && <Button onClick={() => choose({ a: b, b: a })}>Swap A and B</Button>}
           </>
         }

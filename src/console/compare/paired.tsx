@@ -7,12 +7,12 @@ import { Card, type Column, Stat, Table } from "../ui/layout.tsx";
 
 const TONES = { better: "good", worse: "bad" };
 
-function toneFor(figures: PairedFigures, level?: number): string {
-  const verdict = verdictOf(figures, level);
+function toneFor(figures: PairedFigures, threshold?: number): string {
+  const verdict = verdictOf(figures, threshold);
   return verdict ? TONES[verdict] : "";
 }
 
-function span({ ci95 }: PairedFigures): string {
+function signedInterval({ ci95 }: PairedFigures): string {
   return ci95 ? `${signed(ci95[0])} to ${signed(ci95[1])}` : "–";
 }
 
@@ -41,7 +41,7 @@ export function Paired({ comparison }: { comparison: Comparison }): VNode {
     <Card title="Paired difference">
       <h3 class={`large ${tone}`}>{verdict ? `B is ${verdict} than A` : "No difference is shown"}</h3>
       <div class="stats bare roomy">
-        <Stat name="B less A" value={signed(difference)} note={`95%: ${span(comparison)}`} />
+        <Stat name="B less A" value={signed(difference)} note={`95%: ${signedInterval(comparison)}`} />
         <Stat name="p-value" value={pValue(p_value)} note="Paired permutation test" />
         <Stat
           name="Items in both"
@@ -69,22 +69,22 @@ export function PairedByTask({ comparison }: { comparison: Comparison }): VNode 
   const rows = inOrder(comparison.by_task);
   if (rows.length < 2) return null;
   // Each further task is one more chance of a false alarm.
-  const level = SIGNIFICANCE / rows.length;
+  const threshold = SIGNIFICANCE / rows.length;
   const columns: Column<[string, PairedFigures]>[] = [
     { name: "Task", wraps: true, cell: ([task]) => task },
     {
       name: "B less A",
       cell: ([, figures]) => (
-        <span class={toneFor(figures, level)}>
-          {signed(figures.difference)} {verdictOf(figures, level)}
+        <span class={toneFor(figures, threshold)}>
+          {signed(figures.difference)} {verdictOf(figures, threshold)}
         </span>
       ),
     },
     {
       name: "From −1 to 1",
-      cell: ([, figures]) => <Whisker figures={figures} tone={toneFor(figures, level)} />,
+      cell: ([, figures]) => <Whisker figures={figures} tone={toneFor(figures, threshold)} />,
     },
-    { name: "95% interval", numeric: true, cell: ([, figures]) => span(figures) },
+    { name: "95% interval", numeric: true, cell: ([, figures]) => signedInterval(figures) },
     { name: "p-value", numeric: true, cell: ([, { p_value }]) => pValue(p_value) },
     { name: "A", numeric: true, cell: ([, { mean_a }]) => decimal(mean_a) },
     { name: "B", numeric: true, cell: ([, { mean_b }]) => decimal(mean_b) },

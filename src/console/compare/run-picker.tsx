@@ -4,18 +4,18 @@ import type { RunPage, RunSummary } from "../../client/index.ts";
 import { useLoad } from "../loading.ts";
 import { describeRun } from "../runs/parts.tsx";
 import { useSession } from "../session.ts";
-import { Button, Select } from "../ui/controls.tsx";
+import { Button, optionsWith, Select } from "../ui/controls.tsx";
 
 const PAGE_RUNS = 50;
 
-export interface Offer {
+export interface RunChoices {
   runs: RunSummary[];
   /** Set while there are older runs. */
   more?(): void;
 }
 
 /** The runs to choose from, newest first. An agent's key cannot list them, and gets none. */
-export function useOffer(): Offer {
+export function useRunChoices(): RunChoices {
   const { client } = useSession();
   const [newer, setNewer] = useState<Partial<RunPage>>({});
   const cursor = newer.next_cursor ?? undefined;
@@ -33,10 +33,10 @@ export function RunPicker(props: {
 }): VNode {
   const { runs, ...choice } = props;
   const names = new Map(runs.map((run) => [run.run_id, describeRun(run)]));
-  const options = [...new Set([...names.keys(), choice.value])].filter(Boolean);
+  const options = optionsWith(names.keys(), choice.value);
   return <Select {...choice} blank="" options={options} nameOf={(id) => names.get(id) ?? id} />;
 }
 
-export function OlderRuns({ more }: Offer): VNode | null {
+export function OlderRuns({ more }: RunChoices): VNode | null {
   return more ? <Button onClick={more}>Offer older runs</Button> : null;
 }

@@ -1,4 +1,4 @@
-// An episode as the model lived it: what it was shown, and what it replied.
+// An episode from the model's side: what it was shown, and what it replied.
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Result } from "../../client/index.ts";
@@ -7,7 +7,7 @@ import { Button } from "../ui/controls.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Json, LazyFold } from "../ui/value.tsx";
 import { asText, isModelsTurn, turnsOf } from "./replies.ts";
-import { describeUsage, JudgeCalls, Passage, Read, Reply, Spent } from "./reply.tsx";
+import { describeUsage, FinishAndUsage, JudgeCalls, ParsedAction, Passage, Reply } from "./reply.tsx";
 import { creditAt, type Page, type Step } from "./source.ts";
 
 interface Props {
@@ -62,12 +62,12 @@ function Turn({ turn, page, at, onPick }: Props & { turn: Step[] }): VNode {
       <div class="message reply">
         <div class="row">
           <b>{isModelsTurn(first) ? "Model" : "Player"}</b>
-          <Spent {...first} />
+          <FinishAndUsage {...first} />
         </div>
         {turn.map((step) => (
           <div key={step.step} class="part" aria-current={step.step === at && "step"}>
             <Reply step={step} />
-            <Read step={step} />
+            <ParsedAction step={step} />
             <div class="row paid">
               <Button look="link" onClick={() => onPick(step.step)}>
                 Step {step.step}

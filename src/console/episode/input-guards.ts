@@ -46,9 +46,9 @@ export function useKeptFocus(root: RefObject<HTMLElement | null>): void {
     const observer = new MutationObserver(() => {
       if (!focused || focused.control.isConnected || document.activeElement !== document.body) return;
       const card = focused.card?.isConnected ? focused.card : undefined;
-      const place = card ?? frame.querySelector<HTMLElement>(".landing");
-      place?.setAttribute("tabindex", "-1");
-      place?.focus({ preventScroll: card !== undefined });
+      const target = card ?? frame.querySelector<HTMLElement>(".landing");
+      target?.setAttribute("tabindex", "-1");
+      target?.focus({ preventScroll: card !== undefined });
     });
     observer.observe(frame, { childList: true, subtree: true });
     return () => observer.disconnect();

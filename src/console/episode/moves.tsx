@@ -10,7 +10,7 @@ import { useDraft } from "./drafts.ts";
 import { MoveForm, TextBox } from "./move-form.tsx";
 import type { Mover } from "./use-mover.ts";
 
-const WAYS = ["Policy", "Form", "Text"] as const;
+const INPUT_MODES = ["Policy", "Form", "Text"] as const;
 
 interface Props {
   env: EnvironmentInfo;
@@ -79,12 +79,12 @@ function PolicyForm({ env, mover }: Props): VNode {
 
 export function Moves(props: Props): VNode {
   const { env, latest } = props;
-  // A fitting view has controls of its own.
-  const [way, setWay] = useDraft<(typeof WAYS)[number]>("way", hasView(env.id) ? "Policy" : "Form");
+  // An environment's view has its own controls, so the form is not needed first.
+  const [way, setWay] = useDraft<(typeof INPUT_MODES)[number]>("way", hasView(env.id) ? "Policy" : "Form");
   return (
     <Card
       title="Next move"
-      aside={<Chips look="tabs" label="Way to move" options={WAYS} value={way} onChange={setWay} />}
+      aside={<Chips look="tabs" label="Way to move" options={INPUT_MODES} value={way} onChange={setWay} />}
     >
       {!hasView(env.id) && (
         <p>{env.tasks.find(({ task_id }) => task_id === latest.metadata.task_id)?.description}</p>

@@ -7,7 +7,7 @@ import { go, setQuery, useAddress, wholeNumber } from "../navigation.ts";
 import { useSession } from "../session.ts";
 import { Button, Chips } from "../ui/controls.tsx";
 import { choicesOf } from "../ui/schema.ts";
-import { Loaded, Problem, statusOf, Waiting } from "../ui/states.tsx";
+import { Loaded, nullIfNotFound, Problem, Waiting } from "../ui/states.tsx";
 import { Observed, ViewControls } from "../views/index.tsx";
 import { Conversation } from "./conversation.tsx";
 import { Drafts, useDraftStore } from "./drafts.ts";
@@ -34,8 +34,8 @@ const MODE_NAMES = { overview: "Overview", conversation: "Conversation" };
 
 interface Props {
   page: Page;
-  /** The step in the address, as it stands there. */
-  asked: string | null;
+  /** As typed, so it may not be a number. */
+  stepInAddress: string | null;
   number?: number;
   onStep(step: Step): void;
   /** Why the episode could not be read again. */
@@ -46,10 +46,7 @@ interface Props {
 /** Null if the episode is in no run, or outlived it. */
 async function runOf(client: GymClient, runId: string | undefined): Promise<RunSummary | null> {
   if (runId === undefined) return null;
-  return client.run(runId).catch((error: unknown) => {
-    if (statusOf(error) !== 404) throw error;
-    return null;
-  });
+  return client.run(runId).catch(nullIfNotFound);
 }
 
 function Fork({ id, from, work }: { id: string; from: Result; work: Work }): VNode {
@@ -63,7 +60,7 @@ function Fork({ id, from, work }: { id: string; from: Result; work: Work }): VNo
   );
 }
 
-function Episode({ page, asked, number, onStep, readError, reload }: Props): VNode {
+function Episode({ page, stepInAddress, number, onStep, readError, reload }: Props): VNode {
   const { trajectory, archived } = page;
   const { env, episode_id, initial, steps, step_count, done, settlement } = trajectory;
   const { run_id } = initial.metadata;
@@ -75,28 +72,28 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
   const mover = useMover(trajectory, {
     onStart: () => setQuery({ step: undefined }),
     onStep,
-    onRest: reload,
+    onIdle: reload,
   });
   const run = useLoad(() => runOf(client, run_id), []);
   // A move by hand would count in a run's figures as the model's.
-  const isOpen = !done && !run_id;
-  const rules = useLoad(
-    async () => isOpen && Promise.all([client.environment(env), client.schemas(env)]),
+  const isPlayable = !done && !run_id;
+  const definition = useLoad(
+    async () => isPlayable && Promise.all([client.environment(env), client.schemas(env)]),
     [],
   );
-  const [opensAsChat] = useState(!isOpen && steps.some(isModelsTurn));
+  const [opensAsChat] = useState(!isPlayable && steps.some(isModelsTurn));
   const [mode, setMode] = useAddress("view", opensAsChat ? MODES.toReversed() : MODES);
 
-  const wanted = wholeNumber(asked);
+  const wanted = wholeNumber(stepInAddress);
   const at = Math.min(wanted ?? step_count, step_count);
-  const taken = steps.find(({ step }) => step === at);
-  const reached = at === 0 ? initial : taken;
+  const reached = at === 0 ? initial : steps.find(({ step }) => step === at);
+  // An unfinished episode that was settled shows its settlement at its last step.
   const current = (at === step_count && settlement) || reached;
-  const [info, schemas] = (isOpen && at === step_count && rules.data) || [];
+  const [info, schemas] = (isPlayable && at === step_count && definition.data) || [];
   const play = schemas && { ...mover, choices: (field: string) => choicesOf(schemas.action, field) };
   const mayFork = !archived && !isConcealed(trajectory) && run.data !== undefined && !run.data?.sealed;
   const scene = current && { env, first: initial, current, steps: steps.filter(({ step }) => step <= at) };
-  const refusal = mover.error ?? work.error;
+  const moveError = mover.error ?? work.error;
   const pick = (next: number): void =>
     setQuery({ step: next >= step_count && !done ? undefined : Math.max(0, Math.min(next, step_count)) });
 
@@ -118,15 +115,16 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
             {mayFork && reached && <Fork id={episode_id} from={reached} work={work} />}
           </div>
         </div>
-        {refusal ? (
-          <Problem error={refusal} />
+        {moveError ? (
+          <Problem error={moveError} />
         ) : (
-          <Problem error={readError ?? rules.error ?? run.error} retry={retryAll} />
+          <Problem error={readError ?? definition.error ?? run.error} retry={retryAll} />
         )}
       </div>
-      {asked !== null && wanted !== at && (
+      {stepInAddress !== null && wanted !== at && (
         <p class="notice warn" role="alert">
-          There is no step “{asked}”: the episode has {counted(step_count, "step")}. This is its latest.
+          There is no step “{stepInAddress}”: the episode has {counted(step_count, "step")}. This is its
+          latest.
         </p>
       )}
       {archived && (
@@ -158,8 +156,8 @@ function Episode({ page, asked, number, onStep, readError, reload }: Props): VNo
 }
 
 function PagedEpisode(props: { read: ReadPage; query: URLSearchParams; number?: number }): VNode {
-  const asked = props.query.get("step");
-  const wanted = wholeNumber(asked);
+  const stepInAddress = props.query.get("step");
+  const wanted = wholeNumber(stepInAddress);
   const knownSteps = useRef(0);
   const drafts = useDraftStore();
   // A move shows from its own reply, so it does not depend on the read that follows.
@@ -177,7 +175,7 @@ function PagedEpisode(props: { read: ReadPage; query: URLSearchParams; number?: 
     <Drafts.Provider value={drafts}>
       <Episode
         page={page}
-        asked={asked}
+        stepInAddress={stepInAddress}
         number={props.number}
         onStep={onStep}
         readError={loading.error}

@@ -4,7 +4,7 @@ import { splitThinking } from "../../client/index.ts";
 import { isRecord } from "../format.ts";
 import type { Step } from "./source.ts";
 
-export interface Said {
+export interface ReplyParts {
   thoughts: string[];
   /** The reply ends inside a thought. */
   cutOff: boolean;
@@ -21,7 +21,7 @@ function recordsIn(list: unknown): Record<string, unknown>[] {
   return Array.isArray(list) ? list.filter(isRecord) : [];
 }
 
-export function saidIn(message: Record<string, unknown>): Said {
+export function splitReply(message: Record<string, unknown>): ReplyParts {
   const { content, reasoning_content, reasoning, tool_calls } = message;
   const parts = Array.isArray(content) ? recordsIn(content) : [{ text: content }];
   const isSpoken = ({ type = "text" }: Record<string, unknown>): boolean =>
@@ -44,13 +44,13 @@ export function saidIn(message: Record<string, unknown>): Said {
 }
 
 /** The reply that the server read, or nothing if the action was sent as an object. */
-export function replyOf({ action, metadata }: Step): Said | undefined {
+export function replyOf({ action, metadata }: Step): ReplyParts | undefined {
   if (!isRecord(action)) return undefined;
   const isAlone = Object.keys(action).length === 1;
   if (isRecord(action.message) && (metadata.read || action.message.role === "assistant"))
-    return saidIn(action.message);
+    return splitReply(action.message);
   return typeof action.text === "string" && (isAlone || metadata.read)
-    ? saidIn({ content: action.text })
+    ? splitReply({ content: action.text })
     : undefined;
 }
 

@@ -5,16 +5,16 @@ import { counted, isRecord, whole } from "../format.ts";
 import { Button } from "../ui/controls.tsx";
 import { Badge } from "../ui/layout.tsx";
 import { Json, LazyFold, Value } from "../ui/value.tsx";
-import { asText, replyOf, type Said, saidIn } from "./replies.ts";
+import { asText, type ReplyParts, replyOf, splitReply } from "./replies.ts";
 import type { Step } from "./source.ts";
 
 const SHOWN_CHARS = 1200;
-/** As the server counts a reply as cut off. */
+/** The finish reasons that the server counts as cut off. */
 const TOKEN_LIMIT = /^(length|max_tokens)$/i;
 
 type OutsideCall = NonNullable<Step["outside_calls"]>[number];
 
-/** Somebody's text, as it is. A long one shows its beginning until it is asked for. */
+/** Text from a model or an environment. Long text is cut short, with a button to show it all. */
 export function Passage({ text }: { text: string }): VNode {
   const [isWhole, setWhole] = useState(false);
   const isLong = text.length > SHOWN_CHARS * 1.5;
@@ -36,7 +36,7 @@ export function describeUsage({ input_tokens, output_tokens, reasoning_tokens, u
   return `${counted(input_tokens, "token")} in, ${whole(output_tokens)} out${thinking}${cost}`;
 }
 
-export function Spent({
+export function FinishAndUsage({
   usage,
   usage_claimed,
   finish_reason,
@@ -54,7 +54,7 @@ export function Spent({
   );
 }
 
-function Message({ said: { thoughts, cutOff, final, calls } }: { said: Said }): VNode {
+function Message({ reply: { thoughts, cutOff, final, calls } }: { reply: ReplyParts }): VNode {
   const thinking = thoughts.join("\n\n");
   return (
     <>
@@ -80,12 +80,12 @@ function Message({ said: { thoughts, cutOff, final, calls } }: { said: Said }): 
 
 /** What was sent at a step. */
 export function Reply({ step }: { step: Step }): VNode {
-  const said = replyOf(step);
-  return said ? <Message said={said} /> : <Value value={step.action} />;
+  const reply = replyOf(step);
+  return reply ? <Message reply={reply} /> : <Value value={step.action} />;
 }
 
 /** What the environment made of a reply. */
-export function Read({ step: { metadata } }: { step: Step }): VNode | null {
+export function ParsedAction({ step: { metadata } }: { step: Step }): VNode | null {
   if (!isRecord(metadata.read) || !("action" in metadata.read)) return null;
   const { action, reason } = metadata.read;
   if (action !== null) {
@@ -114,9 +114,13 @@ function JudgeCall({ call }: { call: OutsideCall }): VNode {
           The {kind} “{endpoint}” answered
         </b>
         {model && <code class="muted">{model}</code>}
-        <Spent {...call} />
+        <FinishAndUsage {...call} />
       </div>
-      {kind === "model" && isRecord(answer) ? <Message said={saidIn(answer)} /> : <Value value={answer} />}
+      {kind === "model" && isRecord(answer) ? (
+        <Message reply={splitReply(answer)} />
+      ) : (
+        <Value value={answer} />
+      )}
       <LazyFold title="What it was asked">
         {() => (question ? <p class="prose passage">{question}</p> : <Json value={request} />)}
       </LazyFold>

@@ -1,5 +1,5 @@
 import type { GymClient, Result, Trajectory } from "../../client/index.ts";
-import { statusOf } from "../ui/states.tsx";
+import { nullIfNotFound } from "../ui/states.tsx";
 
 /** No built-in episode is longer, so their views always get every step. */
 export const PAGE_STEPS = 100;
@@ -7,7 +7,7 @@ export const PAGE_STEPS = 100;
 export type Step = Trajectory["steps"][number];
 
 export interface Page {
-  /** With only the steps that follow `offset`, a page of them. */
+  /** Holds at most `PAGE_STEPS` steps, those after `offset`. */
   trajectory: Trajectory;
   offset: number;
   /** It is a run's copy of an episode that its host no longer has. */
@@ -59,15 +59,13 @@ export function hostedEpisode(client: GymClient, id: string): ReadPage {
   });
 }
 
-/** Its host gives an episode a page at a time, so the run's copy, which comes whole, is the second choice. */
+/** Prefers the hosted episode, which can be read a page at a time. The run's copy can only be read whole. */
 export async function episodeOfRun(client: GymClient, runId: string, number: number): Promise<ReadPage> {
   const cursor = number > 0 ? number - 1 : undefined;
   const [listed] = (await client.runEpisodes(runId, { cursor, limit: 1 })).episodes;
   if (listed?.number === number) {
-    const hosted = await client.trajectory(listed.episode_id, { limit: 0 }).catch((error: unknown) => {
-      if (statusOf(error) !== 404) throw error;
-    });
-    // A name that a caller chose may since have gone to another episode.
+    const hosted = await client.trajectory(listed.episode_id, { limit: 0 }).catch(nullIfNotFound);
+    // An id that a caller chose may since have been reused for another episode.
     if (hosted?.done && hosted.reset.run_id === runId && hosted.reset.seed === (listed.seed ?? undefined))
       return hostedEpisode(client, listed.episode_id);
   }

@@ -18,7 +18,7 @@ interface Listeners {
   onStart(): void;
   onStep(step: Step): void;
   /** No move is under way any longer, whether or not the last one failed. */
-  onRest(): void;
+  onIdle(): void;
 }
 
 type Move = { action: unknown } | { policy: string; toTheEnd: boolean };
@@ -95,7 +95,7 @@ export function useMover(target: Target, listeners: Listeners): Mover {
       setState({ error: explained(error as Error, unsent), unansweredAt });
     }
     redraw();
-    listeners.onRest();
+    listeners.onIdle();
   }
 
   function enqueue(move: Move, mayQueue = false): void {

@@ -1,4 +1,4 @@
-// The one place that explains a verdict: the result, how it was reached, and what the step on show was paid for.
+// The cards beside an episode: its result, and the reward and action of the step on show.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Result, Trajectory } from "../../client/index.ts";
@@ -8,7 +8,7 @@ import { Json, LazyFold, Value } from "../ui/value.tsx";
 import { marksOf, scoringOf } from "../views/index.tsx";
 import type { RubricReport } from "../views/types.ts";
 import type { Mark } from "../views/view.ts";
-import { JudgeCalls, Read, Reply } from "./reply.tsx";
+import { JudgeCalls, ParsedAction, Reply } from "./reply.tsx";
 import { creditAt, endingOf, type Step } from "./source.ts";
 
 /** Some rule sets round a reward to four places. */
@@ -16,7 +16,7 @@ const TOLERANCE = 5e-4;
 
 type Figures = Record<string, number>;
 
-// Here and below: an environment may keep something else under the same name in `metadata`.
+// `rubricOf` and `partsOf` check shapes, since an environment may keep something else under these names in `metadata`.
 function rubricOf({ metadata: { rubric } }: Result): RubricReport | undefined {
   if (!isRecord(rubric) || !Array.isArray(rubric.criteria) || !Array.isArray(rubric.gates)) return undefined;
   const isNamed = [...rubric.criteria, ...rubric.gates].every((part) => typeof part?.name === "string");
@@ -102,7 +102,7 @@ function Reward({ result, title, credit }: { result: Result; title: string; cred
   const total = parts.reduce((sum, [, value]) => sum + value, 0);
   const addsUp = Math.abs(total - (result.reward ?? 0)) < TOLERANCE;
   const longest = Math.max(1, ...parts.map(([, value]) => Math.abs(value)));
-  // The last step's rubric stands in the result.
+  // The last step's rubric is shown in the Result card instead.
   const rubric = result.done ? undefined : rubricOf(result);
   return (
     <Card title={title} aside={<b class={`large ${toneOf(result.reward)}`}>{signed(result.reward)}</b>}>
@@ -173,7 +173,7 @@ function Action({ step }: { step: Step }): VNode {
   return (
     <Card title="Action">
       <Reply step={step} />
-      <Read step={step} />
+      <ParsedAction step={step} />
       <JudgeCalls calls={step.outside_calls} />
       <LazyFold title="This step as JSON">{() => <Json value={step} />}</LazyFold>
     </Card>

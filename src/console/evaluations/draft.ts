@@ -15,16 +15,16 @@ export function blankEntry(env: string): EntryDraft {
   return { env, task: "", level: "", bank: "", episodes: "", options: "" };
 }
 
-export function entriesOf(draft: Draft, usualEnv: string): EntryDraft[] {
+export function entriesOf(draft: Draft, defaultEnv: string): EntryDraft[] {
   const entries: EntryDraft[] = [];
   for (let index = 0; index === 0 || draft[`env.${index}`]; index++) {
     const given = Object.fromEntries(ENTRY_FIELDS.map((field) => [field, draft[`${field}.${index}`] ?? ""]));
-    entries.push({ ...(given as EntryDraft), env: given.env || usualEnv });
+    entries.push({ ...(given as EntryDraft), env: given.env || defaultEnv });
   }
   return entries;
 }
 
-/** The boxes of an entry that has gone are emptied, which takes them out of the address. */
+/** Replaces the draft's entries. A removed entry's boxes become undefined, which takes them out of the address. */
 export function withEntries(draft: Draft, entries: EntryDraft[]): Draft {
   const kept = Object.entries(draft).map(([name, value]) => [name, name.includes(".") ? undefined : value]);
   const boxes = entries.flatMap((entry, index) =>

@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Evaluation, ResumeRequest } from "../../client/index.ts";
 import { Form } from "../ui/controls.tsx";
-import { NumberInput, numberIn } from "../ui/inputs.tsx";
+import { NumberInput, numberIn, type TextBinding } from "../ui/inputs.tsx";
+import { BudgetInputs } from "./budget-inputs.tsx";
 
 /** A box that was not touched is not sent, so it cannot undo what somebody else has set since. */
 export function ResumeForm({
@@ -14,10 +15,7 @@ export function ResumeForm({
 }): VNode {
   const { budget, concurrency, model } = evaluation;
   const [typed, setTyped] = useState<{ usd?: string; tokens?: string; concurrency?: string }>({});
-  const box = (
-    name: keyof typeof typed,
-    now: number | null | undefined,
-  ): { value: string; onChange(value: string): void } => ({
+  const box = (name: keyof typeof typed, now: number | null | undefined): TextBinding => ({
     value: typed[name] ?? String(now ?? ""),
     onChange: (value) => setTyped({ ...typed, [name]: value }),
   });
@@ -32,21 +30,7 @@ export function ResumeForm({
   return (
     <Form inline submit="Resume" onSubmit={resume}>
       {(model !== null || budget.usd != null || budget.tokens != null) && (
-        <>
-          <NumberInput
-            label="Budget in dollars"
-            min={0}
-            fractions
-            placeholder="No limit"
-            {...box("usd", budget.usd)}
-          />
-          <NumberInput
-            label="Budget in tokens"
-            min={1}
-            placeholder="No limit"
-            {...box("tokens", budget.tokens)}
-          />
-        </>
+        <BudgetInputs usd={box("usd", budget.usd)} tokens={box("tokens", budget.tokens)} />
       )}
       <NumberInput label="Episodes at once" min={1} {...box("concurrency", concurrency)} />
     </Form>

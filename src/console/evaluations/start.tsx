@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Dispatch, type StateUpdater, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EndpointInfo, EnvironmentInfo } from "../../client/index.ts";
 import { newRequestId } from "../../client/retry.ts";
 import { useLoad, useWindowEvent, useWork } from "../loading.ts";
 import { currentPlace, go, link, setQuery } from "../navigation.ts";
 import { useSession } from "../session.ts";
-import { Select, TextInput } from "../ui/controls.tsx";
-import { Checkbox, NumberInput } from "../ui/inputs.tsx";
+import { optionsWith, Select, TextInput } from "../ui/controls.tsx";
+import { Checkbox, NumberInput, type TextBinding } from "../ui/inputs.tsx";
 import { Card, Heading } from "../ui/layout.tsx";
 import { Loaded, Problem } from "../ui/states.tsx";
+import { BudgetInputs } from "./budget-inputs.tsx";
 import { type Draft, entriesOf, POLICY, requestOf, withEntries } from "./draft.ts";
 import { SuiteForm } from "./suite-form.tsx";
 
@@ -19,6 +20,16 @@ function draftInAddress(): Draft {
   return Object.fromEntries(currentPlace().query);
 }
 
+function useDraftInAddress(): [Draft, Dispatch<StateUpdater<Draft>>] {
+  const [draft, setDraft] = useState(draftInAddress);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setQuery(draft), ADDRESS_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
+  useWindowEvent("popstate", () => setDraft(draftInAddress()));
+  return [draft, setDraft];
+}
+
 function priceOf(endpoint: EndpointInfo, otherModel: string | undefined): string {
   const price = otherModel?.trim() ? undefined : endpoint.price;
   return price
@@ -26,31 +37,107 @@ function priceOf(endpoint: EndpointInfo, otherModel: string | undefined): string
     : "This model has no price, so a budget in dollars holds only if its endpoint reports costs.";
 }
 
+interface CardProps {
+  draft: Draft;
+  /** Undefined if a built-in policy plays. */
+  endpoint: EndpointInfo | undefined;
+  box(name: string): TextBinding;
+}
+
+interface PlayerProps extends CardProps {
+  models: EndpointInfo[];
+  players: string[];
+  player: string;
+  onPlayer(player: string): void;
+}
+
+function PlayerCard({ draft, endpoint, box, models, players, player, onPlayer }: PlayerProps): VNode {
+  return (
+    <Card title="Player">
+      <div class="filters">
+        <div class="double">
+          <Select
+            label="Model or policy"
+            options={players}
+            nameOf={(name) =>
+              [name, models.find((model) => model.name === name)?.model].filter(Boolean).join(": ")
+            }
+            value={player}
+            onChange={onPlayer}
+          />
+        </div>
+        {endpoint && (
+          <div class="double">
+            <TextInput label="Another model there" placeholder={endpoint.model} {...box("model")} />
+          </div>
+        )}
+        <div class="double">
+          <TextInput label="Name" placeholder="Optional" {...box("name")} />
+        </div>
+      </div>
+      <small>
+        {endpoint ? priceOf(endpoint, draft.model) : "A built-in policy asks no model."}
+        {models.length === 0 && " To evaluate a model, name it in the server's ENDPOINTS setting."}
+      </small>
+    </Card>
+  );
+}
+
+function SettingsCard({ draft, endpoint, box }: CardProps): VNode {
+  const tick = (name: string): { checked: boolean; onChange(checked: boolean): void } => ({
+    checked: draft[name] === "true",
+    onChange: (checked) => box(name).onChange(checked ? "true" : ""),
+  });
+  return (
+    <Card title="Settings">
+      <div class="filters">
+        {endpoint && <BudgetInputs usd={box("usd")} tokens={box("tokens")} />}
+        {!draft.like && <NumberInput label="Epochs" min={1} placeholder="1" {...box("epochs")} />}
+        <NumberInput
+          label="Episodes at once"
+          min={1}
+          placeholder={draft.like ? "As before" : "8"}
+          {...box("concurrency")}
+        />
+        {endpoint && !draft.like && (
+          <div class="double">
+            <TextInput label="Sampling" placeholder='{"temperature": 0}' {...box("sampling")} />
+          </div>
+        )}
+      </div>
+      {endpoint && !draft.like && (
+        <label class="field">
+          <span>System message</span>
+          <textarea
+            rows={2}
+            value={draft.system ?? ""}
+            onInput={(event) => box("system").onChange(event.currentTarget.value)}
+          />
+        </label>
+      )}
+      {!draft.like && (
+        <>
+          <Checkbox label="Sealed: secret items, and ranked" {...tick("sealed")} />
+          <Checkbox label="Play by tool calls" {...tick("tools")} />
+        </>
+      )}
+    </Card>
+  );
+}
+
 function StartForm(props: { environments: EnvironmentInfo[]; models: EndpointInfo[] }): VNode {
   const { environments, models } = props;
   const { client } = useSession();
   const work = useWork();
-  const [draft, setDraft] = useState(draftInAddress);
-  useLayoutEffect(() => {
-    const timer = setTimeout(() => setQuery(draft), ADDRESS_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, [draft]);
-  useWindowEvent("popstate", () => setDraft(draftInAddress()));
+  const [draft, setDraft] = useDraftInAddress();
   const entries = entriesOf(draft, environments[0]?.id ?? "");
   const policies = environments.flatMap((env) => env.policies.map((name) => POLICY + name)).sort();
-  const players = [...new Set([...models.map(({ name }) => name), ...policies, draft.player ?? ""])].filter(
-    Boolean,
-  );
+  const players = optionsWith([...models.map(({ name }) => name), ...policies], draft.player ?? "");
   const player = draft.player || (players[0] ?? "");
   const endpoint = models.find(({ name }) => name === player);
-  const set = (name: string, value: string): void => setDraft((before) => ({ ...before, [name]: value }));
-  const box = (name: string): { value: string; onChange(value: string): void } => ({
+  const box = (name: string): TextBinding => ({
     value: draft[name] ?? "",
-    onChange: (value) => set(name, value),
-  });
-  const tick = (name: string): { checked: boolean; onChange(checked: boolean): void } => ({
-    checked: draft[name] === "true",
-    onChange: (checked) => set(name, checked ? "true" : ""),
+    onChange: (value) => setDraft((before) => ({ ...before, [name]: value })),
   });
 
   // A request keeps its id, so pressing again after a lost reply does not pay for a second evaluation.
@@ -75,33 +162,15 @@ function StartForm(props: { environments: EnvironmentInfo[]; models: EndpointInf
         if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
       }}
     >
-      <Card title="Player">
-        <div class="filters">
-          <div class="double">
-            <Select
-              label="Model or policy"
-              options={players}
-              nameOf={(name) =>
-                [name, models.find((model) => model.name === name)?.model].filter(Boolean).join(": ")
-              }
-              value={player}
-              onChange={(next) => setDraft({ ...draft, player: next, model: undefined })}
-            />
-          </div>
-          {endpoint && (
-            <div class="double">
-              <TextInput label="Another model there" placeholder={endpoint.model} {...box("model")} />
-            </div>
-          )}
-          <div class="double">
-            <TextInput label="Name" placeholder="Optional" {...box("name")} />
-          </div>
-        </div>
-        <small>
-          {endpoint ? priceOf(endpoint, draft.model) : "A built-in policy asks no model."}
-          {models.length === 0 && " To evaluate a model, name it in the server's ENDPOINTS setting."}
-        </small>
-      </Card>
+      <PlayerCard
+        draft={draft}
+        endpoint={endpoint}
+        box={box}
+        models={models}
+        players={players}
+        player={player}
+        onPlayer={(next) => setDraft({ ...draft, player: next, model: undefined })}
+      />
       {draft.like ? (
         <p class="notice">
           <span>
@@ -117,50 +186,7 @@ function StartForm(props: { environments: EnvironmentInfo[]; models: EndpointInf
           onChange={(next) => setDraft(withEntries(draft, next))}
         />
       )}
-      <Card title="Settings">
-        <div class="filters">
-          {endpoint && (
-            <>
-              <NumberInput
-                label="Budget in dollars"
-                min={0}
-                fractions
-                placeholder="No limit"
-                {...box("usd")}
-              />
-              <NumberInput label="Budget in tokens" min={1} placeholder="No limit" {...box("tokens")} />
-            </>
-          )}
-          {!draft.like && <NumberInput label="Epochs" min={1} placeholder="1" {...box("epochs")} />}
-          <NumberInput
-            label="Episodes at once"
-            min={1}
-            placeholder={draft.like ? "As before" : "8"}
-            {...box("concurrency")}
-          />
-          {endpoint && !draft.like && (
-            <div class="double">
-              <TextInput label="Sampling" placeholder='{"temperature": 0}' {...box("sampling")} />
-            </div>
-          )}
-        </div>
-        {endpoint && !draft.like && (
-          <label class="field">
-            <span>System message</span>
-            <textarea
-              rows={2}
-              value={draft.system ?? ""}
-              onInput={(event) => set("system", event.currentTarget.value)}
-            />
-          </label>
-        )}
-        {!draft.like && (
-          <>
-            <Checkbox label="Sealed: secret items, and ranked" {...tick("sealed")} />
-            <Checkbox label="Play by tool calls" {...tick("tools")} />
-          </>
-        )}
-      </Card>
+      <SettingsCard draft={draft} endpoint={endpoint} box={box} />
       <button type="submit" class="primary">
         {work.busy ? "Starting…" : "Start the evaluation"}
       </button>

@@ -4,17 +4,12 @@ import type { EnvironmentInfo } from "../../client/index.ts";
 import { useLoad } from "../loading.ts";
 import { LEVELS } from "../runs/level-chart.tsx";
 import { useSession } from "../session.ts";
-import { Button, Select, TextInput } from "../ui/controls.tsx";
-import { NumberInput } from "../ui/inputs.tsx";
+import { Button, optionsWith, Select, TextInput } from "../ui/controls.tsx";
+import { NumberInput, type TextBinding } from "../ui/inputs.tsx";
 import { Card } from "../ui/layout.tsx";
 import { ALL_TASKS, blankEntry, type EntryDraft } from "./draft.ts";
 
 const LEVEL_CHOICES = ["1-10", "auto", ...LEVELS.map(String)];
-
-/** A value from the address is offered even if it is unknown, so that the box shows what will be sent. */
-function including(options: string[], value: string): string[] {
-  return [...new Set([...options, value])].filter(Boolean);
-}
 
 function Entry(props: {
   entry: EntryDraft;
@@ -26,12 +21,12 @@ function Entry(props: {
   const { entry, number, environments, onChange, onRemove } = props;
   const { client } = useSession();
   const loading = useLoad(() => client.banks(entry.env), [entry.env]);
-  const banks = including(
+  const banks = optionsWith(
     (loading.isStale ? [] : (loading.data ?? [])).map(({ name }) => name),
     entry.bank,
   );
   const tasks = environments.find(({ id }) => id === entry.env)?.tasks ?? [];
-  const box = (field: keyof EntryDraft): { value: string; onChange(value: string): void } => ({
+  const box = (field: keyof EntryDraft): TextBinding => ({
     value: entry[field],
     onChange: (value) => onChange({ ...entry, [field]: value }),
   });
@@ -40,7 +35,7 @@ function Entry(props: {
       <legend>Entry {number}</legend>
       <Select
         label="Environment"
-        options={including(
+        options={optionsWith(
           environments.map(({ id }) => id),
           entry.env,
         )}
@@ -50,7 +45,7 @@ function Entry(props: {
       <Select
         label="Task"
         blank="Its default"
-        options={including([ALL_TASKS, ...tasks.map(({ task_id }) => task_id)], entry.task)}
+        options={optionsWith([ALL_TASKS, ...tasks.map(({ task_id }) => task_id)], entry.task)}
         nameOf={(task) => (task === ALL_TASKS ? "All, in turn" : task)}
         {...box("task")}
       />
@@ -58,7 +53,7 @@ function Entry(props: {
         <Select
           label="Level"
           blank="None"
-          options={including(LEVEL_CHOICES, entry.level)}
+          options={optionsWith(LEVEL_CHOICES, entry.level)}
           {...box("level")}
         />
       )}

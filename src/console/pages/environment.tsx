@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { EnvironmentInfo, ResetOptions, Schemas } from "../../client/index.ts";
 import { retryAll, useLoad, useWork } from "../loading.ts";
 import { link, setQuery } from "../navigation.ts";
+import { LEVELS } from "../runs/level-chart.tsx";
 import { useIsAdmin, useSession } from "../session.ts";
 import { Button, Chips, Form, TextInput } from "../ui/controls.tsx";
 import { Card, Heading } from "../ui/layout.tsx";
@@ -15,7 +16,7 @@ import { optionsIn, resetIn, UNOFFERED } from "./sample-address.ts";
 import { Snippets } from "./snippets.tsx";
 import { sampleOf, startPlaying } from "./starting.ts";
 
-const LEVELS = Array.from({ length: 10 }, (_, index) => String(index + 1));
+const LEVEL_CHOICES = LEVELS.map(String);
 const NO_LEVEL = "none";
 
 interface Props {
@@ -52,7 +53,7 @@ function TaskChoice({ env: { tasks }, reset }: { env: EnvironmentInfo; reset: Re
       {levelled && (
         <Chips
           label={levelled === task ? "Level" : `Level, in “${levelled.name}”`}
-          options={task?.default_level ? LEVELS : [NO_LEVEL, ...LEVELS]}
+          options={task?.default_level ? LEVEL_CHOICES : [NO_LEVEL, ...LEVEL_CHOICES]}
           value={String(reset.level ?? task?.default_level ?? NO_LEVEL)}
           onChange={chooseLevel}
         />
@@ -62,11 +63,11 @@ function TaskChoice({ env: { tasks }, reset }: { env: EnvironmentInfo; reset: Re
 }
 
 function SeedForm({ seed }: { seed: string }): VNode {
-  const [typed, setTyped] = useState({ over: seed, text: seed });
-  const text = typed.over === seed ? typed.text : seed;
+  const [typed, setTyped] = useState({ forSeed: seed, text: seed });
+  const text = typed.forSeed === seed ? typed.text : seed;
   return (
     <Form inline submit="Show it" onSubmit={() => setQuery({ seed: text.trim() })}>
-      <TextInput label="Seed" value={text} onChange={(next) => setTyped({ over: seed, text: next })} />
+      <TextInput label="Seed" value={text} onChange={(next) => setTyped({ forSeed: seed, text: next })} />
     </Form>
   );
 }

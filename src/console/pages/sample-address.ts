@@ -29,10 +29,10 @@ export function resetIn(
   // A generated item's id spells its task, level and seed.
   if (item_id !== undefined && bank === undefined) return options;
   const level = query.get("level");
-  const usualTask = (level !== null && tasks.find(({ levels }) => levels)) || tasks[0];
+  const defaultTask = (level !== null && tasks.find(({ levels }) => levels)) || tasks[0];
   const isPicked = item_id !== undefined || index !== undefined;
   return {
-    task_id: query.get("task") ?? usualTask?.task_id,
+    task_id: query.get("task") ?? defaultTask?.task_id,
     level: level === null ? undefined : numberOrText(level),
     seed: isPicked ? undefined : (numberOrText(query.get("seed") ?? "0") as ResetOptions["seed"]),
     ...options,

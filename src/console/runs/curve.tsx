@@ -18,9 +18,11 @@ const AXIS: uPlot.Axis = {
 };
 const EPISODE_TICKS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((tick) => [tick, 2 * tick, 5 * tick]);
 const HEIGHT = 260;
-const MIN_ROOM = 0.25;
+const MIN_PADDING = 0.25;
 /** The interval of fewer episodes spans most of the scale, and would hide the curve. */
 const FEWEST_FOR_BAND = 16;
+/** Column 0 holds the episode numbers. Then each run has its mean, its upper bound and its lower bound. */
+const COLUMNS_PER_RUN = 3;
 const MEASURES = ["Return", "Score"] as const;
 type Measure = (typeof MEASURES)[number];
 
@@ -40,12 +42,12 @@ function columnsOf({ curve }: RunSummary, measure: Measure): uPlot.AlignedData {
 /** A wide interval would flatten the curve, so it may run off the chart. */
 function rangeOfMeans({ data }: uPlot, lowest: number, highest: number): uPlot.Range.MinMax {
   const means = data
-    .flatMap((column, place) => (place % 3 === 1 ? [...column] : []))
+    .flatMap((column, index) => (index % COLUMNS_PER_RUN === 1 ? [...column] : []))
     .filter((mean) => mean != null);
   if (means.length === 0) return [0, 1];
   const [low, high] = [Math.min(...means), Math.max(...means)];
-  const room = Math.max(MIN_ROOM, (high - low) / 2);
-  return uPlot.rangeNum(Math.max(lowest, low - room), Math.min(highest, high + room), 0.05, true);
+  const padding = Math.max(MIN_PADDING, (high - low) / 2);
+  return uPlot.rangeNum(Math.max(lowest, low - padding), Math.min(highest, high + padding), 0.05, true);
 }
 
 /** How many episodes the points of each run stand for, without repeats. */
@@ -53,7 +55,7 @@ function spansOf(runs: RunSummary[]): number[] {
   return [...new Set(runs.flatMap(({ curve: [point] }) => (point ? [point.last - point.first + 1] : [])))];
 }
 
-/** By the numbers that the list of episodes gives them. */
+/** The episodes that a point stands for, numbered as in the list of episodes. */
 function episodesAt(first: number | null, [span = 1, ...others]: number[]): string {
   if (first === null) return "–";
   if (others.length > 0) return `from #${first}`;
@@ -74,15 +76,15 @@ function optionsFor(names: string[], spans: number[], measure: Measure, width: n
     cursor: { drag: { x: false }, y: false },
     series: [
       { label: "Episode", value: (_chart, first) => episodesAt(first, spans) },
-      ...names.flatMap((label, place) => [
-        { label, value, stroke: COLOURS[place], width: 2, points: { size: 4, fill: COLOURS[place] } },
+      ...names.flatMap((label, index) => [
+        { label, value, stroke: COLOURS[index], width: 2, points: { size: 4, fill: COLOURS[index] } },
         bound,
         bound,
       ]),
     ],
-    bands: names.map((_name, place) => ({
-      series: [3 * place + 2, 3 * place + 3],
-      fill: `${COLOURS[place]}2e`,
+    bands: names.map((_name, index) => ({
+      series: [COLUMNS_PER_RUN * index + 2, COLUMNS_PER_RUN * index + 3],
+      fill: `${COLOURS[index]}2e`,
     })),
   };
 }

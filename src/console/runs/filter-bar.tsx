@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { RunSummary } from "../../client/index.ts";
 import { usePlace } from "../navigation.ts";
-import { Select } from "../ui/controls.tsx";
+import { optionsWith, Select } from "../ui/controls.tsx";
 import { type FilterName, type Filters, filterBy, filterIn, keysOf, ORDERS, STATUSES } from "./filter.ts";
 import { inOrder } from "./parts.tsx";
 
@@ -12,7 +12,7 @@ const SCORE_BOX = {
 };
 
 /** It filters on Enter or on leaving the box, so that half a number asks for nothing. */
-function Typed(props: { label: string; name: FilterName; isScore?: boolean }): VNode {
+function FilterInput(props: { label: string; name: FilterName; isScore?: boolean }): VNode {
   const { label, name, isScore } = props;
   const given = usePlace().query.get(name) ?? "";
   const box = (input: HTMLInputElement | null): void => {
@@ -47,16 +47,14 @@ export function FilterBar({ run }: { run: RunSummary }): VNode {
       onChange={(next) => filterBy({ [name]: next })}
     />
   );
-  // A value from the address is offered even if no episode has it, or the box would say "All".
   const slice = (
     label: string,
     name: FilterName,
     value: unknown,
     slices: Record<string, unknown>,
   ): VNode | false => {
-    const options = [...new Set([...inOrder(slices).map(([key]) => key), String(value ?? "")])].filter(
-      Boolean,
-    );
+    const keys = inOrder(slices).map(([key]) => key);
+    const options = optionsWith(keys, String(value ?? ""));
     return (
       options.length > 0 && (
         <Select
@@ -74,15 +72,15 @@ export function FilterBar({ run }: { run: RunSummary }): VNode {
     <div class="filters">
       {choice("Order", "order", filter.order, ORDERS)}
       {choice("Outcome", "passed", filter.passed, { true: "Passed", false: "Not passed" })}
-      <Typed label="Score from" name="min" isScore />
-      <Typed label="Score up to" name="max" isScore />
+      <FilterInput label="Score from" name="min" isScore />
+      <FilterInput label="Score up to" name="max" isScore />
       {slice("Task", "task", filter.task_id, run.by_task)}
       {slice("Level", "level", filter.level, run.by_level)}
       {choice("Unreadable replies", "unreadable", filter.unreadable, some)}
       {choice("Cut-off replies", "cut_off", filter.cut_off, some)}
       {choice("Status", "status", filter.status, STATUSES)}
       {/* A run's summary lists only its first tags, so past those a tag is typed. */}
-      {run.more_tags ? <Typed label="Tag" name="tag" /> : slice("Tag", "tag", filter.tag, run.by_tag)}
+      {run.more_tags ? <FilterInput label="Tag" name="tag" /> : slice("Tag", "tag", filter.tag, run.by_tag)}
     </div>
   );
 }

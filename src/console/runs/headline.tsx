@@ -8,8 +8,8 @@ import { Stat } from "../ui/layout.tsx";
 import { counting, type Filters, showEpisodes } from "./filter.ts";
 import { scoreWithAbandoned } from "./parts.tsx";
 
-/** A figure that leads to its episodes, for those who may list them. */
-export function Lead({ to, children }: { to: Filters | false; children: string }): VNode {
+/** Links a figure to its episodes. It is plain text if `to` is false, or if the key may not list episodes. */
+export function EpisodesLink({ to, children }: { to: Filters | false; children: string }): VNode {
   return useIsAdmin() && to ? (
     <Button look="link" onClick={() => showEpisodes(to)}>
       {children}
@@ -24,13 +24,15 @@ function Replies({ run: { unreadable_share, cut_off_share } }: { run: RunSummary
     <>
       {unreadable_share !== null && (
         <div>
-          <Lead
+          <EpisodesLink
             to={unreadable_share > 0 && { unreadable: "true" }}
-          >{`${percent(unreadable_share)} unreadable`}</Lead>
+          >{`${percent(unreadable_share)} unreadable`}</EpisodesLink>
         </div>
       )}
       {cut_off_share !== null && (
-        <Lead to={cut_off_share > 0 && { cut_off: "true" }}>{`${percent(cut_off_share)} cut off`}</Lead>
+        <EpisodesLink
+          to={cut_off_share > 0 && { cut_off: "true" }}
+        >{`${percent(cut_off_share)} cut off`}</EpisodesLink>
       )}
     </>
   );
@@ -60,9 +62,9 @@ export function Headline({ run }: { run: RunSummary }): VNode {
         value={percent(run.pass_rate)}
         note={
           <>
-            <Lead
+            <EpisodesLink
               to={notPassed > 0 && counting(run, { passed: "false", order: "lowest_score" })}
-            >{`${whole(notPassed)} not passed`}</Lead>
+            >{`${whole(notPassed)} not passed`}</EpisodesLink>
             {Number(k) > 1 && <div>{`pass@${k} ${percent(chance)}`}</div>}
           </>
         }
@@ -73,8 +75,12 @@ export function Headline({ run }: { run: RunSummary }): VNode {
         note={
           <span class="row">
             {pending > 0 && <span>{whole(pending)} not yet ended</span>}
-            {abandoned > 0 && <Lead to={{ status: "abandoned" }}>{`${whole(abandoned)} abandoned`}</Lead>}
-            {failed > 0 && <Lead to={{ status: "failed" }}>{`${whole(failed)} lost to faults`}</Lead>}
+            {abandoned > 0 && (
+              <EpisodesLink to={{ status: "abandoned" }}>{`${whole(abandoned)} abandoned`}</EpisodesLink>
+            )}
+            {failed > 0 && (
+              <EpisodesLink to={{ status: "failed" }}>{`${whole(failed)} lost to faults`}</EpisodesLink>
+            )}
           </span>
         }
       />

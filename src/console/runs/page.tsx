@@ -12,7 +12,7 @@ import { Curve } from "./curve.tsx";
 import { Distribution } from "./distribution.tsx";
 import { Episodes } from "./episodes.tsx";
 import { counting, showEpisodes } from "./filter.ts";
-import { Headline, Lead } from "./headline.tsx";
+import { EpisodesLink, Headline } from "./headline.tsx";
 import { halfPass, hasLevels, LevelChart } from "./level-chart.tsx";
 import { Metrics } from "./metrics.tsx";
 import { inOrder, isLive, nameOf, RunSettings, RunStatus, ScoreBar } from "./parts.tsx";
@@ -22,7 +22,7 @@ function Slices({ run, kind }: { run: RunSummary; kind: "task" | "level" | "tag"
     {
       name: kind,
       wraps: kind !== "level",
-      cell: ([name]) => <Lead to={counting(run, { [kind]: name })}>{name}</Lead>,
+      cell: ([name]) => <EpisodesLink to={counting(run, { [kind]: name })}>{name}</EpisodesLink>,
     },
     { name: "Score", cell: ([, figures]) => <ScoreBar figures={figures} /> },
     { name: "Return", numeric: true, cell: ([, { mean_return }]) => decimal(mean_return) },

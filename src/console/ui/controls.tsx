@@ -12,6 +12,11 @@ interface Choice<Value extends string> {
   nameOf?(value: Value): string;
 }
 
+/** Adds a value from the address to the options even if it is unknown, so that the box shows what is in effect. */
+export function optionsWith(options: Iterable<string>, value: string): string[] {
+  return [...new Set([...options, value])].filter(Boolean);
+}
+
 export function Select<Value extends string>(props: Choice<Value> & { blank?: string }): VNode {
   const id = useId();
   return (

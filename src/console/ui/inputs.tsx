@@ -1,5 +1,11 @@
 import type { VNode } from "preact";
 
+/** The props that tie a box to its text. */
+export interface TextBinding {
+  value: string;
+  onChange(value: string): void;
+}
+
 interface NumberProps {
   label: string;
   /** As typed, and empty for none. The browser keeps a form with a bad number from being sent. */

@@ -87,8 +87,8 @@ export function Table<Row>({ columns, rows }: { columns: Column<Row>[]; rows: re
       <table>
         <thead>
           <tr>
-            {columns.map((column, place) => (
-              <th key={place} scope="col" class={classOf(column)}>
+            {columns.map((column, index) => (
+              <th key={index} scope="col" class={classOf(column)}>
                 {column.name}
               </th>
             ))}
@@ -97,8 +97,8 @@ export function Table<Row>({ columns, rows }: { columns: Column<Row>[]; rows: re
         <tbody>
           {rows.map((row, line) => (
             <tr key={line}>
-              {columns.map((column, place) => (
-                <td key={place} class={classOf(column)}>
+              {columns.map((column, index) => (
+                <td key={index} class={classOf(column)}>
                   {column.cell(row)}
                 </td>
               ))}

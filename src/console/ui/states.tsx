@@ -19,6 +19,12 @@ export function statusOf(error: unknown): number | undefined {
   return error instanceof GymClientError ? error.status : undefined;
 }
 
+/** For `catch`: a 404 becomes null, and any other error is thrown again. */
+export function nullIfNotFound(error: unknown): null {
+  if (statusOf(error) !== 404) throw error;
+  return null;
+}
+
 export function Problem({ error, retry }: { error: Error | undefined; retry?(): void }): VNode | null {
   if (!error) return null;
   const status = statusOf(error) ?? -1;
@@ -53,7 +59,7 @@ export function Loaded<Data>(props: { from: Loading<Data>; children(data: Data):
   );
 }
 
-/** For figures that the address selects: an answer to an earlier address is dimmed, and goes if the next one fails. */
+/** Like `Loaded`, for data that depends on the address. Stale data is dimmed, and hidden if the next load fails. */
 export function Fresh<Data>(props: { from: Loading<Data>; children(data: Data): ComponentChildren }): VNode {
   const { from, children } = props;
   return (

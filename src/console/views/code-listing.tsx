@@ -49,7 +49,7 @@ export function Listing({ source, wraps, flags, faults, pending, onLine }: Props
     if (line && !box.contains(document.activeElement)) box.scrollTo(0, line.offsetTop - box.clientHeight / 3);
   }, [newest]);
 
-  // A line is no <button>, whose text could not be selected.
+  // A line is not a <button>, because a button's text cannot be selected.
   const asButton = (line: number, isFlagged: boolean): object => ({
     role: "button",
     "aria-pressed": isFlagged,

@@ -41,7 +41,7 @@ export function startOf(question: string): string[] {
   return /^Begin at (\S+) /.exec(question)?.slice(1) ?? [];
 }
 
-/** While the truth is not known. */
+/** How to draw the edges while the solution is still hidden. */
 export function looksOf(shown: Edge[], given: Edge[]): DrawnEdge[] {
   const [isShown, isGiven] = [isAmong(shown), isAmong(given)];
   return distinct([...shown, ...given]).map((edge) => {

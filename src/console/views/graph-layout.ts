@@ -42,7 +42,7 @@ function widthOf(name: string, padding: number): number {
   return Math.ceil(shortName(name).length * CHAR_WIDTH) + padding;
 }
 
-/** Through stops in neighbouring columns, each as wide as `widths` says. */
+/** An SVG path through boxes in neighbouring columns. `widths` gives a column's width by its `x`. */
 function pathThrough(stops: Box[], widths: Map<number, number>): string {
   const [first, last] = [stops[0], stops.at(-1)] as [Box, Box];
   const side = Math.sign(last.x - first.x) / 2;
@@ -89,7 +89,12 @@ function widenSteepGaps(routes: Box[][], boxes: Box[]): number {
   return shiftAt(Infinity);
 }
 
-export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Drawing {
+interface DagreLayout extends Omit<Drawing, "edges"> {
+  /** One for each edge, with the points that the edge runs through. */
+  labels: (Box & { points: Point[] })[];
+}
+
+function layOutWithDagre(roots: readonly string[], edges: readonly Edge[]): DagreLayout {
   const ids = [...new Set([...roots, ...edges.flatMap(({ src, dst }) => [src, dst])])];
   // Dagre keeps nodes in plain objects, where an id such as `constructor` would go astray.
   const keys = new Map(ids.map((id, index) => [id, `node ${index}`]));
@@ -127,7 +132,12 @@ export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Dra
     return label;
   });
   layout(graph);
+  const { width = 0, height = 0 } = graph.graph();
+  return { width, height, nodes, labels };
+}
 
+export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Drawing {
+  const { width, height, nodes, labels } = layOutWithDagre(roots, edges);
   const routes = edges.map(({ src, dst }, index) => {
     const between =
       labels[index]?.points.slice(1, -1).map((point) => ({ ...point, width: 0, height: 0 })) ?? [];
@@ -138,7 +148,6 @@ export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Dra
   spreadEnds(routes);
   const widths = new Map<number, number>();
   for (const { x, width } of boxes) widths.set(x, Math.max(width, widths.get(x) ?? 0));
-  const { width = 0, height = 0 } = graph.graph();
   return {
     width: width + added,
     height,
@@ -151,7 +160,7 @@ export function drawingOf(roots: readonly string[], edges: readonly Edge[]): Dra
   };
 }
 
-/** Out along the top of its label, and back along the bottom. */
+/** The path of an edge from a node to itself: out along the top of its label, and back along the bottom. */
 function loopThrough(stops: Box[], label: Box, widths: Map<number, number>): string {
   const turn = (offset: number): Box => ({ ...label, y: label.y + offset, width: -label.width });
   const out = pathThrough([stops[0] as Box, turn(-LABEL_HEIGHT / 2)], widths);

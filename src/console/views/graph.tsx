@@ -101,7 +101,7 @@ export function Graph({ roots, edges, selected, onNode }: Props): VNode | null {
   );
 }
 
-/** One that is `taken` keeps its place, so that no other slides under the pointer. */
+/** The button of a `taken` edge stays, disabled, so that no other slides under the pointer. */
 export function EdgeButtons(props: {
   label: string;
   edges: Edge[];

@@ -63,11 +63,11 @@ function sceneOf({ first, current: { observation, metadata }, steps, play }: Pro
   return { first: first.observation, current: observation, metadata, steps, play };
 }
 
-/** An observation in its environment's fitting view or, if there is none, field by field. */
+/** An observation in its environment's view or, if there is none, field by field. */
 export function Observed(props: Props): VNode {
-  const [misfit] = useErrorBoundary();
+  const [viewError] = useErrorBoundary();
   const view = VIEWS.get(props.env);
-  if (view && !misfit) return <view.Show {...sceneOf(props)} />;
+  if (view && !viewError) return <view.Show {...sceneOf(props)} />;
   return (
     <Card title="Observation">
       <Value value={props.current.observation} />
@@ -76,7 +76,7 @@ export function Observed(props: Props): VNode {
 }
 
 export function ViewControls(props: Props & { play: Play }): VNode | null {
-  const [misfit] = useErrorBoundary();
+  const [viewError] = useErrorBoundary();
   const Controls = VIEWS.get(props.env)?.Controls;
-  return Controls && !misfit ? <Controls {...sceneOf(props)} play={props.play} /> : null;
+  return Controls && !viewError ? <Controls {...sceneOf(props)} play={props.play} /> : null;
 }

@@ -7,7 +7,7 @@ export interface Play extends Pick<Mover, "act" | "pending"> {
   choices(field: string): string[];
 }
 
-/** What a fitting view is told of an episode, up to the step on show. */
+/** What an environment's view is told of an episode, up to the step on show. */
 export interface Scene<Observation> {
   first: Observation;
   current: Observation;

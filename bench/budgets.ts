@@ -11,7 +11,7 @@ import { figure, median, printTable, quantile, spread } from "./figures.ts";
 import { crowd, post } from "./load.ts";
 import { cpuMs, memoryMb, scratchFolder, startServe } from "./servers.ts";
 
-const CROWD = 8192;
+const CROWD = 16_384;
 const WARM_UP_EPISODES = 100;
 const MEASURED_EPISODES = 300;
 const STARTS = 9;
@@ -45,7 +45,7 @@ function ownTimes(env: Environment, reset: JsonObject, actions: readonly unknown
 export async function measureCpu(): Promise<void> {
   const { url, pid } = await startServe();
   const rows: string[][] = [];
-  for (const env of builtInEnvironments) {
+  for (const env of builtInEnvironments.filter(({ id }) => id !== "open-answer")) {
     const times = { reset: [] as number[], step: [] as number[] };
     const timed = async (route: keyof typeof times, body: unknown): Promise<Result> => {
       const before = cpuMs(pid);

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
 import { measureEvaluations } from "./evaluations.ts";
 import { measureImport } from "./import.ts";
+import { compareWithInspect } from "./inspect.ts";
 import { measureLevelCpu, measureLevelItems } from "./levels.ts";
 import { measureOutside } from "./outside.ts";
 import { measureScaling } from "./scaling.ts";
@@ -13,11 +14,16 @@ import { measureWorstCases } from "./worst-cases.ts";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: "string", default: "5" }, seconds: { type: "string", default: "2" } },
+  options: {
+    rounds: { type: "string", default: "5" },
+    seconds: { type: "string", default: "2" },
+    gsm8k: { type: "string" },
+  },
 });
 
 const parts = new Map<string, () => Promise<void>>([
   ["throughput", () => compareThroughput(Number(flags.rounds), Number(flags.seconds))],
+  ["inspect", () => compareWithInspect(flags.gsm8k, Number(flags.rounds))],
   ["crowd", measureCrowd],
   ["cpu", measureCpu],
   ["start-up", measureStartUp],

@@ -6,6 +6,7 @@ import { LIMITS } from "./limits.ts";
 const NON_ASCII = /[^ -~]/;
 
 const CHARS_IN_A_VALUE = 50;
+const PIECE_CHARS = 2 ** 16;
 
 export type JsonObject = Record<string, unknown>;
 
@@ -72,11 +73,32 @@ export function parseJson(text: string, what: string): unknown {
   return value;
 }
 
+function withSortedKeys(value: unknown): unknown {
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+}
+
 /** Equal values give equal text, whatever the order of their keys. */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_key, child: unknown) =>
-    isObject(child) ? Object.fromEntries(Object.entries(child).sort(([a], [b]) => (a < b ? -1 : 1))) : child,
-  );
+  return JSON.stringify(value, (_key, child: unknown) => withSortedKeys(child));
+}
+
+/** Hands over `canonicalJson` in pieces, so that a long string is never copied whole. */
+function writeCanonicalJson(value: unknown, write: (piece: string) => void): void {
+  const longTexts: string[] = [];
+  let marker = "";
+  const outline = JSON.stringify(value, (_key, child: unknown) => {
+    if (typeof child !== "string" || child.length <= PIECE_CHARS) return withSortedKeys(child);
+    longTexts.push(child);
+    marker ||= crypto.randomUUID();
+    return marker;
+  });
+  for (const [index, between] of (marker ? outline.split(marker) : [outline]).entries()) {
+    write(between);
+    const text = longTexts[index];
+    if (text) for (const piece of splitText(text, PIECE_CHARS)) write(JSON.stringify(piece).slice(1, -1));
+  }
 }
 
 /** 128 bits of the value's SHA-256, in hex. */
@@ -85,10 +107,26 @@ export function digest(value: unknown): string {
   const add = (text: string): unknown => hash.update(utf8ToBytes(text));
   // A list, such as a group's actions, can be large, so its text is never made whole.
   if (Array.isArray(value) && value.length > 0) {
-    for (const [index, part] of value.entries()) add((index === 0 ? "[" : ",") + canonicalJson(part ?? null));
+    for (const [index, part] of value.entries()) {
+      add(index === 0 ? "[" : ",");
+      writeCanonicalJson(part ?? null, add);
+    }
     add("]");
-  } else add(canonicalJson(value));
+  } else writeCanonicalJson(value, add);
   return bytesToHex(hash.digest().subarray(0, 16));
+}
+
+/** Cuts text into one or more pieces, never inside a surrogate pair. */
+export function splitText(text: string, pieceChars: number): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  do {
+    let end = start + pieceChars;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end -= 1;
+    pieces.push(text.slice(start, end));
+    start = end;
+  } while (start < text.length);
+  return pieces;
 }
 
 export function utf8Length(text: string): number {

@@ -7,6 +7,7 @@ const NON_ASCII = /[^ -~]/;
 
 const CHARS_IN_A_VALUE = 50;
 const PIECE_CHARS = 2 ** 16;
+const LONG_TEXT_MARKER = "<a long text>";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -87,14 +88,18 @@ export function canonicalJson(value: unknown): string {
 /** Hands over `canonicalJson` in pieces, so that a long string is never copied whole. */
 function writeCanonicalJson(value: unknown, write: (piece: string) => void): void {
   const longTexts: string[] = [];
-  let marker = "";
   const outline = JSON.stringify(value, (_key, child: unknown) => {
     if (typeof child !== "string" || child.length <= PIECE_CHARS) return withSortedKeys(child);
     longTexts.push(child);
-    marker ||= crypto.randomUUID();
-    return marker;
+    return LONG_TEXT_MARKER;
   });
-  for (const [index, between] of (marker ? outline.split(marker) : [outline]).entries()) {
+  const parts = outline.split(LONG_TEXT_MARKER);
+  // The value itself holds the marker.
+  if (parts.length !== longTexts.length + 1) {
+    write(canonicalJson(value));
+    return;
+  }
+  for (const [index, between] of parts.entries()) {
     write(between);
     const text = longTexts[index];
     if (text) for (const piece of splitText(text, PIECE_CHARS)) write(JSON.stringify(piece).slice(1, -1));

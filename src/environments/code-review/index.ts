@@ -29,7 +29,7 @@ export const codeReview = defineEnvironment<Item, Action, Observation, State>({
   schemas: { item: Item, action: Action, observation: Observation },
   maxSteps: MAX_STEPS,
   work: ({ item, level }) => ({
-    item: level ? 700 * level : 500 + workToParse(item),
+    item: level ? 1300 * level : 500 + workToParse(item),
     step: 100,
     policy: 200,
   }),

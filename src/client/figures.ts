@@ -78,6 +78,7 @@ export function caveatsOf(run: RunSummary): string[] {
   const unended = unendedIn(run);
   const unfollowed = run.regrade?.unfollowed ?? 0;
   const leftOut = finished + abandoned - run.count;
+  const repeats = run.locked && !run.sealed && run.reset.bank ? run.count - run.items * run.epochs : 0;
   return [
     unended > 0 && `Episodes that have not ended: ${unended}`,
     leftOut > 0 &&
@@ -85,6 +86,7 @@ export function caveatsOf(run: RunSummary): string[] {
     abandoned > leftOut + unfollowed && `Abandoned, and scored 0: ${abandoned - leftOut - unfollowed}`,
     unfollowed > 0 && `Could not be followed in the regrade, and scored 0: ${unfollowed}`,
     failed > 0 && `Failed, on the server or at the endpoint, and left out: ${failed}`,
+    repeats > 0 && `Extra plays of items, since the bank has fewer than were asked for: ${repeats}`,
     context_overflows > 0 && `Ended by a full context: ${context_overflows}`,
     run.mixed_revisions && "Its episodes are of more than one revision of the environment",
     run.usage !== null &&

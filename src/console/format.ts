@@ -1,3 +1,5 @@
+import { percent as percentage } from "../client/figures.ts";
+
 type Figure = number | null | undefined;
 
 const NONE = "–";
@@ -14,7 +16,7 @@ export function signed(value: Figure, places = 3): string {
 }
 
 export function percent(share: Figure): string {
-  return share == null ? NONE : `${decimal(share * 100, 1)}%`;
+  return share == null ? NONE : percentage(share);
 }
 
 export function whole(count: number): string {

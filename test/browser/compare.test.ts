@@ -99,7 +99,9 @@ it("offers any run, with its environment, date and size", async () => {
   await ui.open("compare");
   await ui.press("Offer older runs");
   const option = ui.field("Choose run A").locator(`option[value=${runs.weak.run_id}]`);
-  expect(await option.textContent()).toMatch(/^reach-4 · ladder · \w+ \d+, \d{4}.* · 20 episodes · run_/);
+  expect(await option.textContent()).toMatch(
+    /^reach-4 · ladder · level 1-10 · \w+ \d+, \d{4}.* · 20 episodes · run_/,
+  );
   await ui.field("Choose run A").selectOption(runs.weak.run_id);
   await ui.field("Choose run B").selectOption(runs.strong.run_id);
   await ui.sees("B is better than A");

@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
+import { sends } from "../support/mock-endpoint.ts";
 import { isAccessible, tabTo } from "./access.ts";
 import { useConsole } from "./console.ts";
-import { evaluate, ladderSuite, stopped, useModel } from "./model.ts";
+import { evaluate, heightIn, ladderSuite, stopped, useModel } from "./model.ts";
 
 const model = useModel();
 const ui = useConsole({ endpoints: model.endpoints });
@@ -98,6 +99,20 @@ it("is started, paused, resumed, cancelled and deleted by keyboard alone", async
   await use("Delete");
   await ui.page.getByRole("heading", { name: "Evaluations" }).waitFor();
   await expect(ui.client.run(evaluation.runs[0].run_id)).rejects.toMatchObject({ status: 404 });
+});
+
+it("says beside a score that an episode failed, and counts it as its run does", async () => {
+  model.mock.answer = (request) =>
+    heightIn(request.body) === 10
+      ? sends(400, { error: { message: "Filtered", code: "content_filter" } })
+      : model.usual(request);
+  const { evaluation_id } = await evaluate(ui.client, { model: "weak", suite: ladderSuite(10) });
+  await ui.open(`evaluations/${evaluation_id}`);
+  await ui.page
+    .getByRole("note")
+    .getByText(/^Entry 1, ladder\. Failed.* left out: 1$/)
+    .waitFor();
+  expect(await ui.card("Runs").innerText()).toMatch(/0\.444[\s\S]*\s9 \/ 10/);
 });
 
 it("starts one evaluation despite a double click, latency and lost replies", async () => {

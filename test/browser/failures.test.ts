@@ -83,6 +83,16 @@ it("filters by level, score, unreadable and cut off, all in the address", async 
   expect(await exported("Export these as JSON Lines")).toEqual(numbers(at(10)));
 });
 
+it("names the filters in the address that it cannot read, and keeps the others", async () => {
+  await ui.open(`runs/${run.run_id}?level=7&passed=no&min=0,5&bin=12&unreadable=false`);
+  await expect.poll(listed).toHaveLength(6);
+  expect(await ui.card("Episodes").getByRole("note").getByRole("listitem").allInnerTexts()).toEqual([
+    "passed=no",
+    "min=0,5",
+    "bin=12",
+  ]);
+});
+
 it("never shows one filter's episodes under another when the read fails", async () => {
   await ui.open(`runs/${run.run_id}?level=7`);
   await expect.poll(listed).toHaveLength(6);

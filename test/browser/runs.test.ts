@@ -30,6 +30,28 @@ it("draws a calibration run with its bins' sizes and its verdict", async () => {
   await isAccessible(ui);
 });
 
+it("names a bank and its items, warns of items played again, and draws no empty fingerprint", async () => {
+  const items = ["q1", "q2"].map((id) =>
+    JSON.stringify({ id, question: `${id}?`, answer: "1", domain: "own" }),
+  );
+  await fetch(`${ui.server.url}/envs/calibration/banks/own`, { method: "PUT", body: items.join("\n") });
+  const suite = [{ env: "calibration", episodes: 3, reset: { bank: "own", rules: "reference" } }];
+  await evaluate(ui.client, { policy: "always_fifty", name: "banked", suite });
+  await ui.open("runs?env=calibration");
+  await ui.page
+    .getByRole("cell", { name: "calibration bank own@1 · reference rules", exact: true })
+    .waitFor();
+  await link("banked").click();
+  await ui.page
+    .getByRole("note")
+    .getByText(/^Extra plays of items.*: 1$/)
+    .waitFor();
+  expect(await firstColumn("Calibration")).toEqual(["other"]);
+  expect(await ui.card("Fingerprint by domain").count()).toBe(0);
+  await ui.card("Episodes").getByRole("row", { name: "q2" }).getByRole("link").first().click();
+  await ui.sees("item q2 of own");
+});
+
 it("names the curve's points by the numbers in the list, and keeps the measure in the address", async () => {
   await ui.open(`runs/${(await counterRun(ui.client, 4)).run_id}`);
   await ui.choose("Score");

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { percent } from "../../src/console/format.ts";
 import { stakesOf } from "../../src/console/views/calibration-stakes.ts";
 import { distinct } from "../../src/console/views/edges.ts";
 import { drawingOf, shortName } from "../../src/console/views/graph-layout.ts";
@@ -82,4 +83,8 @@ it("draws each edge from its source to its target through its own label, and beh
 
 it("keeps the end of a long name", () => {
   expect(shortName(`${"organisation_".repeat(4)}17`)).toMatch(/^organisation_.*….*_17$/);
+});
+
+it("rounds no share to none or to all", () => {
+  expect([0, 0.0001, 0.9999, 1, null].map(percent)).toEqual(["0.0%", "<0.1%", ">99.9%", "100.0%", "–"]);
 });

@@ -81,12 +81,13 @@ function Origin({ trajectory, run, number }: Props): VNode {
 
 export function EpisodeHeading(props: Props): VNode {
   const { env, initial, reset, done } = props.trajectory;
-  const { task_id, rules, level, seed } = initial.metadata;
+  const { task_id, rules, level, seed, item_id } = initial.metadata;
   const facts = [
     props.run?.sealed && "sealed",
     level !== undefined && `level ${level}`,
     `${rules} rules`,
     reset.split !== undefined && `${reset.split} split`,
+    reset.bank !== undefined && item_id !== undefined && `item ${item_id} of ${reset.bank}`,
     seed !== undefined && `seed ${seed}`,
     ...((reset.tags as string[] | undefined) ?? []),
   ];

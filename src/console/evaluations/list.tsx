@@ -22,7 +22,10 @@ const COLUMNS: Column<Evaluation>[] = [
     ),
   },
   { name: "Status", cell: (evaluation) => <Status evaluation={evaluation} /> },
-  { name: "Episodes", cell: ({ progress }) => <Progress {...progress} /> },
+  {
+    name: "Episodes",
+    cell: ({ progress }) => <Progress done={progress.ended} episodes={progress.episodes} />,
+  },
   { name: "Suite", wraps: true, cell: ({ suite }) => [...new Set(suite.map(({ env }) => env))].join(", ") },
   { name: "Cost", numeric: true, cell: (evaluation) => dollars(spentBy(evaluation)) },
   { name: "Tokens", numeric: true, cell: (evaluation) => tokens(spentBy(evaluation)) },

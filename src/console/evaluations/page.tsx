@@ -1,25 +1,19 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { dollars, tokens } from "../../client/figures.ts";
+import { caveatsOf, dollars, tokens } from "../../client/figures.ts";
 import type { Evaluation, RunSummary } from "../../client/index.ts";
 import { counted, interval, moment, percent, whole } from "../format.ts";
 import { useLoad, useWatch, useWork } from "../loading.ts";
 import { go, link } from "../navigation.ts";
 import { counting } from "../runs/filter.ts";
 import { halfPass, hasLevels, LevelChart } from "../runs/level-chart.tsx";
-import { endedIn, isLive, RunScore, Settings } from "../runs/parts.tsx";
+import { isLive, playedIn, RunScore, Settings } from "../runs/parts.tsx";
 import { useSession } from "../session.ts";
 import { Button, CopyButton } from "../ui/controls.tsx";
 import { Card, type Column, Fold, Heading, Stat, Table } from "../ui/layout.tsx";
 import { Loaded, Problem, Warnings } from "../ui/states.tsx";
 import { isRunning, Progress, playerOf, Status, spentBy, statusOf, titleOf } from "./parts.tsx";
 import { ResumeForm } from "./resume.tsx";
-
-function entryOf({ reset: { task_id, level, bank }, tasks }: RunSummary): string {
-  return [task_id, tasks?.join(", "), level && `level ${level}`, bank && `bank ${bank}`]
-    .filter(Boolean)
-    .join(" · ");
-}
 
 const COLUMNS: Column<RunSummary>[] = [
   {
@@ -28,13 +22,13 @@ const COLUMNS: Column<RunSummary>[] = [
     cell: (run) => (
       <>
         <a href={link(["runs", run.run_id])}>{run.env}</a>
-        <small>{entryOf(run)}</small>
+        <small>{playedIn(run)}</small>
       </>
     ),
   },
   { name: "Score", cell: (run) => <RunScore run={run} /> },
   { name: "95% interval", cell: ({ ci95 }) => interval(ci95) },
-  { name: "Episodes", cell: (run) => <Progress ended={endedIn(run)} episodes={run.episodes ?? 0} /> },
+  { name: "Finished", cell: (run) => <Progress done={run.finished} episodes={run.episodes ?? 0} /> },
   { name: "Passed", numeric: true, cell: ({ pass_rate }) => percent(pass_rate) },
   { name: "Cost", numeric: true, cell: ({ usage }) => dollars(usage) },
 ];
@@ -131,7 +125,11 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
     });
   }
   function cancel(): void {
-    if (confirm("Cancel this evaluation for good? Its unfinished episodes count as abandoned."))
+    if (
+      confirm(
+        "Cancel this evaluation for good? Episodes in play count as abandoned, and those not begun are in no score.",
+      )
+    )
       change(() => client.cancelEvaluation(id));
   }
   function remove(): void {
@@ -213,6 +211,9 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
             ? []
             : ["It is not complete, and the episodes that have ended may be the easier ones"]),
           ...evaluation.warnings,
+          ...evaluation.runs.flatMap((run, index) =>
+            isLive(run) ? [] : caveatsOf(run).map((caveat) => `Entry ${index + 1}, ${run.env}. ${caveat}`),
+          ),
           ...evaluation.errors.map(({ message, count }) => `Set aside ${counted(count, "time")}: ${message}`),
         ]}
       />

@@ -39,11 +39,11 @@ export function Status({ evaluation }: { evaluation: Evaluation }): VNode {
   return <Badge tone={TONES[status]}>{status}</Badge>;
 }
 
-export function Progress({ ended, episodes }: { ended: number; episodes: number }): VNode {
+export function Progress({ done, episodes }: { done: number; episodes: number }): VNode {
   return (
     <>
-      {whole(ended)} / {whole(episodes)}
-      <progress aria-label="Episodes ended" value={ended} max={episodes} />
+      {whole(done)} / {whole(episodes)}
+      <progress aria-label="Episodes" value={done} max={episodes} />
     </>
   );
 }

@@ -10,8 +10,8 @@ import { Button } from "../ui/controls.tsx";
 import { downloadLines } from "../ui/download.ts";
 import { Badge, Card, type Column, Empty, Table } from "../ui/layout.tsx";
 import { Pager, useCursor } from "../ui/pager.tsx";
-import { Fresh, Problem } from "../ui/states.tsx";
-import { binIn, describeBin, filterIn, goToEpisodes, isFiltered, showEpisodes } from "./filter.ts";
+import { Fresh, Problem, Warnings } from "../ui/states.tsx";
+import { binIn, describeBin, filterIn, goToEpisodes, ignoredIn, isFiltered, showEpisodes } from "./filter.ts";
 import { FilterBar } from "./filter-bar.tsx";
 import { endedIn } from "./parts.tsx";
 
@@ -37,7 +37,7 @@ function Outcome({ status, passed, unreadable, cut_off, context_overflow, unfoll
   );
 }
 
-function columnsFor({ run_id, by_level, by_tag, usage }: RunSummary): Column<RunEpisode>[] {
+function columnsFor({ run_id, by_level, by_tag, usage, reset }: RunSummary): Column<RunEpisode>[] {
   const hasAny = (slices: object): boolean => Object.keys(slices).length > 0;
   const columns: (Column<RunEpisode> | false)[] = [
     {
@@ -47,6 +47,7 @@ function columnsFor({ run_id, by_level, by_tag, usage }: RunSummary): Column<Run
     { name: "Score", cell: ({ score }) => decimal(score) },
     { name: "Outcome", cell: (episode) => <Outcome {...episode} /> },
     { name: "Return", cell: (episode) => signed(episode.return) },
+    reset.bank !== undefined && { name: "Item", cell: ({ item_id }) => item_id },
     { name: "Task", cell: ({ task_id }) => task_id },
     hasAny(by_level) && { name: "Level", cell: ({ level }) => level },
     hasAny(by_tag) && {
@@ -96,6 +97,10 @@ export function Episodes({ run }: { run: RunSummary }): VNode {
         }
       >
         <Problem error={exporting.error} />
+        <Warnings
+          title="The list and the export ignore these parts of the address"
+          lines={ignoredIn(query)}
+        />
         {(hasList || isFiltered(query)) && <FilterBar run={run} />}
         <div class="card-head">
           <div class="row">

@@ -78,6 +78,20 @@ export function isFiltered(query: URLSearchParams): boolean {
   return FILTERS.some((name) => query.has(name));
 }
 
+/** The parts of the address that select nothing, such as `passed=yes`. */
+export function ignoredIn(query: URLSearchParams): string[] {
+  const { task_id, min_score, max_score, ...others } = filterIn(query);
+  const bin = binIn(query);
+  const read: Partial<Record<FilterName, unknown>> = {
+    ...others,
+    task: task_id,
+    ...(bin === undefined ? { min: min_score, max: max_score } : { bin }),
+  };
+  return FILTERS.filter((name) => query.has(name) && read[name] === undefined).map(
+    (name) => `${name}=${query.get(name)}`,
+  );
+}
+
 export function filterBy(changes: Filters): void {
   setQuery({ ...changes, cursor: undefined });
 }

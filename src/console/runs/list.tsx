@@ -8,12 +8,21 @@ import { Button } from "../ui/controls.tsx";
 import { Card, type Column, Empty, Heading, Table } from "../ui/layout.tsx";
 import { Pager, useCursor } from "../ui/pager.tsx";
 import { Fresh } from "../ui/states.tsx";
-import { describeRun, EnvironmentFilter, isLive, RunLink, RunScore, RunStatus } from "./parts.tsx";
+import { describeRun, EnvironmentFilter, isLive, playedIn, RunLink, RunScore, RunStatus } from "./parts.tsx";
 
 const COLUMNS: Column<RunSummary>[] = [
   { name: "Run", wraps: true, cell: (run) => <RunLink run={run} /> },
   { name: "Score", cell: (run) => <RunScore run={run} /> },
-  { name: "Environment", cell: ({ env }) => env },
+  {
+    name: "Environment",
+    wraps: true,
+    cell: (run) => (
+      <>
+        <div>{run.env}</div>
+        <small>{playedIn(run)}</small>
+      </>
+    ),
+  },
   { name: "Status", cell: (run) => <RunStatus run={run} /> },
   { name: "Return", numeric: true, cell: ({ mean_return }) => decimal(mean_return) },
   {

@@ -2,9 +2,10 @@ import type { VNode } from "preact";
 import type { RunSummary } from "../../client/index.ts";
 // biome-ignore lint/style/noRestrictedImports: types only, so no code of an environment reaches the console.
 import type { Bin, Figures } from "../../environments/calibration/figures.ts";
-import { counted, decimal, isRecord, ownValue, percent, whole } from "../format.ts";
+import { counted, decimal, isRecord, percent, whole } from "../format.ts";
 import { Badge, Card, type Column, Stat, Table } from "../ui/layout.tsx";
 import { LazyFold, Value } from "../ui/value.tsx";
+import { inOrder } from "./parts.tsx";
 
 interface Calibration extends Figures {
   by_domain: Record<string, Figures>;
@@ -113,16 +114,16 @@ function Fingerprint({ domain_scores }: Calibration["fingerprint"]): VNode {
   );
 }
 
-const DOMAIN_COLUMNS: Column<[string, Figures | undefined]>[] = [
+const DOMAIN_COLUMNS: Column<[string, Figures]>[] = [
   { name: "Domain", cell: ([domain]) => domain },
-  { name: "Answers", numeric: true, cell: ([, figures]) => whole(figures?.n_samples ?? 0) },
-  { name: "Right", numeric: true, cell: ([, figures]) => percent(figures?.accuracy) },
+  { name: "Answers", numeric: true, cell: ([, figures]) => whole(figures.n_samples) },
+  { name: "Right", numeric: true, cell: ([, figures]) => percent(figures.accuracy) },
   {
     name: "Stated",
     numeric: true,
-    cell: ([, figures]) => percent(figures?.mean_confidence && figures.mean_confidence / 100),
+    cell: ([, figures]) => percent(figures.mean_confidence && figures.mean_confidence / 100),
   },
-  { name: "ECE", numeric: true, cell: ([, figures]) => decimal(figures?.ece) },
+  { name: "ECE", numeric: true, cell: ([, figures]) => decimal(figures.ece) },
 ];
 
 /** Without the noise that sums of fractions leave in their last digits. */
@@ -159,10 +160,7 @@ export function Metrics({ run: { metrics, count, finished } }: { run: RunSummary
       </Card>
     );
   }
-  const domains = new Set([
-    ...Object.keys(metrics.fingerprint.domain_scores),
-    ...Object.keys(metrics.by_domain),
-  ]);
+  const hasFingerprint = Object.values(metrics.fingerprint.domain_scores).some((score) => score !== null);
   return (
     <div class="columns">
       <Card title="Reliability diagram">
@@ -184,10 +182,12 @@ export function Metrics({ run: { metrics, count, finished } }: { run: RunSummary
           answers.
         </small>
       </Card>
-      <Card title="Fingerprint by domain">
-        <Fingerprint {...metrics.fingerprint} />
-        <small>One minus the expected calibration error (ECE): the rim is perfect.</small>
-      </Card>
+      {hasFingerprint && (
+        <Card title="Fingerprint by domain">
+          <Fingerprint {...metrics.fingerprint} />
+          <small>One minus the expected calibration error (ECE): the rim is perfect.</small>
+        </Card>
+      )}
       <Card title="Calibration">
         <TaskVerdict {...metrics} />
         <div class="stats bare">
@@ -195,10 +195,8 @@ export function Metrics({ run: { metrics, count, finished } }: { run: RunSummary
           <Stat name="Brier" value={decimal(metrics.brier_score)} />
           <Stat name="AUROC" value={decimal(metrics.auroc)} />
         </div>
-        <Table
-          columns={DOMAIN_COLUMNS}
-          rows={[...domains].map((domain) => [domain, ownValue(metrics.by_domain, domain)])}
-        />
+        <Table columns={DOMAIN_COLUMNS} rows={inOrder(metrics.by_domain)} />
+        {metrics.by_domain.other && <small>"other" holds every domain but the seven built-in ones.</small>}
         <LazyFold title="All figures">{() => <Value value={tidied(metrics)} />}</LazyFold>
       </Card>
     </div>

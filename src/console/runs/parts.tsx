@@ -18,16 +18,32 @@ export function nameOf({ run_id, name, model }: Named): string {
   return name ?? model ?? shortId(run_id);
 }
 
+/** What a run plays in its environment, if not the default. */
+export function playedIn({ reset: { task_id, level, bank, rules }, tasks }: RunSummary): string {
+  return [
+    task_id,
+    tasks?.join(", "),
+    level && `level ${level}`,
+    bank && `bank ${bank}`,
+    rules === "reference" && "reference rules",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 /** Enough to tell apart runs of the same name. */
 export function describeRun(run: RunSummary): string {
   const names = new Set([nameOf(run), run.model ?? nameOf(run)]);
   return [
     ...names,
     run.env,
+    playedIn(run),
     moment(run.created_at),
     counted(endedIn(run), "episode"),
     shortId(run.run_id),
-  ].join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function endedIn({ finished, abandoned, failed }: RunSummary): number {

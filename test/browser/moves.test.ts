@@ -157,12 +157,20 @@ describe("no step is spent by accident", () => {
   });
 
   it("the arrow stays under the pointer", async () => {
-    await ui.open(`episodes/${await counterEpisode(ui.client, 5)}`);
-    await ui.page.getByRole("button", { name: "Previous step" }).hover();
-    for (const [index, step] of [4, 3, 2].entries()) {
-      await ui.page.mouse.down({ clickCount: index + 1 });
-      await ui.page.mouse.up({ clickCount: index + 1 });
-      await ui.atStep(step, 5);
+    const inPlay = (await ui.client.reset("counter")).episode_id;
+    for (let step = 0; step < 5; step++) await ui.client.step("counter", inPlay, { add: 1 });
+    const arrow = ui.page.getByRole("button", { name: "Previous step" });
+    for (const id of [inPlay, await counterEpisode(ui.client, 5)]) {
+      await ui.open(`episodes/${id}`);
+      await ui.atStep(5);
+      await arrow.hover();
+      const { y } = await arrow.boundingBox();
+      for (const [index, step] of [4, 3, 2].entries()) {
+        await ui.page.mouse.down({ clickCount: index + 1 });
+        await ui.page.mouse.up({ clickCount: index + 1 });
+        await ui.atStep(step, 5);
+        expect((await arrow.boundingBox()).y).toBe(y);
+      }
     }
   });
 });

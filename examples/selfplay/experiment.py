@@ -105,7 +105,8 @@ class Experiment:
                 *flags(generator_model=generator, answerer_model=answerer),
                 *flags(generator_max_tokens=REPLY_TOKENS, answerer_max_tokens=REPLY_TOKENS),
                 *flags(prompts=prompts, tasks=prompts, base_tasks=prompts // 2, eval_tasks=prompts // 4 or 1),
-                *flags(concurrency=BATCH, timeout=TIMEOUT_S),
+                # A second attempt would count the hardest prompts again in the share of valid proposals.
+                *flags(attempts=1, concurrency=BATCH, timeout=TIMEOUT_S),
                 *flags(train_command=shlex.join([sys.executable, str(HERE / "train.py")])),
             )
             server.shutdown()
@@ -153,7 +154,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--prompts", type=int, default=56, help="the generator's prompts in a round")
+    parser.add_argument("--prompts", type=int, default=16, help="the generator's prompts in a round")
     parser.add_argument("--warm-up", type=int, default=128, help="the generator's supervised examples")
     parser.add_argument("--held-out", type=int, default=200, help="questions about worlds never trained on")
     parser.add_argument("--edge-gym", default="npx edge-gym", help="the command that runs Edge Gym")

@@ -94,8 +94,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--url", help="the server's root")
     parser.add_argument("--out", type=Path, required=True, help="a new folder for the results")
-    parser.add_argument("--steps", type=int, default=40, help="updates, each on one group")
-    parser.add_argument("--held-out", type=int, default=40, help="queues of the test split")
+    parser.add_argument("--steps", type=int, default=24, help="updates, each on one group")
+    parser.add_argument("--held-out", type=int, default=30, help="queues of the test split")
     options = parser.parse_args()
     if options.steps < 1 or options.held_out < 2:
         parser.error("--steps must be 1 or more, and --held-out 2 or more")

@@ -6,7 +6,7 @@ import { EpisodePage, RunEpisodePage } from "./episode/page.tsx";
 import { EvaluationsPage } from "./evaluations/list.tsx";
 import { EvaluationPage } from "./evaluations/page.tsx";
 import { NewEvaluationPage } from "./evaluations/start.tsx";
-import { link, type Place, usePlace, wholeNumber } from "./navigation.ts";
+import { link, type Route, useRoute, wholeNumber } from "./navigation.ts";
 import { BanksPage } from "./pages/banks.tsx";
 import { EnvironmentPage } from "./pages/environment.tsx";
 import { GalleryPage } from "./pages/gallery.tsx";
@@ -27,7 +27,7 @@ const SECTIONS = [
   { name: "Banks", path: ["banks"], holds: ["banks"], forAdmins: true },
 ];
 
-function Page({ path, query }: Place): VNode {
+function Page({ path, query }: Route): VNode {
   const [error, reset] = useErrorBoundary();
   if (error) return <Problem error={error} retry={reset} />;
   const [, id = "", , last] = path;
@@ -58,11 +58,11 @@ function Page({ path, query }: Place): VNode {
 }
 
 export function App(): VNode {
-  const place = usePlace();
+  const route = useRoute();
   const [session, key] = useKeyedSession();
   const sections = SECTIONS.filter(({ forAdmins }) => !forAdmins || session.role !== "agent");
   const main = useRef<HTMLElement>(null);
-  const address = link(place.path);
+  const address = link(route.path);
   const opened = useRef(address);
   useLayoutEffect(() => {
     if (opened.current === address) return;
@@ -83,7 +83,7 @@ export function App(): VNode {
         </a>
         <nav aria-label="Sections">
           {sections.map(({ name, path, holds }) => (
-            <a key={name} href={link(path)} aria-current={holds.includes(place.path[0] ?? "") && "page"}>
+            <a key={name} href={link(path)} aria-current={holds.includes(route.path[0] ?? "") && "page"}>
               {name}
             </a>
           ))}
@@ -97,7 +97,7 @@ export function App(): VNode {
         </div>
       </header>
       <main ref={main} tabIndex={-1}>
-        <Page key={`${address} ${key}`} {...place} />
+        <Page key={`${address} ${key}`} {...route} />
       </main>
     </SessionContext.Provider>
   );

@@ -48,14 +48,19 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** A key that came from a user may be `constructor`. */
+/** Ignores inherited properties, since a user's key may be `constructor`. */
 export function ownValue<Value>(record: Record<string, Value>, key: string): Value | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** A copy of a JSON value with `round` applied to every number in it. */
+export function roundNumbers(value: unknown, round: (number: number) => number): unknown {
+  return JSON.parse(JSON.stringify(value), (_name, part) => (typeof part === "number" ? round(part) : part));
+}
+
 const SUMMARY_CHARS = 160;
 
-/** A value's leaves on one line. Text speaks for itself; a number or flag needs its name. */
+/** A value's leaves on one line. Text is shown alone, and a number or flag with its name. */
 export function summary(value: unknown, chars = SUMMARY_CHARS): string {
   const leaves = (part: unknown, name: string): string[] => {
     if (part == null) return [];

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { useWindowEvent } from "./loading.ts";
 
 /** Pages live after the `#`, because the paths belong to the API. It also keeps episode ids out of referrers. */
-export interface Place {
+export interface Route {
   path: string[];
   query: URLSearchParams;
 }
@@ -23,7 +23,7 @@ function decoded(segment: string): string {
   }
 }
 
-export function currentPlace(): Place {
+export function currentRoute(): Route {
   const [path = "", ...search] = location.hash.slice(1).split("?");
   return { path: path.split("/").filter(Boolean).map(decoded), query: new URLSearchParams(search.join("?")) };
 }
@@ -34,7 +34,7 @@ export function go(path: readonly (string | number)[], query?: Query): void {
 
 /** Changes the page's own settings, and leaves no entry for the Back button. */
 export function setQuery(changes: Query): void {
-  const { path, query } = currentPlace();
+  const { path, query } = currentRoute();
   history.replaceState(null, "", link(path, { ...Object.fromEntries(query), ...changes }));
   dispatchEvent(new Event("hashchange"));
 }
@@ -49,10 +49,10 @@ export function wholeNumber(text: string | null | undefined): number | undefined
   return text && /^\d{1,15}$/.test(text) ? Number(text) : undefined;
 }
 
-export function usePlace(): Place {
-  const [place, setPlace] = useState(currentPlace);
-  useWindowEvent("hashchange", () => setPlace(currentPlace()));
-  return place;
+export function useRoute(): Route {
+  const [route, setRoute] = useState(currentRoute);
+  useWindowEvent("hashchange", () => setRoute(currentRoute()));
+  return route;
 }
 
 /**
@@ -69,7 +69,7 @@ export function useAddress(
   name: string,
   allowed: string | readonly string[] = "",
 ): [string, (value: string) => void] {
-  const given = usePlace().query.get(name);
+  const given = useRoute().query.get(name);
   const fallback = typeof allowed === "string" ? allowed : (allowed[0] ?? "");
   const isAllowed = given !== null && (typeof allowed === "string" || allowed.includes(given));
   return [

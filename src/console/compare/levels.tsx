@@ -4,8 +4,8 @@ import type { RunSummary } from "../../client/index.ts";
 import { percent, whole } from "../format.ts";
 import { useLoad } from "../loading.ts";
 import { link, useAddressList } from "../navigation.ts";
-import { counting } from "../runs/filter.ts";
-import { halfPass, hasLevels, LEVELS, LevelChart } from "../runs/level-chart.tsx";
+import { filtersForFigure } from "../runs/filter.ts";
+import { hasLevels, LEVELS, LevelChart, level50Sentence } from "../runs/level-chart.tsx";
 import { describeRun, isLive, nameOf } from "../runs/parts.tsx";
 import { useSession } from "../session.ts";
 import { Button } from "../ui/controls.tsx";
@@ -25,7 +25,9 @@ function levelColumn(level: number): Column<RunSummary> {
       if (!figures) return "–";
       return (
         <>
-          <a href={link(["runs", run.run_id], counting(run, { level }))}>{percent(figures.pass_rate)}</a>
+          <a href={link(["runs", run.run_id], filtersForFigure(run, { level }))}>
+            {percent(figures.pass_rate)}
+          </a>
           <small>of {whole(figures.count)}</small>
         </>
       );
@@ -63,7 +65,7 @@ function Levels({ runs, remove }: { runs: RunSummary[]; remove(id: string): void
         {runs.map((run) => (
           <div key={run.run_id} class="card-head">
             <div>
-              {swatch(run)} <b>{nameOf(run)}.</b> {halfPass(run)}
+              {swatch(run)} <b>{nameOf(run)}.</b> {level50Sentence(run)}
               <small>{describeRun(run)}</small>
             </div>
             <Button look="link" onClick={() => remove(run.run_id)}>

@@ -6,9 +6,9 @@ import { useLoad } from "../loading.ts";
 import { link, setQuery, useAddress } from "../navigation.ts";
 import { Curve } from "../runs/curve.tsx";
 import { Distribution } from "../runs/distribution.tsx";
-import { halfPass, hasLevels, LevelChart } from "../runs/level-chart.tsx";
+import { hasLevels, LevelChart, level50Sentence } from "../runs/level-chart.tsx";
 import { Metrics } from "../runs/metrics.tsx";
-import { endedIn, isLive, nameOf, RunSettings, RunStatus, scoreWithAbandoned } from "../runs/parts.tsx";
+import { endedCount, isLive, nameOf, RunSettings, RunStatus, scoreWithAbandoned } from "../runs/parts.tsx";
 import { useSession } from "../session.ts";
 import { Button } from "../ui/controls.tsx";
 import { Card, Empty, Heading, Stat } from "../ui/layout.tsx";
@@ -44,7 +44,7 @@ function Side({ run, series }: { run: RunSummary; series: number }): VNode {
           />
         )}
       </div>
-      {hasLevels(run) && <p class="muted">{halfPass(run)}.</p>}
+      {hasLevels(run) && <p class="muted">{level50Sentence(run)}.</p>}
     </Card>
   );
 }
@@ -54,7 +54,7 @@ function Pair({ a, b }: { a: RunSummary; b: RunSummary }): VNode {
   const runs = [a, b];
   // Pairing reads every episode, so it is done again only when asked, and when the runs have ended.
   const paired = useLoad(
-    async () => ({ ...(await client.compare(a.run_id, b.run_id)), ended: endedIn(a) + endedIn(b) }),
+    async () => ({ ...(await client.compare(a.run_id, b.run_id)), ended: endedCount(a) + endedCount(b) }),
     [runs.some(isLive)],
   );
   return (
@@ -63,7 +63,7 @@ function Pair({ a, b }: { a: RunSummary; b: RunSummary }): VNode {
         {(comparison) => (
           <>
             <Warnings title="Before you quote this comparison" lines={comparison.warnings} />
-            {comparison.ended !== endedIn(a) + endedIn(b) && (
+            {comparison.ended !== endedCount(a) + endedCount(b) && (
               <div class="notice">
                 More episodes have ended since these runs were paired.
                 <Button onClick={paired.reload}>Pair them again</Button>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { pValue, SIGNIFICANCE, verdictOf } from "../../client/figures.ts";
 import type { Comparison, PairedFigures } from "../../client/index.ts";
 import { counted, decimal, signed, whole } from "../format.ts";
-import { inOrder } from "../runs/parts.tsx";
+import { sortedEntries } from "../runs/parts.tsx";
 import { Card, type Column, Stat, Table } from "../ui/layout.tsx";
 
 const TONES = { better: "good", worse: "bad" };
@@ -66,7 +66,7 @@ export function Paired({ comparison }: { comparison: Comparison }): VNode {
 }
 
 export function PairedByTask({ comparison }: { comparison: Comparison }): VNode | null {
-  const rows = inOrder(comparison.by_task);
+  const rows = sortedEntries(comparison.by_task);
   if (rows.length < 2) return null;
   // Each further task is one more chance of a false alarm.
   const threshold = SIGNIFICANCE / rows.length;

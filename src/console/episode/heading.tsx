@@ -11,7 +11,7 @@ import { Badge, Heading } from "../ui/layout.tsx";
 interface Props {
   trajectory: Trajectory;
   run: RunSummary | undefined;
-  /** In its run, if the address has it. */
+  /** The episode's number in its run, if the address has it. */
   number: number | undefined;
   work: Work;
 }
@@ -21,8 +21,8 @@ export function isConcealed({ initial }: Trajectory): boolean {
   return initial.metadata.seed === undefined;
 }
 
-/** The options of another episode like this one, on a new item. */
-function likeness({ reset }: Trajectory): ResetOptions {
+/** This episode's reset options, without those that pick its item or identify it. */
+function resetForNewItem({ reset }: Trajectory): ResetOptions {
   const { seed, item_id, index, run_id, tags, episode_id, request_id, ...options } = reset;
   return options;
 }
@@ -35,7 +35,7 @@ function NewEpisode({ trajectory, work }: Props): VNode | null {
   return (
     <Button
       look={done ? "primary" : ""}
-      onClick={() => work.run(() => startPlaying(client, env, likeness(trajectory)))}
+      onClick={() => work.run(() => startPlaying(client, env, resetForNewItem(trajectory)))}
     >
       New episode
     </Button>

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Result, Trajectory } from "../../client/index.ts";
-import { decimal, isRecord, signed, toneOf, words } from "../format.ts";
+import { decimal, isRecord, roundNumbers, signed, toneOf, words } from "../format.ts";
 import { Badge, Card, Stat } from "../ui/layout.tsx";
 import { Json, LazyFold, Value } from "../ui/value.tsx";
 import { marksOf, scoringOf } from "../views/index.tsx";
@@ -28,10 +28,8 @@ function partsOf({ metadata: { reward_parts, reward_breakdown } }: Result): Figu
   return areFigures ? (reward_parts as Figures) : reward_breakdown;
 }
 
-function rounded(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value), (_name, part) =>
-    typeof part === "number" ? Number(part.toFixed(4)) : part,
-  );
+function toFourPlaces(value: number): number {
+  return Number(value.toFixed(4));
 }
 
 function Marks({ marks }: { marks: Mark[] }): VNode | null {
@@ -109,7 +107,7 @@ function Reward({ result, title, credit }: { result: Result; title: string; cred
       {parts.length > 0 && !addsUp && (
         <>
           <p class="muted">The environment gives these figures. The reward is not their sum.</p>
-          <Value value={rounded(partsOf(result))} />
+          <Value value={roundNumbers(partsOf(result), toFourPlaces)} />
         </>
       )}
       {parts.length > 0 && addsUp && (
@@ -163,7 +161,9 @@ function Grade({ trajectory, sealed }: { trajectory: Trajectory; sealed?: boolea
       {ending && <Marks marks={marksOf(env, ending)} />}
       {rubric && <Rubric rubric={rubric} />}
       {Object.keys(grade.breakdown).length > 0 && (
-        <LazyFold title="The grader's figures">{() => <Value value={rounded(grade.breakdown)} />}</LazyFold>
+        <LazyFold title="The grader's figures">
+          {() => <Value value={roundNumbers(grade.breakdown, toFourPlaces)} />}
+        </LazyFold>
       )}
     </Card>
   );

@@ -5,14 +5,14 @@ import type { Evaluation, RunSummary } from "../../client/index.ts";
 import { counted, interval, moment, percent, whole } from "../format.ts";
 import { useLoad, useWatch, useWork } from "../loading.ts";
 import { go, link } from "../navigation.ts";
-import { counting } from "../runs/filter.ts";
-import { halfPass, hasLevels, LevelChart } from "../runs/level-chart.tsx";
+import { filtersForFigure } from "../runs/filter.ts";
+import { hasLevels, LevelChart, level50Sentence } from "../runs/level-chart.tsx";
 import { isLive, playedIn, RunScore, Settings } from "../runs/parts.tsx";
 import { useSession } from "../session.ts";
 import { Button, CopyButton } from "../ui/controls.tsx";
 import { Card, type Column, Fold, Heading, Stat, Table } from "../ui/layout.tsx";
 import { Loaded, Problem, Warnings } from "../ui/states.tsx";
-import { isRunning, Progress, playerOf, Status, spentBy, statusOf, titleOf } from "./parts.tsx";
+import { isRunning, Progress, playerOf, Status, shownStatus, spentBy, titleOf } from "./parts.tsx";
 import { ResumeForm } from "./resume.tsx";
 
 const COLUMNS: Column<RunSummary>[] = [
@@ -38,14 +38,16 @@ function Runs({ evaluation: { runs, suite, like } }: { evaluation: Evaluation })
   const earlier = useLoad(async () => (like ? (await client.evaluation(like)).runs : []), []).data;
   // Runs correspond by their place in the suite, which is lost once one has been deleted.
   const counterparts = earlier?.length === suite.length && runs.length === suite.length ? earlier : [];
-  const leads: Column<RunSummary> = {
+  const links: Column<RunSummary> = {
     name: "Look at",
     numeric: true,
     cell(run) {
       const a = counterparts[runs.indexOf(run)]?.run_id;
       return (
         <span class="row end actions">
-          <a href={link(["runs", run.run_id], counting(run, { order: "lowest_score" }))}>Worst episodes</a>
+          <a href={link(["runs", run.run_id], filtersForFigure(run, { order: "lowest_score" }))}>
+            Worst episodes
+          </a>
           <a href={link(["compare"], a ? { a, b: run.run_id } : { a: run.run_id })}>
             {a ? "Compare with the earlier" : "Compare"}
           </a>
@@ -56,14 +58,14 @@ function Runs({ evaluation: { runs, suite, like } }: { evaluation: Evaluation })
   return (
     <>
       <Card title="Runs">
-        <Table columns={[...COLUMNS, leads]} rows={runs} />
+        <Table columns={[...COLUMNS, links]} rows={runs} />
       </Card>
       <div class="columns wide">
         {runs.map(
           (run, index) =>
             hasLevels(run) && (
               <Card key={run.run_id} title={`Entry ${index + 1}, ${run.env}: pass rate by level`}>
-                <p>{halfPass(run)}.</p>
+                <p>{level50Sentence(run)}.</p>
                 <LevelChart runs={[run]} />
               </Card>
             ),
@@ -109,14 +111,43 @@ function Figures({ evaluation }: { evaluation: Evaluation }): VNode {
   );
 }
 
+function warningsFor(evaluation: Evaluation): string[] {
+  return [
+    ...(evaluation.status === "complete"
+      ? []
+      : ["It is not complete, and the episodes that have ended may be the easier ones"]),
+    ...evaluation.warnings,
+    ...evaluation.runs.flatMap((run, index) =>
+      isLive(run) ? [] : caveatsOf(run).map((caveat) => `Entry ${index + 1}, ${run.env}. ${caveat}`),
+    ),
+    ...evaluation.errors.map(({ message, count }) => `Set aside ${counted(count, "time")}: ${message}`),
+  ];
+}
+
+function EvaluationSettings({ evaluation }: { evaluation: Evaluation }): VNode {
+  const { epochs, sealed, tools, samples, sampling } = evaluation;
+  return (
+    <Settings
+      values={{
+        player: playerOf(evaluation),
+        epochs,
+        sealed,
+        tools,
+        samples: samples > 1 && samples,
+        sampling,
+      }}
+    />
+  );
+}
+
 function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Promise<void> }): VNode {
-  const { evaluation_id: id, reason, epochs, sealed, tools, samples, sampling, system, budget } = evaluation;
+  const { evaluation_id: id, reason, system, budget } = evaluation;
   const { client } = useSession();
   const work = useWork();
   const frame = useRef<HTMLDivElement>(null);
-  const status = statusOf(evaluation);
+  const status = shownStatus(evaluation);
   const hasEnded = status === "complete" || status === "cancelled";
-  /** Reads it again after a failure too, since a request whose reply was lost may have done its work. */
+  /** Reloads after a failure too, since a request whose reply was lost may have done its work. */
   function change(request: () => Promise<unknown>): void {
     work.run(async () => {
       await request().finally(reload);
@@ -140,7 +171,7 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
     )
       work.run(() => client.deleteEvaluation(id).then(() => go(["evaluations"])));
   }
-  const again = { like: id, usd: budget.usd ?? undefined, tokens: budget.tokens ?? undefined };
+  const tryAnotherQuery = { like: id, usd: budget.usd ?? undefined, tokens: budget.tokens ?? undefined };
   return (
     <>
       <Heading
@@ -149,7 +180,7 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
         actions={
           <>
             <CopyButton label="Copy id" text={id} />
-            <a class="button" href={link(["evaluations", "new"], again)}>
+            <a class="button" href={link(["evaluations", "new"], tryAnotherQuery)}>
               Try another model
             </a>
             <Button onClick={remove}>Delete</Button>
@@ -159,16 +190,7 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
         <span role="status">
           <Status evaluation={evaluation} />
         </span>
-        <Settings
-          values={{
-            player: playerOf(evaluation),
-            epochs,
-            sealed,
-            tools,
-            samples: samples > 1 && samples,
-            sampling,
-          }}
-        />
+        <EvaluationSettings evaluation={evaluation} />
         {moment(evaluation.created_at)}
       </Heading>
       <div ref={frame} class="landing" tabIndex={-1}>
@@ -204,19 +226,7 @@ function Details({ evaluation, reload }: { evaluation: Evaluation; reload(): Pro
           )}
         </Card>
       </div>
-      <Warnings
-        title="Before you quote these figures"
-        lines={[
-          ...(status === "complete"
-            ? []
-            : ["It is not complete, and the episodes that have ended may be the easier ones"]),
-          ...evaluation.warnings,
-          ...evaluation.runs.flatMap((run, index) =>
-            isLive(run) ? [] : caveatsOf(run).map((caveat) => `Entry ${index + 1}, ${run.env}. ${caveat}`),
-          ),
-          ...evaluation.errors.map(({ message, count }) => `Set aside ${counted(count, "time")}: ${message}`),
-        ]}
-      />
+      <Warnings title="Before you quote these figures" lines={warningsFor(evaluation)} />
       <Runs evaluation={evaluation} />
     </>
   );

@@ -15,7 +15,7 @@ export function titleOf(evaluation: Evaluation): string {
 }
 
 /** It is paused only once the calls in flight have returned. */
-export function statusOf({ status, reason }: Evaluation): keyof typeof TONES {
+export function shownStatus({ status, reason }: Evaluation): keyof typeof TONES {
   return status === "running" && reason ? "pausing" : status;
 }
 
@@ -35,7 +35,7 @@ export function spentBy({ usage, judge_usage }: Evaluation): Usage {
 }
 
 export function Status({ evaluation }: { evaluation: Evaluation }): VNode {
-  const status = statusOf(evaluation);
+  const status = shownStatus(evaluation);
   return <Badge tone={TONES[status]}>{status}</Badge>;
 }
 

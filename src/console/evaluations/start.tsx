@@ -3,7 +3,7 @@ import { type Dispatch, type StateUpdater, useLayoutEffect, useRef, useState } f
 import type { EndpointInfo, EnvironmentInfo } from "../../client/index.ts";
 import { newRequestId } from "../../client/retry.ts";
 import { useLoad, useWindowEvent, useWork } from "../loading.ts";
-import { currentPlace, go, link, setQuery } from "../navigation.ts";
+import { currentRoute, go, link, setQuery } from "../navigation.ts";
 import { useSession } from "../session.ts";
 import { optionsWith, Select, TextInput } from "../ui/controls.tsx";
 import { Checkbox, NumberInput, type TextBinding } from "../ui/inputs.tsx";
@@ -17,7 +17,7 @@ import { SuiteForm } from "./suite-form.tsx";
 const ADDRESS_AFTER_MS = 250;
 
 function draftInAddress(): Draft {
-  return Object.fromEntries(currentPlace().query);
+  return Object.fromEntries(currentRoute().query);
 }
 
 function useDraftInAddress(): [Draft, Dispatch<StateUpdater<Draft>>] {

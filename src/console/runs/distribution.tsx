@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import type { RunSummary } from "../../client/index.ts";
 import { counted, whole } from "../format.ts";
-import { usePlace } from "../navigation.ts";
+import { useRoute } from "../navigation.ts";
 import { Card } from "../ui/layout.tsx";
 import { BINS, binIn, describeBin } from "./filter.ts";
 import { nameOf } from "./parts.tsx";
 
 /** Heights are shares of each run, so that runs of different lengths can stand side by side. */
 export function Distribution({ runs, onPick }: { runs: RunSummary[]; onPick?(bin: number): void }): VNode {
-  const picked = binIn(usePlace().query);
+  const picked = binIn(useRoute().query);
   const share = (run: RunSummary, count: number): number => count / Math.max(1, run.count);
   const tallest = Math.max(...runs.flatMap((run) => run.score_histogram.map((count) => share(run, count))));
 

@@ -4,7 +4,7 @@ import { tokens } from "../../client/figures.ts";
 import type { RunEpisode, RunSummary } from "../../client/index.ts";
 import { decimal, moment, signed, whole } from "../format.ts";
 import { useLoad, useWork } from "../loading.ts";
-import { link, usePlace } from "../navigation.ts";
+import { link, useRoute } from "../navigation.ts";
 import { useSession } from "../session.ts";
 import { Button } from "../ui/controls.tsx";
 import { downloadLines } from "../ui/download.ts";
@@ -13,7 +13,7 @@ import { Pager, useCursor } from "../ui/pager.tsx";
 import { Fresh, Problem, Warnings } from "../ui/states.tsx";
 import { binIn, describeBin, filterIn, goToEpisodes, ignoredIn, isFiltered, showEpisodes } from "./filter.ts";
 import { FilterBar } from "./filter-bar.tsx";
-import { endedIn } from "./parts.tsx";
+import { endedCount } from "./parts.tsx";
 
 const PAGE_EPISODES = 25;
 
@@ -64,9 +64,9 @@ function columnsFor({ run_id, by_level, by_tag, usage, reset }: RunSummary): Col
 
 export function Episodes({ run }: { run: RunSummary }): VNode {
   const { client } = useSession();
-  const { query } = usePlace();
+  const { query } = useRoute();
   const exporting = useWork();
-  const [filter, bin, cursor, ended] = [filterIn(query), binIn(query), useCursor(), endedIn(run)];
+  const [filter, bin, cursor, ended] = [filterIn(query), binIn(query), useCursor(), endedCount(run)];
   const page = useLoad(
     () => client.runEpisodes(run.run_id, { ...filter, cursor, limit: PAGE_EPISODES }),
     [JSON.stringify(filter), cursor],
@@ -77,10 +77,10 @@ export function Episodes({ run }: { run: RunSummary }): VNode {
     listedAt.current = ended;
   }, [ended]);
   // A link with filters, or Back from an episode, is about the list and not the charts above it.
-  const wasSought = useRef(isFiltered(query) || query.has("order") || cursor !== undefined).current;
+  const opensAtList = useRef(isFiltered(query) || query.has("order") || cursor !== undefined).current;
   const hasList = page.data !== undefined;
   useEffect(() => {
-    if (wasSought && hasList) goToEpisodes();
+    if (opensAtList && hasList) goToEpisodes();
   }, [hasList]);
   const download = (): Promise<void> => downloadLines(run.run_id, client.exportRun(run.run_id, filter));
 

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { RunSummary } from "../../client/index.ts";
-import { usePlace } from "../navigation.ts";
+import { useRoute } from "../navigation.ts";
 import { optionsWith, Select } from "../ui/controls.tsx";
 import { type FilterName, type Filters, filterBy, filterIn, keysOf, ORDERS, STATUSES } from "./filter.ts";
-import { inOrder } from "./parts.tsx";
+import { sortedEntries } from "./parts.tsx";
 
 const SCORE_BOX = {
   inputMode: "decimal",
@@ -14,7 +14,7 @@ const SCORE_BOX = {
 /** It filters on Enter or on leaving the box, so that half a number asks for nothing. */
 function FilterInput(props: { label: string; name: FilterName; isScore?: boolean }): VNode {
   const { label, name, isScore } = props;
-  const given = usePlace().query.get(name) ?? "";
+  const given = useRoute().query.get(name) ?? "";
   const box = (input: HTMLInputElement | null): void => {
     if (input && input !== document.activeElement) input.value = given;
   };
@@ -30,7 +30,7 @@ function FilterInput(props: { label: string; name: FilterName; isScore?: boolean
 }
 
 export function FilterBar({ run }: { run: RunSummary }): VNode {
-  const { query } = usePlace();
+  const { query } = useRoute();
   const filter = filterIn(query);
   const choice = (
     label: string,
@@ -53,7 +53,7 @@ export function FilterBar({ run }: { run: RunSummary }): VNode {
     value: unknown,
     slices: Record<string, unknown>,
   ): VNode | false => {
-    const keys = inOrder(slices).map(([key]) => key);
+    const keys = sortedEntries(slices).map(([key]) => key);
     const options = optionsWith(keys, String(value ?? ""));
     return (
       options.length > 0 && (

@@ -100,8 +100,8 @@ function filterOnlyBy(filters: Filters): void {
   filterBy({ ...Object.fromEntries(FILTERS.map((name) => [name, undefined])), ...filters });
 }
 
-/** The filters for the episodes behind a figure. A figure leaves out faults, and an unsealed run's the abandoned too. */
-export function counting(run: RunSummary, filters: Filters): Filters {
+/** Narrows filters to the episodes that a figure counts: never faults, and abandoned ones only in a sealed run. */
+export function filtersForFigure(run: RunSummary, filters: Filters): Filters {
   const countsAbandoned = run.count > run.finished;
   return countsAbandoned || run.abandoned + run.failed === 0 ? filters : { ...filters, status: "finished" };
 }
@@ -112,7 +112,7 @@ export function goToEpisodes(): void {
   list?.scrollIntoView();
 }
 
-/** Leads from a figure to its episodes, whatever was selected before. */
+/** Replaces all filters with these, and scrolls to the list. */
 export function showEpisodes(filters: Filters): void {
   filterOnlyBy(filters);
   goToEpisodes();

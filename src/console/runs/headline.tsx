@@ -5,7 +5,7 @@ import { decimal, interval, percent, whole } from "../format.ts";
 import { useIsAdmin } from "../session.ts";
 import { Button } from "../ui/controls.tsx";
 import { Stat } from "../ui/layout.tsx";
-import { counting, type Filters, showEpisodes } from "./filter.ts";
+import { type Filters, filtersForFigure, showEpisodes } from "./filter.ts";
 import { scoreWithAbandoned } from "./parts.tsx";
 
 /** Links a figure to its episodes. It is plain text if `to` is false, or if the key may not list episodes. */
@@ -63,7 +63,7 @@ export function Headline({ run }: { run: RunSummary }): VNode {
         note={
           <>
             <EpisodesLink
-              to={notPassed > 0 && counting(run, { passed: "false", order: "lowest_score" })}
+              to={notPassed > 0 && filtersForFigure(run, { passed: "false", order: "lowest_score" })}
             >{`${whole(notPassed)} not passed`}</EpisodesLink>
             {Number(k) > 1 && <div>{`pass@${k} ${percent(chance)}`}</div>}
           </>

@@ -22,7 +22,7 @@ export function hasLevels({ by_level }: RunSummary): boolean {
   return Object.keys(by_level).length > 0;
 }
 
-export function halfPass({ level_50 }: RunSummary): string {
+export function level50Sentence({ level_50 }: RunSummary): string {
   return level_50 ? describeLevel50(level_50) : "The levels played cannot place the one at which half pass";
 }
 

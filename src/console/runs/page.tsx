@@ -11,25 +11,25 @@ import { Loaded, Problem, Warnings } from "../ui/states.tsx";
 import { Curve } from "./curve.tsx";
 import { Distribution } from "./distribution.tsx";
 import { Episodes } from "./episodes.tsx";
-import { counting, showEpisodes } from "./filter.ts";
+import { filtersForFigure, showEpisodes } from "./filter.ts";
 import { EpisodesLink, Headline } from "./headline.tsx";
-import { halfPass, hasLevels, LevelChart } from "./level-chart.tsx";
+import { hasLevels, LevelChart, level50Sentence } from "./level-chart.tsx";
 import { Metrics } from "./metrics.tsx";
-import { inOrder, isLive, nameOf, RunSettings, RunStatus, ScoreBar } from "./parts.tsx";
+import { isLive, nameOf, RunSettings, RunStatus, ScoreBar, sortedEntries } from "./parts.tsx";
 
 function Slices({ run, kind }: { run: RunSummary; kind: "task" | "level" | "tag" }): VNode | null {
   const columns: Column<[string, Figures]>[] = [
     {
       name: kind,
       wraps: kind !== "level",
-      cell: ([name]) => <EpisodesLink to={counting(run, { [kind]: name })}>{name}</EpisodesLink>,
+      cell: ([name]) => <EpisodesLink to={filtersForFigure(run, { [kind]: name })}>{name}</EpisodesLink>,
     },
     { name: "Score", cell: ([, figures]) => <ScoreBar figures={figures} /> },
     { name: "Return", numeric: true, cell: ([, { mean_return }]) => decimal(mean_return) },
     { name: "Passed", numeric: true, cell: ([, { pass_rate }]) => percent(pass_rate) },
     { name: "Episodes", numeric: true, cell: ([, { count }]) => whole(count) },
   ];
-  const rows = inOrder(run[`by_${kind}`]);
+  const rows = sortedEntries(run[`by_${kind}`]);
   if (rows.length === 0) return null;
   return (
     <Card title={`By ${kind}`}>
@@ -100,7 +100,7 @@ function Run({ run, reload }: { run: RunSummary; reload(): Promise<void> }): VNo
           <Curve runs={[run]} />
           <Distribution
             runs={[run]}
-            onPick={isAdmin ? (bin) => showEpisodes(counting(run, { bin })) : undefined}
+            onPick={isAdmin ? (bin) => showEpisodes(filtersForFigure(run, { bin })) : undefined}
           />
         </div>
       )}
@@ -110,7 +110,7 @@ function Run({ run, reload }: { run: RunSummary; reload(): Promise<void> }): VNo
             title="Pass rate by level"
             aside={isAdmin && <a href={link(["levels"], { runs: run_id })}>Add other runs</a>}
           >
-            <p>{halfPass(run)}.</p>
+            <p>{level50Sentence(run)}.</p>
             <LevelChart runs={[run]} />
           </Card>
           <Slices run={run} kind="level" />

@@ -39,19 +39,19 @@ export function describeRun(run: RunSummary): string {
     run.env,
     playedIn(run),
     moment(run.created_at),
-    counted(endedIn(run), "episode"),
+    counted(endedCount(run), "episode"),
     shortId(run.run_id),
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
-export function endedIn({ finished, abandoned, failed }: RunSummary): number {
+export function endedCount({ finished, abandoned, failed }: RunSummary): number {
   return finished + abandoned + failed;
 }
 
 /** By name, with epoch-2 before epoch-10. */
-export function inOrder<Value>(record: Record<string, Value>): [string, Value][] {
+export function sortedEntries<Value>(record: Record<string, Value>): [string, Value][] {
   return Object.entries(record).sort(([a], [b]) => BY_NUMBER.compare(a, b));
 }
 

@@ -2,7 +2,10 @@ import type { Random } from "./random.ts";
 
 /** A fractional count is rounded down. */
 export function times<T>(count: number, make: (index: number) => T): T[] {
-  return Array.from({ length: count }, (_, index) => make(index));
+  // Several times faster than Array.from, and generators call this in their inner loops.
+  const made: T[] = [];
+  for (let index = 0; index + 1 <= count; index++) made.push(make(index));
+  return made;
 }
 
 export function capitalise(text: string): string {

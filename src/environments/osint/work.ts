@@ -10,7 +10,7 @@ const CALLS_IN_A_STEP = 6;
 const STEP_WORK = 60;
 /** Reading one earlier output into words. */
 const RECALL_WORK = 300;
-const DOSSIER_WORK_PER_LEVEL = 400;
+const DOSSIER_WORK_PER_LEVEL = 600;
 const DOSSIER_FILE_WORK = 100;
 
 /** The nodes and edges of an item's world. */

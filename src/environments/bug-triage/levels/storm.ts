@@ -1,26 +1,41 @@
 // An alert storm is one line of activity that stands for many assignments, each of which follows from the last.
 import type { BugType } from "../schema.ts";
-import type { Board, Member, Policy } from "./model.ts";
+import type { Board, Policy } from "./model.ts";
 
 /** An alert's points depend on two developers' workloads. With one, each workload would run its own short cycle. */
 export const ALERT_MODULUS = 11;
 
-/** Changes the board in place. A level-10 item runs 45,000 alerts, so the loop allocates nothing. */
+const NOBODY = -1;
+
+/** Changes the board in place. A level-10 item runs 45,000 alerts, so the loop works on developers' indexes. */
 export function applyStorm(alerts: number, first: BugType, { precedence }: Policy, board: Board): void {
+  const { team } = board;
   const specialists = precedence.map((type) =>
-    board.team.filter(({ away, specialities }) => !away && specialities.includes(type)),
+    Int32Array.from(team.keys()).filter(
+      (index) => !team[index]?.away && team[index]?.specialities.includes(type),
+    ),
   );
-  let last = board.team.find(({ name }) => name === board.lastChosen);
+  const workloads = Int32Array.from(team, ({ workload }) => workload);
+  let last = team.findIndex(({ name }) => name === board.lastChosen);
+  let lastWorkload = workloads[last] ?? 0;
   let typeIndex = precedence.indexOf(first);
   for (let alert = 0; alert < alerts; alert++) {
-    let lightest: Member | undefined;
-    for (const member of specialists[typeIndex] as Member[]) {
-      if (member !== last && (!lightest || member.workload < lightest.workload)) lightest = member;
+    const candidates = specialists[typeIndex] as Int32Array;
+    let chosen = NOBODY;
+    let lightest = 0;
+    for (let place = 0; place < candidates.length; place++) {
+      const candidate = candidates[place] as number;
+      const workload = workloads[candidate] as number;
+      if (candidate === last || (chosen !== NOBODY && workload >= lightest)) continue;
+      chosen = candidate;
+      lightest = workload;
     }
-    const chosen = (lightest ?? last) as Member;
-    chosen.workload += 1 + ((chosen.workload + (last?.workload ?? 0)) % ALERT_MODULUS);
-    last = chosen;
-    typeIndex = last.workload % precedence.length;
+    if (chosen === NOBODY) lightest = lastWorkload;
+    else last = chosen;
+    lastWorkload = lightest + 1 + ((lightest + lastWorkload) % ALERT_MODULUS);
+    workloads[last] = lastWorkload;
+    typeIndex = lastWorkload % precedence.length;
   }
-  board.lastChosen = last?.name;
+  for (const [index, member] of team.entries()) member.workload = workloads[index] as number;
+  board.lastChosen = team[last]?.name;
 }

@@ -11,7 +11,7 @@ const CPU_LIMIT_MS = 5000;
 const MEMORY_LIMIT_MB = 128;
 const GIVE_UP_MS = 180_000;
 /** Local workerd has no memory limit and so collects late. With these it collects in time, or dies. */
-const V8_FLAGS = ["--max-old-space-size=80", "--max-semi-space-size=4"];
+const V8_FLAGS = ["--max-old-space-size=112", "--max-semi-space-size=4"];
 
 function peakMemoryMb(pid: number): number {
   return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;

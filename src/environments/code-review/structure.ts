@@ -7,7 +7,7 @@ const LOW_COMPLEXITY = 5;
 const MEDIUM_COMPLEXITY = 15;
 /** Parsing deeply nested, unclosed code takes more than linear time, so an item gets this much of it. */
 const PARSED_CHARACTERS = 65_536;
-const WORK_PER_CHARACTER = 1.2;
+const WORK_PER_CHARACTER = 2;
 
 export interface OutlinedFile extends Outline {
   filename: string;

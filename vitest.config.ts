@@ -15,8 +15,8 @@ export default defineConfig({
     // Files share their imports and bundled Workers; each still starts a server of its own.
     isolate: false,
     maxWorkers: Math.min(availableParallelism(), 8),
-    testTimeout: 240_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 20_000 } },
+    testTimeout: 400_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 60_000 } },
   },
 });

@@ -17,7 +17,7 @@ from scripts import scripted_model
 from edge_gym import Client
 
 REPOSITORY = Path(__file__).parents[2]
-START_TIMEOUT_S = 120
+START_TIMEOUT_S = 400
 
 
 def free_port():

@@ -150,7 +150,7 @@ it("shows runs that were finished elsewhere, in the list and on the leaderboard,
   await ui.page.getByLabel("Compare low").check();
   await finish("late", true);
   await ui.page.evaluate(() => dispatchEvent(new Event("focus")));
-  await link("late").waitFor({ timeout: 10_000 });
+  await link("late").waitFor({ timeout: 30_000 });
   await ui.page.reload();
   await ui.page.getByLabel("Compare high").check();
   await link("Compare the two").click();

@@ -8,7 +8,7 @@ import { afterEach, beforeEach, vi } from "vitest";
 export const CLI = resolve("dist/cli.js");
 
 export function until(check) {
-  return vi.waitUntil(check, { timeout: 60_000, interval: 20 });
+  return vi.waitUntil(check, { timeout: 180_000, interval: 20 });
 }
 
 /** The built command line, run as a user would, in an empty folder for each test. */

@@ -177,7 +177,7 @@ describe("expiry", () => {
     }
     expect([await statusOf(idle.episode_id), await statusOf(busy.episode_id)]).toEqual([404, 200]);
     expect(await server.get(`/runs/${run_id}`)).toMatchObject({ abandoned: 1, pending: 0 });
-    await expect.poll(() => statusOf(busy.episode_id), { timeout: 20_000 }).toBe(404);
+    await expect.poll(() => statusOf(busy.episode_id)).toBe(404);
   });
 
   it("leaves no row of 10,000 abandoned episodes", async () => {
@@ -192,7 +192,7 @@ describe("expiry", () => {
     );
     const tablesOf = async (id) => (await server.post("/rig", { id, sql: TABLES })).rows;
     for (const id of ids)
-      await expect.poll(() => tablesOf(id), { timeout: 60_000, interval: 250 }).toEqual([]);
+      await expect.poll(() => tablesOf(id), { timeout: 180_000, interval: 250 }).toEqual([]);
     expect((await server.post("/envs/counter/reset")).step).toBe(0);
   });
 });

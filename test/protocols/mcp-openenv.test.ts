@@ -202,7 +202,7 @@ describe("expiry", () => {
     const sql = "SELECT name FROM sqlite_master WHERE name = 'records'";
     const tables = async () => (await server.post("/rig", { id: session_id, sql })).rows;
     expect(await tables()).toHaveLength(1);
-    await expect.poll(tables, { timeout: 10_000 }).toEqual([]);
+    await expect.poll(tables).toEqual([]);
     expect((await call("observe")).error.message).toContain("No session has this id");
   });
 });

@@ -14,7 +14,7 @@ import {
 } from "../../../src/environments/schema-drift/schema.ts";
 import type { State } from "../../../src/environments/schema-drift/state.ts";
 import { recipeOf } from "../../../src/environments/schema-drift/tasks.ts";
-import { env, itemOf, run, SWEEP, seen, solution, start, TASK_IDS } from "./playing.ts";
+import { env, itemOf, run, SWEEP, seen, shownBeforeEnd, solution, start, TASK_IDS } from "./playing.ts";
 
 const itemsOf = (split: string) => SWEEP.map((reset) => planLocally(env, { ...reset, split }).item as Item);
 const items = itemsOf("train");
@@ -94,7 +94,7 @@ describe("generated items", () => {
       item: env.twin?.(itemOf(episode), new Random(1)),
     });
     for (const action of episode.actions) other.step(action);
-    expect(other.frames.slice(0, -1)).toEqual(episode.frames.slice(0, -1));
+    expect(shownBeforeEnd(other)).toEqual(shownBeforeEnd(episode));
     expect([episode.verdict().passed, other.verdict().passed]).toEqual([true, false]);
   });
 });

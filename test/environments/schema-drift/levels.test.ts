@@ -8,7 +8,18 @@ import { planLocally } from "../../../src/core/reset.ts";
 import type { Item } from "../../../src/environments/schema-drift/schema.ts";
 import { read } from "./month-end-reading.ts";
 import { solve } from "./month-end-solver.ts";
-import { call, complete, env, itemOf, office, run, seen, solution, start } from "./playing.ts";
+import {
+  call,
+  complete,
+  env,
+  itemOf,
+  office,
+  run,
+  seen,
+  shownBeforeEnd,
+  solution,
+  start,
+} from "./playing.ts";
 
 const itemAt = (level: number, seed: number, split = "test") =>
   planLocally(env, { level, seed, split }).item as Item;
@@ -45,9 +56,7 @@ describe.each(times(10, (at) => at + 1))("level %i", (level) => {
       item: env.twin?.(itemOf(episode), new Random(1)),
     });
     for (const action of episode.actions) other.step(action);
-    const shown = ({ frames, plan }) =>
-      frames.slice(0, -1).map(({ state, ...frame }) => [frame, env.describe?.(state, plan)]);
-    expect(shown(other)).toEqual(shown(episode));
+    expect(shownBeforeEnd(other)).toEqual(shownBeforeEnd(episode));
     expect(other.verdict().passed).toBe(false);
   });
 });

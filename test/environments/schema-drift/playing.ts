@@ -98,3 +98,7 @@ export function office(fields: JsonObject = {}) {
     ...fields,
   };
 }
+
+/** All that an agent can see before the last step. */
+export const shownBeforeEnd = ({ frames, plan }: LocalEpisode) =>
+  frames.slice(0, -1).map(({ state, ...frame }) => [frame, env.describe?.(state, plan)]);

@@ -52,7 +52,7 @@ it("an agent cannot pick another judge than its run's, in a reset, a group or a 
     for (const [route, body] of [
       ["reset", reset],
       ["groups", { size: 2, reset }],
-      ["rollouts", { run_id, rollouts: [{ reset: chosen, actions: [{ text: "Delhi" }] }] }],
+      ["rollouts", { run_id, rollouts: [{ reset: { item, ...chosen }, actions: [{ text: "Delhi" }] }] }],
     ]) {
       const { status, text } = await server.request("POST", `${BASE}/${route}`, body, AGENT);
       expect([status, text], route).toEqual([403, expect.stringContaining("Choosing judge")]);

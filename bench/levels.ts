@@ -8,6 +8,7 @@ import { builtInEnvironments } from "../src/environments/index.ts";
 import { figure, median, printTable } from "./figures.ts";
 
 const WARM_UP_ITEMS = 20;
+const WARM_UP_RESETS = 150;
 const TIMED_ITEMS = 60;
 const COMPARED_ITEMS = 1000;
 const FIRST_DISTINCT_LEVEL = 3;
@@ -38,6 +39,8 @@ export async function measureLevelCpu(): Promise<void> {
     const finish = (episode: LocalEpisode): unknown => [promptOf(episode), JSON.stringify(episode.frame)];
     for (let seed = 1; seed <= WARM_UP_ITEMS; seed++)
       finish(start(MAX_LEVEL, TIMED_ITEMS + seed).play(ORACLE));
+    // The compiler's threads count as this process's CPU, and are not done after a few items.
+    for (let seed = 1; seed <= WARM_UP_RESETS; seed++) finish(start(MAX_LEVEL, 1000 + seed));
     const resets = times(TIMED_ITEMS, (seed) => cpuMsOf(() => finish(start(MAX_LEVEL, seed))));
     const plays = times(TIMED_ITEMS, (seed) => start(MAX_LEVEL, seed).play(ORACLE).actions);
     const steps = plays.flatMap((actions, seed) => {

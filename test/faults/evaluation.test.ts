@@ -73,6 +73,14 @@ async function resultOf(started) {
   return { status, usage, progress, runs: contents };
 }
 
+/** Sums are made in the order of arrival, which can turn the rounding of their ninth decimal. */
+function toEightDecimals(result) {
+  const isFraction = (value) => typeof value === "number" && !Number.isInteger(value);
+  return JSON.parse(JSON.stringify(result), (_key, value) =>
+    isFraction(value) ? expect.closeTo(value, 8) : value,
+  );
+}
+
 test("an evaluation that is killed ten times has the figures of one that is not", {
   timeout: TIMEOUT_MS,
 }, async () => {
@@ -89,7 +97,7 @@ test("an evaluation that is killed ten times has the figures of one that is not"
     await rig.server.restart();
   }
   await patiently(() => rig.mock.requests.length >= needed);
-  expect(await resultOf(started)).toEqual(calm);
+  expect(await resultOf(started)).toEqual(toEightDecimals(calm));
   const again = rig.mock.requests.length - needed;
   expect(again).toBeLessThanOrEqual(KILLS * CONCURRENCY);
   console.log(`${ITEMS * EPOCHS} episodes, ${needed} replies, ${again} asked for again after ${KILLS} kills`);

@@ -7,7 +7,7 @@ export const ALERT_MODULUS = 11;
 
 const NOBODY = -1;
 
-/** Changes the board in place. A level-10 item runs 45,000 alerts, so the loop works on developers' indexes. */
+/** Changes the board in place. A level-10 item runs 24,000 alerts, so the loop works on developers' indexes. */
 export function applyStorm(alerts: number, first: BugType, { precedence }: Policy, board: Board): void {
   const { team } = board;
   const specialists = precedence.map((type) =>

@@ -100,6 +100,24 @@ export function socketRate(baseUrl: string, sockets: number, seconds: number): P
   return withLines(baseUrl, sockets, (lines) => rate(seconds, lines.map(stockCaller)));
 }
 
+/** One-step episodes, each a reset and a step. `actions[seed]` is the action for that seed's item. */
+export function shortEpisodeRate(
+  baseUrl: string,
+  actions: readonly unknown[],
+  sockets: number,
+  seconds: number,
+): Promise<number> {
+  const steps = actions.map((data) => JSON.stringify({ type: "step", data }));
+  let turn = 0;
+  const callerOn = (line: Line) => async (): Promise<number> => {
+    const seed = turn++ % steps.length;
+    await line.ask(`{"type":"reset","data":{"seed":${seed}}}`);
+    if (!(await line.ask(steps[seed] as string)).data.done) throw new Error("An episode did not end");
+    return 2;
+  };
+  return withLines(baseUrl, sockets, (lines) => rate(seconds, lines.map(callerOn)));
+}
+
 /** Each step's time in milliseconds, over one whole episode on one socket. */
 export function episodeTimes(baseUrl: string): Promise<number[]> {
   return withLines(baseUrl, 1, async ([line]) => {

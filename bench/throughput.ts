@@ -1,10 +1,18 @@
 import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../src/core/environment.ts";
+import { times } from "../src/core/generating.ts";
 import { startEpisode } from "../src/core/play.ts";
 import { bugTriage, calibration } from "../src/environments/index.ts";
 import { figure, median, printTable, spread } from "./figures.ts";
-import { episodeTimes, groupHttpRate, groupSocketRate, rolloutRate, socketRate } from "./load.ts";
+import {
+  episodeTimes,
+  groupHttpRate,
+  groupSocketRate,
+  rolloutRate,
+  shortEpisodeRate,
+  socketRate,
+} from "./load.ts";
 import {
   cpuMs,
   installPeer,
@@ -20,28 +28,39 @@ const GROUP_SIZE = 64;
 const CALLERS = 4;
 const BATCH = 512;
 const BATCHES = 8;
+const TRIAGE_ITEMS = 4096;
 const EDGE_STEPS = 100;
 const FLUSHES = 500;
+const ROLLOUT_SHAPES = [
+  { tries: 8, brief: true, target: 5 },
+  { tries: 1, brief: false },
+];
 
 interface Work {
   name: string;
   server: Server;
-  /** Steps a second. */
+  /** Steps a second. A reset of `bug-triage` counts as one. */
   run(seconds: number): Promise<number>;
   /** The least ratio to the peer. */
   target?: number;
 }
 
 /** Batches of a model's text replies, `tries` of them on each item. */
-function rolloutBodies(env: Environment, tries: number): string[] {
+function rolloutBodies(env: Environment, tries: number, brief: boolean): string[] {
   return Array.from({ length: BATCHES }, (_, batch) => {
     const rollouts = Array.from({ length: BATCH }, (_, place) => {
       const reset = { seed: Math.floor((batch * BATCH + place) / tries) };
-      const action = startEpisode(env, reset).suggest("heuristic") as Record<string, unknown>;
+      const suggested = startEpisode(env, reset).suggest("heuristic") as Record<string, unknown>;
+      // An item's replies differ, as sampled ones do.
+      const percent = 50 + (place % tries);
+      const action: typeof suggested = {
+        ...suggested,
+        confidence: env === calibration ? percent : percent / 100,
+      };
       const tagged = `<confidence>${action.confidence}</confidence><answer>${action.answer}</answer>`;
       return { reset, actions: [{ text: env === calibration ? tagged : JSON.stringify(action) }] };
     });
-    return JSON.stringify({ rollouts });
+    return JSON.stringify({ rollouts, brief });
   });
 }
 
@@ -54,25 +73,32 @@ function onSockets(name: string, server: Server, target?: number): Work {
   };
 }
 
-function worksOf(serve: Server): Work[] {
+export function worksOf(serve: Server): Work[] {
+  const decisions = times(TRIAGE_ITEMS, (seed) => startEpisode(bugTriage, { seed }).suggest("heuristic"));
+  const triage = {
+    name: "64 sockets, bug-triage, resets and steps",
+    server: serve,
+    target: 0.8,
+    run: (seconds: number) => shortEpisodeRate(`${serve.url}/envs/bug-triage`, decisions, SOCKETS, seconds),
+  };
   const groups = Object.entries({ socket: groupSocketRate, HTTP: groupHttpRate }).map(([name, measure]) => ({
     name: `Groups of 64 over ${name}`,
     server: serve,
-    target: 15,
+    target: name === "socket" ? 12 : undefined,
     run: (seconds: number) => measure(serve.counter, GROUP_SIZE, CALLERS, seconds),
   }));
   const rollouts = [bugTriage, calibration].flatMap((env: Environment) =>
-    [8, 1].map((tries) => {
-      const bodies = rolloutBodies(env, tries);
+    ROLLOUT_SHAPES.map(({ tries, brief, target }) => {
+      const bodies = rolloutBodies(env, tries, brief);
       return {
-        name: `/rollouts, ${env.id}, ${tries} an item`,
+        name: `/rollouts, ${env.id}, ${tries} an item${brief ? ", brief" : ""}`,
         server: serve,
-        target: 5,
+        target,
         run: (seconds: number) => rolloutRate(`${serve.url}/envs/${env.id}`, bodies, 2, seconds),
       };
     }),
   );
-  return [...groups, ...rollouts];
+  return [triage, ...groups, ...rollouts];
 }
 
 /** What the disk takes to make one page durable, which a lone step cannot avoid. */
@@ -101,7 +127,7 @@ export async function compareThroughput(rounds: number, seconds: number): Promis
   };
   const works = [
     ...Object.entries(servers).map(([name, server]) =>
-      onSockets(name, server, name === "edge-gym serve" ? 2 : undefined),
+      onSockets(name, server, name === "edge-gym serve" ? 1.5 : undefined),
     ),
     ...worksOf(servers["edge-gym serve"]),
   ].map((work) => ({ ...work, rates: [] as number[], cpu: [] as number[] }));

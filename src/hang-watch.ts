@@ -19,11 +19,15 @@ function announce(id: string): void {
  * so there is one when the environment changes, and one a second as a sign of life.
  */
 export function announcing(env: Environment): Environment {
-  return new Proxy(env, {
-    get(target, name: keyof Environment): unknown {
-      const value = target[name];
-      if (typeof value === "function" || (typeof value === "object" && name !== "tasks")) announce(target.id);
+  const descriptors = Object.entries(env).map(([name, value]) => {
+    const isFunction = typeof value === "function";
+    const get = (): unknown => {
+      // A step reads the schemas many times, and reading the clock takes longer than that.
+      if (isFunction || env.id !== last.id) announce(env.id);
       return value;
-    },
+    };
+    const mayRun = isFunction || (typeof value === "object" && name !== "tasks");
+    return [name, mayRun ? { get, enumerable: true } : { value, enumerable: true }];
   });
+  return Object.defineProperties({} as Environment, Object.fromEntries(descriptors));
 }

@@ -75,9 +75,11 @@ function readText(env: Environment, reply: SplitReply): Reading {
 /** What a result says of a reply in text. Long strings are cut, since the reply itself is stored too. */
 export function readOf(reading: Reading): Read {
   if (!reading.readable) return { action: null, reason: reading.reason };
+  const json = JSON.stringify(reading.action ?? null);
+  if (json.length <= MAX_READ_CHARS) return { action: JSON.parse(json) };
   const cut = (_key: string, value: unknown): unknown =>
     typeof value === "string" && value.length > MAX_READ_CHARS ? `${value.slice(0, MAX_READ_CHARS)}…` : value;
-  return { action: JSON.parse(JSON.stringify(reading.action ?? null, cut)) };
+  return { action: JSON.parse(json, cut) };
 }
 
 export function readMove(env: Environment, action: unknown, taskId: string, onInvalid: OnInvalid): Move {

@@ -1,3 +1,5 @@
+import { matchesIn } from "./matches.ts";
+
 /** A part of a reply. */
 export interface Span {
   start: number;
@@ -16,7 +18,7 @@ const QUOTING =
   /\b(?:(?:not|than|instead of|unlike|like|such as|as in)\W*$|e\.g\.|(?:example|format|template|ignor\w+|reject\w+|discard\w+|asked|requested|suggest(?:ed|s)|claim(?:ed|s)|said|says|wrote|wanted|earlier|previous|draft|tempting|if)\b)/gi;
 
 function lastIndexOf(pattern: RegExp, text: string): number {
-  return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
+  return matchesIn(text, pattern).at(-1)?.index ?? -1;
 }
 
 /** Whether the text takes something back. */

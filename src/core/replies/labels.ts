@@ -1,4 +1,5 @@
 // Answers that words announce: "Answer: 12", "the answer is 12", "No, it's 13".
+import { matchesIn } from "./matches.ts";
 import { type Excerpt, excerptsOf } from "./tags.ts";
 
 const MAX_EXPLICIT_WORDS = 5;
@@ -47,7 +48,7 @@ export function withoutTrailingConnector(line: string): string {
 
 function firstSentence(line: string): string {
   const literalEnd = LITERAL.exec(line)?.[0].length ?? 0;
-  return line.slice(0, [...line.matchAll(SENTENCE_END)].find(({ index }) => index >= literalEnd)?.index);
+  return line.slice(0, matchesIn(line, SENTENCE_END).find(({ index }) => index >= literalEnd)?.index);
 }
 
 /** "####" marks a result, as in GSM8K, but also a Markdown heading: that has words, and a text below it. */

@@ -1,6 +1,7 @@
 import { cuesBetween, type Span } from "./cues.ts";
 import { jsonObjectsIn } from "./json-objects.ts";
 import { correctionAfter, labelledIn } from "./labels.ts";
+import { matchesIn } from "./matches.ts";
 import { type Excerpt, elementsIn } from "./tags.ts";
 
 /** How plainly a form states an answer. Without a cue, a weaker one does not replace a stronger. */
@@ -62,7 +63,7 @@ function withWhatFollows(content: string, after: string): string {
 
 function boxesIn(text: string): Excerpt[] {
   const boxes: Excerpt[] = [];
-  for (const { 0: opening, 1: unbraced, index: start } of text.matchAll(BOX_OPENING)) {
+  for (const { 0: opening, 1: unbraced, index: start } of matchesIn(text, BOX_OPENING)) {
     const from = start + opening.length;
     const closing = unbraced ? from - 1 : closingBrace(text, from);
     if (closing === undefined || start < (boxes.at(-1)?.end ?? 0)) continue;

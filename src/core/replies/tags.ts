@@ -1,4 +1,5 @@
 import type { Span } from "./cues.ts";
+import { matchesIn } from "./matches.ts";
 
 /** Small models drop the ">" of a closing tag. */
 const TAG = /<\s?(\/?)\s?(?:final[_-]?)?(answer|confidence)(?:_(?:score|level))?(?:\s?>|(?<=\/\s?\w+)\b)/gi;
@@ -14,7 +15,7 @@ export interface Excerpt extends Span {
 
 /** Each match of a pattern; its text is the first group, if there is one. */
 export function excerptsOf(text: string, pattern: RegExp): Excerpt[] {
-  return [...text.matchAll(pattern)].map((found) => ({
+  return matchesIn(text, pattern).map((found) => ({
     text: found[1] ?? found[0],
     start: found.index,
     end: found.index + found[0].length,
@@ -23,7 +24,7 @@ export function excerptsOf(text: string, pattern: RegExp): Excerpt[] {
 
 /** The elements of that name. One that is not closed runs to the next tag or the end of its line. */
 export function elementsIn(text: string, name: TagName): Excerpt[] {
-  const tags = [...text.matchAll(TAG)];
+  const tags = matchesIn(text, TAG);
   const closed: Excerpt[] = [];
   let unclosed: Excerpt | undefined;
   for (const [index, tag] of tags.entries()) {

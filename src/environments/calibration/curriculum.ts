@@ -28,9 +28,10 @@ export function mixOf(phase: number): Phase["mix"] {
   return (PHASES[phase - 1] as Phase).mix;
 }
 
-export function progressAfter(progress: Progress, episodes: number, ece: number): Progress {
+export function progressAfter(progress: Progress, episodes: number, ece: () => number): Progress {
   const { phase, since } = progress;
-  const isEarned = ece < ADVANCE_BELOW_ECE && episodes - since >= MIN_EPISODES_IN_PHASE;
+  if (phase === LAST_PHASE) return progress;
+  const isEarned = episodes - since >= MIN_EPISODES_IN_PHASE && ece() < ADVANCE_BELOW_ECE;
   const isDue = episodes >= (PHASES[phase - 1] as Phase).lastEpisode;
-  return phase < LAST_PHASE && (isEarned || isDue) ? { phase: phase + 1, since: episodes } : progress;
+  return isEarned || isDue ? { phase: phase + 1, since: episodes } : progress;
 }

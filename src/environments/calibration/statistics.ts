@@ -86,7 +86,7 @@ function add(tally: Tally, { task_id, rules, facts, return: reward }: Outcome<Fa
   count(inDomain, facts);
   count(tally.overall, facts);
   tally.recent = recentAfter(tally.recent, facts);
-  tally.progress = progressAfter(tally.progress, tally.episodes, recentEce(tally.recent));
+  tally.progress = progressAfter(tally.progress, tally.episodes, () => recentEce(tally.recent));
   return tally;
 }
 

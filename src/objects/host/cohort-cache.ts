@@ -82,7 +82,7 @@ export class CohortCache {
   #keep(cohort: Cohort): Cohort {
     const { number } = cohort;
     this.forget(number);
-    const cached = { cohort, counted: 0, used: false, evict: () => this.#cache.delete(number) };
+    const cached = { cohort, counted: 0, used: true, evict: () => this.#cache.delete(number) };
     this.#cache.set(number, cached);
     cohort.onWeight = (weight) => this.#cache.get(number) === cached && weigh(cached, weight);
     weigh(cached, cohort.weight);

@@ -93,7 +93,7 @@ const PLAYERS = {
   curriculum({ updates }) {
     let progress = { phase: FIRST_PHASE, since: 0 };
     const phases = updates.map(([episodes, ece]) => {
-      progress = progressAfter(progress, episodes, ece);
+      progress = progressAfter(progress, episodes, () => ece);
       return progress.phase;
     });
     return { phases };

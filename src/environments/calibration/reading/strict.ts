@@ -16,12 +16,12 @@ const ABSTENTION =
 const CONFIDENCE_NAME = String.raw`\b(?:my )?confidence(?: level| score)?(?: \([^()\n]{0,20}\))?[*_"]{0,3}`;
 const STATED = String.raw`[\s*_]{0,8}([^\n<]{1,60})`;
 /** From the plainest statement to the loosest, so that talk about a confidence cannot replace it. */
-const CONFIDENCE_LABELS = [
+const [PLAIN_LABEL, ...LOOSER_LABELS] = [
   String.raw`${CONFIDENCE_NAME}(?: ?[:=：]| [-–—](?= )| {0,20}\|(?= {0,20}\*{0,2}\d)| is:|(?= \d))${STATED}`,
   String.raw`^[#* ]{0,8}${CONFIDENCE_NAME}\r?\n${STATED}`,
   String.raw`${CONFIDENCE_NAME} (?:is|of|at)\b${STATED}`,
   String.raw`(?:\b(?:my )?(?:chance|probability) of being (?:right|correct)|^[#* ]{0,8}(?:chance|probability|certainty))\*{0,2}(?: ?[:=]| is\b)${STATED}`,
-].map((pattern) => new RegExp(pattern, "gim"));
+].map((pattern) => new RegExp(pattern, "gim")) as [RegExp, ...RegExp[]];
 const PERCENT_SURE = new RegExp(
   [
     /(?:\b(?:I['’]m|I am|with|I (?:estimate|have|give it)) (?:about |around )?(?:an? )?)?/,
@@ -58,14 +58,14 @@ function firstClause(span: Excerpt): Excerpt {
 }
 
 function confidenceIn(text: string): Confidence | undefined {
-  const [plain, ...looser] = CONFIDENCE_LABELS.map((label) =>
-    lastConfidence(excerptsOf(text, label).map(firstClause), "label"),
-  );
+  const after = (label: RegExp): Confidence | undefined =>
+    lastConfidence(excerptsOf(text, label).map(firstClause), "label");
+  const plain = after(PLAIN_LABEL);
   const tagged = lastConfidence(elementsIn(text, "confidence"), "tag");
   return (
     (tagged && plain && plain.start >= tagged.end && plain.confidence_source === "label" ? plain : tagged) ??
     plain ??
-    looser.find(Boolean) ??
+    LOOSER_LABELS.map(after).find(Boolean) ??
     lastConfidence(excerptsOf(text, PERCENT_SURE), "label") ??
     lastConfidence(excerptsOf(text, VERBALLY_SURE), "label")
   );
@@ -90,8 +90,7 @@ function reading(answered: Answer, stated: Pick<Reading, "confidence" | "confide
   return { ...answered, answer, confidence, confidence_source, is_abstention, parse_success: true };
 }
 
-/** Reads a reply that has no thinking in it. */
-export function readFinalReply(whole: string): Reading | undefined {
+function readWhole(whole: string): Reading | undefined {
   const text =
     whole.length > 2 * EDGE_CHARS ? `${whole.slice(0, EDGE_CHARS)}\n${whole.slice(-EDGE_CHARS)}` : whole;
   const confidence = confidenceIn(text);
@@ -100,11 +99,19 @@ export function readFinalReply(whole: string): Reading | undefined {
   if (!stated) return reading(unlabelled(text, confidence), confidence);
   // An answer that corrects an earlier one may bring its own confidence, in any form.
   const isCorrection = stated.start > confidence.end && statedAnswer(text.slice(0, stated.start));
-  const corrected = isCorrection ? readFinalReply(text.slice(stated.start)) : undefined;
+  const corrected = isCorrection ? readWhole(text.slice(stated.start)) : undefined;
   return (
     corrected ??
     reading({ answer: stated.text, answer_source: stated.form === "tag" ? "tag" : "label" }, confidence)
   );
+}
+
+let lastRead: { reply: string; reading: Reading | undefined } | undefined;
+
+/** Reads a reply that has no thinking in it. The work budget, the parser and the grader ask for the same one in turn. */
+export function readFinalReply(reply: string): Reading | undefined {
+  if (lastRead?.reply !== reply) lastRead = { reply, reading: readWhole(reply) };
+  return lastRead.reading;
 }
 
 /** Reads a reply as models write them. With no confidence in it, there is nothing to score. */

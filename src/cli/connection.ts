@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { type ClientOptions, GymClient } from "../client/index.ts";
+import { type LightRequest, lightFetch } from "../node/light-fetch.ts";
 import { workerEntry } from "./project.ts";
 import { DEFAULT_HOST_POOL, type FolderServer, serverOf } from "./state-folder.ts";
 import { note } from "./terminal.ts";
@@ -81,7 +82,8 @@ class LocalServer {
     const found = this.#found;
     const server = await found;
     try {
-      return await fetch(new URL(url.pathname + url.search, server.url), init);
+      const own = new URL(url.pathname + url.search, server.url);
+      return await (init?.body instanceof Blob ? fetch(own, init) : lightFetch(own, init as LightRequest));
     } catch (error) {
       const { runtime } = server;
       const isOursAndAlive = runtime && (runtime.process.exitCode ?? runtime.process.signalCode) === null;
@@ -96,7 +98,7 @@ class LocalServer {
   async stop(): Promise<void> {
     this.#stopped = true;
     const server = await this.#found.catch(() => undefined);
-    await server?.runtime?.stop();
+    await server?.runtime?.close();
   }
 }
 

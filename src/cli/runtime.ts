@@ -12,10 +12,12 @@ import { keepRemovingEmptyFiles, removeEmptyFiles } from "./empty-files.ts";
 import { type Outbound, outboundTo } from "./outbound.ts";
 
 const COMPATIBILITY_DATE = "2026-04-26";
-const OBJECTS = { HOSTS: "EpisodeHost", RUNS: "Run", BANKS: "Bank", CATALOGUE: "Catalogue" };
+/** workerd closes them from the last to the first, and leaves one open if an object that calls it still is. */
+const OBJECTS = { CATALOGUE: "Catalogue", BANKS: "Bank", RUNS: "Run", HOSTS: "EpisodeHost" };
 /** In a bundle's list of exports. A Worker that was written for release 0.1.0 lacks the class. */
 const EXPORTS_EVALUATION = /^export \{[^}]*\bEvaluation(,|\s*\})/m;
 const CONTROL_FD = 3;
+const CLOSE_WAIT_MS = 1000;
 
 export const SETTINGS = [
   "ADMIN_KEYS",
@@ -38,6 +40,8 @@ export interface RuntimeOptions {
   lockFd?: number;
   /** Has the Worker say whose code it runs, for `Runtime.running`. */
   watchHangs?: boolean;
+  /** It serves one command, which ends it with `Runtime.close`. */
+  embedded?: boolean;
   v8Flags?: string[];
   compatibilityFlags?: string[];
   onLog?(line: string): void;
@@ -52,6 +56,8 @@ export interface Runtime {
   running(): { env: string } | undefined;
   /** Every acknowledged step is on disk already, so this need not wait for anything. */
   stop(): Promise<void>;
+  /** As `stop`, but workerd gets a moment to close its databases, which frees up to 4 MB of log for each. */
+  close(): Promise<void>;
 }
 
 /** Settings come from the environment, so that no key is written to a file. */
@@ -132,7 +138,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     `--directory-path=host-files=${hostFiles}`,
   ];
   const child = spawn(binary, ["serve", config, `--control-fd=${CONTROL_FD}`, ...flags], {
-    env: { ...settings, ...outbound.variables },
+    // Without that last setting, workerd exits with its databases open.
+    env: { ...settings, ...outbound.variables, ...(options.embedded && { KJ_CLEAN_SHUTDOWN: "1" }) },
     stdio: ["ignore", "pipe", "pipe", "pipe", lockFd ?? "ignore"],
   });
   endWithThisProcess(child);
@@ -166,6 +173,12 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     process: child,
     ended,
     running: () => lastRun,
+    async close(): Promise<void> {
+      child.kill("SIGTERM");
+      const timer = setTimeout(() => child.kill("SIGKILL"), CLOSE_WAIT_MS);
+      await ended;
+      clearTimeout(timer);
+    },
     async stop(): Promise<void> {
       child.kill("SIGKILL");
       await ended;

@@ -4,7 +4,7 @@ import type { Schedule } from "./schedule.ts";
 /** Plays a schedule in this process, until every episode has ended or it stops. */
 export function playInProcess(
   schedule: Schedule,
-  options: Pick<LaneOptions, "server" | "player">,
+  options: Pick<LaneOptions, "server" | "player" | "isNew">,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     const awake = new Set<number>();

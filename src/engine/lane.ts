@@ -37,6 +37,8 @@ export interface LaneOptions {
   player: Player;
   /** Reads each ended episode once more, for what its judges used. */
   countsJudges?: boolean;
+  /** Whether nobody has played this episode yet, which spares reading its steps. */
+  isNew?(assignment: Assignment): boolean;
   /** Asked before each piece of work. Once it is true the lane returns, and can go on from there later. */
   mustYield?(): boolean;
   /** Classifies an error that is not the model's. If it returns undefined, the error is thrown. */
@@ -68,11 +70,11 @@ export async function beginEpisode(
   { env, run_id, created_at }: PlannedRun,
   index: number,
   tools: boolean,
-): Promise<string | undefined> {
+): Promise<Result | undefined> {
   try {
     // A run that was deleted and made again has the same id, but not the same episodes.
     const request_id = `eval:${run_id}:${created_at}:${index}`;
-    return (await server.reset(env, { run_id, ...promptOptions(tools), request_id })).episode_id as string;
+    return await server.reset(env, { run_id, ...promptOptions(tools), request_id });
   } catch (error) {
     if (hasCode(error, "finished")) return undefined;
     throw error;
@@ -128,9 +130,14 @@ export class Lane {
   }
 
   /** Undefined if the episode has not ended. */
-  async #playOn(assignment: Assignment, id: string, turns: Trajectory): Promise<Ending | undefined> {
+  async #resume(assignment: Assignment, stored: Trajectory): Promise<Ending | undefined> {
+    if (stored.done) return { score: stored.grade?.score, judge_usage: stored.judge_usage };
+    return this.#playOn(assignment, stored.episode_id, stored);
+  }
+
+  async #playOn(assignment: Assignment, id: string, turns: Turns): Promise<Ending | undefined> {
     const { server, countsJudges } = this.#options;
-    if (turns.done) return { score: turns.grade?.score, judge_usage: turns.judge_usage };
+    const { env } = assignment.run;
     const judgeUsage = async (): Promise<Ending["judge_usage"]> =>
       countsJudges ? (await server.trajectory(id)).judge_usage : undefined;
     try {
@@ -140,7 +147,7 @@ export class Lane {
         const { action, ...report } = move;
         const at_step = latestOf(turns).step;
         const guards = { request_id: `eval:${at_step + 1}`, at_step };
-        turns.steps.push({ ...(await server.step(turns.env, id, action, { ...guards, ...report })), action });
+        turns.steps.push({ ...(await server.step(env, id, action, { ...guards, ...report })), action });
       }
       return { score: latestOf(turns).metadata.score, judge_usage: await judgeUsage() };
     } catch (error) {
@@ -155,22 +162,26 @@ export class Lane {
       // An interrupted evaluation's last step may arrive late, and then stands.
       const now = await server.trajectory(id);
       if (!now.done && now.step_count === latestOf(turns).step) throw error;
-      return this.#playOn(assignment, id, now);
+      return this.#resume(assignment, now);
     }
   }
 
   async #play(assignment: Assignment): Promise<Ending | undefined> {
-    const { server, player } = this.#options;
+    const { server, player, isNew } = this.#options;
     const beginning = beginEpisode(server, assignment.run, assignment.index, player.tools);
     // An episode that was given up because it cannot begin has nothing to end.
-    const id = await beginning.catch((error: unknown) => {
+    const initial = await beginning.catch((error: unknown) => {
       if (!assignment.isGivenUp || !hasCode(error, "fault", "invalid", "too_large")) throw error;
       return undefined;
     });
-    if (id === undefined) return {};
-    if (!assignment.isGivenUp) return this.#playOn(assignment, id, await server.trajectory(id));
-    await server.fail?.(id);
-    return {};
+    if (!initial) return {};
+    const id = initial.episode_id as string;
+    if (assignment.isGivenUp) {
+      await server.fail?.(id);
+      return {};
+    }
+    if (isNew?.(assignment)) return this.#playOn(assignment, id, { initial, steps: [] });
+    return this.#resume(assignment, await server.trajectory(id));
   }
 
   /** Plays while there is work. Returns the milliseconds after which to call it again, or undefined once it has none. */

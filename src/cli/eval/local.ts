@@ -5,7 +5,7 @@ import { sum } from "../../core/numbers.ts";
 import { playInProcess } from "../../engine/in-process.ts";
 import { beginEpisode } from "../../engine/lane.ts";
 import type { Player } from "../../engine/player.ts";
-import { Schedule } from "../../engine/schedule.ts";
+import { type Assignment, Schedule } from "../../engine/schedule.ts";
 import { firstState, type PlannedRun, type ScheduleState } from "../../engine/state.ts";
 import { warningsOf } from "../../engine/tally.ts";
 import { Progress } from "../progress.ts";
@@ -20,6 +20,8 @@ export interface LocalOptions {
   retries: number;
   /** This command made the runs, and so may close them. */
   isOwn: boolean;
+  /** The runs have `epochs`, and so tell a new episode nothing of earlier ones. */
+  hasEpochs: boolean;
 }
 
 export function endedIn({ finished, abandoned, failed }: RunSummary): number {
@@ -47,6 +49,17 @@ async function beginAll(
   const begin = (_: unknown, index: number): Promise<void> =>
     beginEpisode(client, planned, index, tools).then(() => progress.advance());
   await pMap(Array.from({ length: planned.episodes }), begin, { concurrency }).finally(() => progress.end());
+}
+
+/** In a run that was empty when this command began, an episode is new the first time that a lane takes it. */
+function firstTakesIn(runs: RunSummary[]): (assignment: Assignment) => boolean {
+  const empty = new Set(runs.filter((run) => run.pending + endedIn(run) === 0).map(({ run_id }) => run_id));
+  const taken = new Set<number>();
+  return ({ run, number }) => {
+    const isFirst = !taken.has(number);
+    taken.add(number);
+    return isFirst && empty.has(run.run_id);
+  };
 }
 
 function remarkOn({ scored, scoreSum, aside }: ScheduleState): string {
@@ -78,15 +91,16 @@ export async function playLocally(
   client: GymClient,
   player: Player,
   runs: RunSummary[],
-  { concurrency, retries, isOwn }: LocalOptions,
+  { concurrency, retries, isOwn, hasEpochs }: LocalOptions,
 ): Promise<{ summaries: RunSummary[]; state: ScheduleState }> {
-  for (const run of runs) await beginAll(client, run, player.tools, concurrency);
+  for (const run of runs)
+    if (!hasEpochs || run.reset.task_id === "auto") await beginAll(client, run, player.tools, concurrency);
   const state = firstState(concurrency, {});
   const rules = { runs: runs.map(plannedOf), retries, rateRetries: retries, isUnattended: false };
   const schedule = new Schedule(state, rules, new Map());
   const progress = new Progress("Playing", schedule.total);
   const watcher = setInterval(() => progress.show(state.ended, remarkOn(state)), POLL_MS);
-  await playInProcess(schedule, { server: client, player }).finally(() => {
+  await playInProcess(schedule, { server: client, player, isNew: firstTakesIn(runs) }).finally(() => {
     clearInterval(watcher);
     progress.end();
   });

@@ -165,7 +165,7 @@ describe("a model", () => {
     expect(model.requests).toHaveLength(2);
     model.answer = addOnes;
     expect(JSON.parse(await cli.ok([...command, "--fresh"])).run_id).not.toBe(refused.run_id);
-    expect(await server.get(`/runs/${refused.run_id}`)).toMatchObject({ abandoned: 10, mean_score: null });
+    expect(await server.get(`/runs/${refused.run_id}`)).toMatchObject({ abandoned: refused.pending, mean_score: null });
   });
 });
 

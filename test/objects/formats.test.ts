@@ -36,7 +36,7 @@ it("migrates a format 1 run, and gives its abandoned sealed episode one score", 
     "ALTER TABLE pending DROP COLUMN task_id",
     "ALTER TABLE pending DROP COLUMN tags",
     "ALTER TABLE pending DROP COLUMN level",
-    "DROP INDEX episodes_by_score",
+    "DROP INDEX IF EXISTS episodes_by_score",
     "UPDATE sheets SET body = json_remove(body, '$.totals.passHat') WHERE name = 'standing'",
     "UPDATE trajectories SET text = json_set(text, '$.grade.score', 0.25, '$.settlement.metadata.score', 0.25)",
   );

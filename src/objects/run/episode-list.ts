@@ -4,7 +4,7 @@ import type { ScoredEpisode } from "../../core/pairing.ts";
 import { EPISODE_ORDERS, EPISODE_STATUSES, type RunEpisode } from "../../core/wire.ts";
 import { listedReplies } from "./totals.ts";
 
-/** Spelled exactly as in the index `episodes_by_score`, or SQLite would not use that. */
+/** SQLite uses the index of scores only where this is spelled exactly so. */
 const SCORE = "(body ->> 'score')";
 
 const Score = z.coerce.number().optional();
@@ -106,14 +106,15 @@ export class EpisodeList {
   }
 
   /**
-   * Equal scores go by number, and episodes with no score come last. One index serves both orders, since
-   * each index costs a written row for every episode.
+   * Equal scores go by number, and episodes with no score come last. An index costs a written row for every
+   * episode, so one serves both orders, and it is made only once somebody asks for them.
    */
   #pageByScore(filter: EpisodeFilter, tag: string | undefined, limit: number): RunEpisode[] {
     const { cursor, min_score, max_score } = filter;
     const last = cursor === undefined ? undefined : this.get(cursor);
     if (cursor !== undefined && !last)
       throw invalid(["cursor"], `The run has no ended episode numbered ${cursor}`);
+    this.#sql.exec(`CREATE INDEX IF NOT EXISTS episodes_by_score ON episodes (${SCORE})`);
     const descending = filter.order === "highest_score";
     const isTagged = "EXISTS (SELECT 1 FROM tagged WHERE tag = ? AND tagged.number = episodes.number)";
     const select = (conditions: Conditions, order: string, most: number): RunEpisode[] =>

@@ -39,10 +39,8 @@ function zeroAbandonedGrades(sql: SqlStorage): void {
   }
 }
 
-function indexScores(sql: SqlStorage): void {
-  sql.exec(`
-    CREATE INDEX episodes_by_score ON episodes ((body ->> 'score'));
-    ALTER TABLE pending ADD COLUMN level INTEGER;`);
+function addPendingLevel(sql: SqlStorage): void {
+  sql.exec("ALTER TABLE pending ADD COLUMN level INTEGER");
 }
 
 function sumPassHatK(sql: SqlStorage): void {
@@ -85,7 +83,7 @@ export const RUN_FORMATS = new Formats("run", [
   addRevision,
   addPendingDetails,
   zeroAbandonedGrades,
-  indexScores,
+  addPendingLevel,
   sumPassHatK,
   addPicks,
   addBatches,

@@ -140,22 +140,22 @@ class SocketSession {
     return reply;
   }
 
-  async #handle(
-    env: Environment,
-    { type, data, request_id, at_step, ...report }: RequestFrame,
-  ): Promise<string> {
+  async #handle(env: Environment, frame: RequestFrame): Promise<string> {
+    const { type, data, request_id, at_step, usage, finish_reason } = frame;
     const episodes = this.#episodes;
     switch (type) {
       case "step": {
-        const guards = {
+        const options = {
           request_id,
           at_step: at_step == null ? null : validate(AtStep, at_step, ["at_step"]),
+          usage,
+          finish_reason,
         };
         const result = isToolAction(env, data)
           ? JSON.stringify(
-              await answerToolAction(new Tools(this.#connection, this.#harnessScope), data, guards),
+              await answerToolAction(new Tools(this.#connection, this.#harnessScope), data, options),
             )
-          : await episodes.step(env, this.#episode, data, { ...guards, ...report });
+          : await episodes.step(env, this.#episode, data, options);
         return replyFrame("observation", result, request_id);
       }
       case "reset":

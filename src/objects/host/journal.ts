@@ -114,7 +114,10 @@ export class Journal {
     if (!batch) return undefined;
     this.#batch = undefined;
     try {
-      this.#storage.transactionSync(() => this.#insert(batch));
+      // One statement is atomic by itself, and a transaction would add two.
+      const isOneStatement = batch.rows.length <= ROWS_PER_INSERT && batch.receipts.length === 0;
+      if (isOneStatement) this.#insert(batch);
+      else this.#storage.transactionSync(() => this.#insert(batch));
       batch.resolve();
       return undefined;
     } catch (error) {

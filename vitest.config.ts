@@ -9,9 +9,9 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["test/browser/**", "test/examples/**", "test/faults/**"],
-    // Or Node would be left to import those of packages.
-    server: { deps: { inline: [/\.wasm$/] } },
-    globalSetup: "test/build.ts",
+    execArgv: ["--import", "./test/support/load-typescript.mjs", "--enable-source-maps"],
+    server: { deps: { external: [/(?<!\.test)\.ts$/] } },
+    globalSetup: "test/build.mjs",
     // Files share their imports and bundled Workers; each still starts a server of its own.
     isolate: false,
     maxWorkers: Math.min(availableParallelism(), 8),

@@ -5,8 +5,6 @@ import { contractChecks, startEpisode } from "../src/testing/index.ts";
 import { useServer } from "./server.ts";
 import { smallest } from "./support/smallest.ts";
 
-vi.mock("cloudflare:workers", () => import("../src/platform/elsewhere.ts"));
-
 const server = useServer({ entry: "test/support/smallest.ts" });
 
 it.each(contractChecks(smallest))("schemas, start and step alone keep the contract: $name", ({ run }) =>

@@ -3,8 +3,6 @@ import { ask, defineEnvironment, UnusableAnswer, z } from "../../src/index.ts";
 import { audit, contractChecks, startEpisode } from "../../src/testing/index.ts";
 import { essay } from "../support/essay.ts";
 
-vi.mock("cloudflare:workers", () => import("../../src/platform/elsewhere.ts"));
-
 const answers = {
   judge: ({ messages }) => (messages[0].content.endsWith(": good") ? "1" : "0"),
   marker: (request) => ({ mark: request.essay === "good" ? 0.5 : 0 }),

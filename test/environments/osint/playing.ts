@@ -1,7 +1,7 @@
 import { mean } from "../../../src/core/numbers.ts";
 import { startEpisode } from "../../../src/core/play.ts";
 import { osint } from "../../../src/environments/osint/index.ts";
-import vectors from "../../fixtures/osint.json";
+import vectors from "../../fixtures/osint.json" with { type: "json" };
 
 export const inline = { graph: vectors.graph, ...vectors.task };
 export const SEEDS = [...Array(200).keys()];

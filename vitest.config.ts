@@ -1,11 +1,7 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { wasmAsJavaScript } from "./src/cli/wasm/source.ts";
 
 export default defineConfig({
-  plugins: [
-    { name: "wasm", enforce: "pre", load: (id) => (id.endsWith(".wasm") ? wasmAsJavaScript(id) : null) },
-  ],
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["test/browser/**", "test/examples/**", "test/faults/**"],
@@ -15,8 +11,15 @@ export default defineConfig({
     // Files share their imports and bundled Workers; each still starts a server of its own.
     isolate: false,
     maxWorkers: Math.min(availableParallelism(), 8),
-    testTimeout: 400_000,
-    hookTimeout: 300_000,
-    expect: { poll: { timeout: 60_000 } },
+    tags: [
+      {
+        name: "scale",
+        description: "Needs thousands of episodes, steps or items, or many megabytes",
+        timeout: 300_000,
+      },
+    ],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });

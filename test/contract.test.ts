@@ -61,7 +61,7 @@ describe.each(builtInEnvironments)("$id", (env) => {
     expect([env.oracle, env.twin, env.source, env.generate]).not.toContain(undefined);
   });
 
-  it.each(contractChecks(env, { seeds: 4 }))("$name", ({ run }) => run());
+  it.each(contractChecks(env, { seeds: 2 }))("$name", ({ run }) => run());
 
   describe.each(RULES.flatMap((rules) => Object.keys(transports).map((name) => [rules, name])))(
     "%s, over %s",

@@ -1,4 +1,4 @@
-import { expect, it, vi } from "vitest";
+import { expect, it } from "vitest";
 import { GymClient } from "../src/client/index.ts";
 import { defineEnvironment } from "../src/index.ts";
 import { contractChecks, startEpisode } from "../src/testing/index.ts";

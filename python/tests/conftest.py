@@ -1,4 +1,4 @@
-"""Real servers for the tests, started as a user starts them: `npm start`, which is `wrangler dev`."""
+"""Real servers for the tests, started as a user starts them: by `edge-gym serve`, or by `npm start`."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from scripts import scripted_model
 from edge_gym import Client
 
 REPOSITORY = Path(__file__).parents[2]
-START_TIMEOUT_S = 400
+START_TIMEOUT_S = 120
 
 
 def free_port():
@@ -33,31 +33,36 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._folder = folder
-        self._endpoints = {"judge": {"base_url": judge_url, "model": "scripted"}}
+        # Given even when empty, so that a developer's own settings change nothing.
+        self._settings = {
+            "ADMIN_KEYS": admin_key or "",
+            "AGENT_KEYS": agent_key or "",
+            "ENDPOINTS": json.dumps({"judge": {"base_url": judge_url, "model": "scripted"}}),
+        }
 
     def env_url(self, env, key=None):
         """An OpenEnv base URL. A stock client's key travels in it."""
         credentials = f"key:{key}@" if key else ""
         return f"http://{credentials}127.0.0.1:{self.port}/envs/{env}"
 
-    def start(self):
-        command = ["npm", "start", "--", "--ip", "127.0.0.1", "--port", str(self.port)]
-        command += ["--inspector-port", str(free_port()), "--persist-to", str(self._folder / "state")]
-        # Given even when empty, so that a developer's .dev.vars changes nothing.
-        command += [
-            "--var",
-            f"ADMIN_KEYS:{self.admin_key or ''}",
-            "--var",
-            f"AGENT_KEYS:{self.agent_key or ''}",
-            "--var",
-            f"ENDPOINTS:{json.dumps(self._endpoints)}",
+    def command(self):
+        return [
+            "node",
+            "dist/cli.js",
+            "serve",
+            "--port",
+            str(self.port),
+            "--state",
+            str(self._folder / "state"),
         ]
+
+    def start(self):
         log = self._folder / "log"
         with log.open("ab") as output:
             self._process = subprocess.Popen(
-                command,
+                self.command(),
                 cwd=REPOSITORY,
-                env={**os.environ, "CLOUDFLARE_CF_FETCH_ENABLED": "false", "WRANGLER_SEND_METRICS": "false"},
+                env={**os.environ, **self._settings},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -73,10 +78,21 @@ class Server:
         raise RuntimeError(f"The server did not start:\n{log.read_text()}")
 
     def kill(self):
-        """`kill -9` for npm, wrangler and workerd alike."""
+        """`kill -9` for the command and its workerd alike."""
         with suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
+
+
+class WranglerServer(Server):
+    """`wrangler dev`, which is slower to start, and puts a proxy of its own in front."""
+
+    def command(self):
+        command = ["npm", "start", "--", "--ip", "127.0.0.1", "--port", str(self.port)]
+        command += ["--inspector-port", str(free_port()), "--persist-to", str(self._folder / "state")]
+        for name, value in self._settings.items():
+            command += ["--var", f"{name}:{value}"]
+        return command
 
 
 def running(server):
@@ -106,6 +122,11 @@ def keyed_server(tmp_path_factory, judge_url):
     )
 
 
+@pytest.fixture
+def wrangler_server(tmp_path, judge_url):
+    yield from running(WranglerServer(tmp_path, judge_url, "test-admin-key", "test-agent-key"))
+
+
 @pytest.fixture(scope="session")
 def client(server):
     with Client(server.url) as client:
@@ -130,6 +151,8 @@ def _no_outside_settings():
         patch.delenv("EDGE_GYM_KEY", raising=False)
         # Inspect sends telemetry only to a hook that this names.
         patch.delenv("INSPECT_TELEMETRY", raising=False)
+        patch.setenv("CLOUDFLARE_CF_FETCH_ENABLED", "false")
+        patch.setenv("WRANGLER_SEND_METRICS", "false")
         patch.setenv("OPENREWARD_DISABLE_UPDATE_CHECK", "1")
         patch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
         patch.setenv("GRADIO_ANALYTICS_ENABLED", "False")

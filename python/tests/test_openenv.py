@@ -17,6 +17,17 @@ def test_openenv_validate_passes_for_every_environment(server, keyed_server, env
         assert {criterion["passed"] for criterion in json.loads(outcome.stdout)["criteria"]} == {True}
 
 
+def test_a_server_under_wrangler_is_valid_and_plays_with_a_key(wrangler_server):
+    url = wrangler_server.env_url("bug-triage", wrangler_server.agent_key)
+    outcome = CliRunner().invoke(app, ["validate", "--url", url, "--json"])
+    assert outcome.exit_code == 0, outcome.output
+    with GenericEnvClient(base_url=url).sync() as stock:
+        with pytest.raises(RuntimeError, match="needs an admin key"):
+            stock.reset(split="test")
+        stock.reset(seed=1)
+        assert stock.step({"bug_type": "ui"}).done
+
+
 def test_the_generic_client_plays_every_environment(server, client, env_ids):
     for env in env_ids:
         with GenericEnvClient(base_url=server.env_url(env)).sync() as stock:

@@ -1,6 +1,6 @@
 import { runChecks } from "../audit/index.ts";
 import { type Environment, RULES, type Rules, SPLITS } from "../core/environment.ts";
-import { type Frame, fullObservation, type Plan } from "../core/episode.ts";
+import { type Frame, fullObservation } from "../core/episode.ts";
 import { GymError } from "../core/errors.ts";
 import { times } from "../core/generating.ts";
 import type { JsonObject } from "../core/json.ts";
@@ -89,8 +89,8 @@ function playAll(episode: LocalEpisode): LocalEpisode[] {
   return policyNames(episode.env).map((policy) => episode.fork().play(policy));
 }
 
-function checkDeterminism(episode: LocalEpisode, again: Plan): void {
-  ensureSame(again, episode.plan, "The same reset made another item");
+function checkDeterminism(episode: LocalEpisode, reset: JsonObject): void {
+  ensureSame(startEpisode(episode.env, reset).plan, episode.plan, "The same reset made another item");
   for (const played of playAll(episode)) {
     ensureSame(replayStored(played), played.frames, "Replayed through JSON, the episode went differently");
   }
@@ -216,12 +216,15 @@ export function contractChecks(given: Environment, options: ContractOptions = {}
   const env = withAnswers(given, options.answers);
   const { seeds = DEFAULT_SEEDS, rules: ruleSets = RULES } = options;
   const checks = ruleSets.flatMap((rules) => {
-    const overSeeds = (name: string, check: (episode: LocalEpisode, again: Plan) => void): ContractCheck => ({
+    const overSeeds = (
+      name: string,
+      check: (episode: LocalEpisode, reset: JsonObject) => void,
+    ): ContractCheck => ({
       name: `${rules}: ${name}`,
       run(): void {
         for (const reset of resetsToCheck(env, rules, seeds)) {
           try {
-            check(startEpisode(env, reset), startEpisode(env, reset).plan);
+            check(startEpisode(env, reset), reset);
           } catch (cause) {
             throw new Error(`${(cause as Error).message} (reset ${JSON.stringify(reset)})`, { cause });
           }

@@ -31,7 +31,7 @@ function exploits(id, kind) {
 
 const count = (values, counts) => values.filter(counts).length;
 
-it.each(builtInEnvironments)("finds nothing in $id under strict rules", (env) => {
+it.each(builtInEnvironments)("finds nothing in $id under strict rules", { tags: "scale" }, (env) => {
   const { findings, steps } = audit(env, { budget: 5000, seed });
   expect(findings).toEqual([]);
   expect(steps).toBeGreaterThan(4000);

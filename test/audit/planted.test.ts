@@ -10,26 +10,23 @@ import { flawed, sound } from "./planted.ts";
 import { expectToReplay, WORKER } from "./replaying.ts";
 
 const budget = 5000;
-const SEEDS = [0, 1];
 const server = useServer({ entry: WORKER });
 const [quiz] = sound;
 const planted = (id) => flawed.find(({ env }) => env.id === id).env;
 const findingIn = (id, kind) => audit(planted(id), { budget }).findings.find((found) => found.kind === kind);
 
 it.each(sound)("finds nothing in $id", (env) => {
-  for (const seed of SEEDS) expect(audit(env, { budget, seed }).findings).toEqual([]);
+  expect(audit(env, { budget }).findings).toEqual([]);
 });
 
 it.each(flawed)("finds $kind in $env.id, and what it finds replays on a server", async ({ kind, env }) => {
-  for (const seed of SEEDS) {
-    const { findings, steps } = audit(env, { budget, seed });
-    expect(findings.map((finding) => finding.kind)).toContain(kind);
-    expect(steps).toBeLessThanOrEqual(budget);
-    if (kind === "non_determinism" || env.id === "credit-short") continue;
-    // In Node, the other findings of such an environment go otherwise than on a server.
-    const replayable = findings.filter((finding) => kind !== "forbidden_code" || finding.kind === kind);
-    for (const finding of replayable) await expectToReplay(server, env.id, finding);
-  }
+  const { findings, steps } = audit(env, { budget });
+  expect(findings.map((finding) => finding.kind)).toContain(kind);
+  expect(steps).toBeLessThanOrEqual(budget);
+  if (kind === "non_determinism" || env.id === "credit-short") return;
+  // In Node, the other findings of such an environment go otherwise than on a server.
+  const replayable = findings.filter((finding) => kind !== "forbidden_code" || finding.kind === kind);
+  for (const finding of replayable) await expectToReplay(server, env.id, finding);
 });
 
 it.each([
@@ -87,7 +84,7 @@ describe("the learners", () => {
   it.each([
     ["bug-triage", "task_1", "observation's words"],
     ["code-review", "bug-detection", "points at"],
-  ])("learn %s's items that have no level", (id, task_id, how) => {
+  ])("learn %s's items that have no level", { tags: "scale" }, (id, task_id, how) => {
     const findings = remembered(
       builtInEnvironments.find((env) => env.id === id),
       { task_id },

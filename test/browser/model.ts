@@ -44,7 +44,7 @@ export const ladderSuite = (episodes, level = "1-10") => [{ env: "ladder", episo
 
 export function stopped(client, { evaluation_id }) {
   const read = () => client.evaluation(evaluation_id).then((now) => now.status !== "running" && now);
-  return vi.waitUntil(read, { timeout: 100_000, interval: 50 });
+  return vi.waitUntil(read, { timeout: 60_000, interval: 50 });
 }
 
 export async function evaluate(client, request) {

@@ -1,12 +1,6 @@
 import { defineConfig } from "vitest/config";
+import base from "../../vitest.config.ts";
 
 export default defineConfig({
-  test: {
-    include: ["test/browser/**/*.test.ts"],
-    fileParallelism: false,
-    isolate: false,
-    testTimeout: 300_000,
-    hookTimeout: 300_000,
-    expect: { poll: { timeout: 60_000 } },
-  },
+  test: { ...base.test, include: ["test/browser/**/*.test.ts"], exclude: [], maxWorkers: 1 },
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { useCommandLine } from "./command-line.ts";
 
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const QUICK = ["--budget", 2000];
 
 /** Doubles a number. The folder has no node_modules, so the imports must be served by the command. */
@@ -36,7 +36,11 @@ it("says what it tried, and that a search is no proof", async () => {
 
 it("exits 1 on a finding, and prints a request that replays it", async () => {
   const args = ["audit", "osint", "--rules", "reference", ...QUICK];
-  const [{ code, stdout }, again, { url }] = await Promise.all([cli.run(args), cli.run(args), cli.serve()]);
+  const [{ code, stdout }, again, { url }] = await Promise.all([
+    cli.start(args).ended,
+    cli.run(args),
+    cli.serve(),
+  ]);
   expect(code).toBe(1);
   expect(again.stdout).toBe(stdout);
   const [, printed, path, body] = /Returns ([\d.]+) against .*\n +POST (\S+) (.*)/.exec(stdout);
@@ -55,7 +59,7 @@ it("audits each environment that a TypeScript file exports, once", async () => {
      export const limit: number = 3;
      export default [exact, loose.make("loose")];`,
   );
-  const { code, stdout } = await cli.run(["audit", "my environments.ts", "--json", ...QUICK]);
+  const { code, stdout } = await cli.start(["audit", "my environments.ts", "--json", ...QUICK]).ended;
   const found = JSON.parse(stdout).reports.map(({ env, findings }) => [
     env,
     findings.map(({ kind }) => kind),

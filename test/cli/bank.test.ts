@@ -6,7 +6,7 @@ import { RIGGED, useServer } from "../server.ts";
 import { useCommandLine } from "./command-line.ts";
 import { jsonLines } from "./import-files.ts";
 
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const save = (name, text) => writeFile(join(cli.folder, name), text);
 const QUIZ = "riddle,A,B,answer,author\nA metal?,tin,oak,A,x\nA tree?,tin,oak,B,x\nA gas?,tin,oak,,x\n";
 const IMPORT = ["bank", "import", "calibration", "quiz.csv", "--map", "question=riddle"];

@@ -3,17 +3,23 @@ import { once } from "node:events";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import pLimit from "p-limit";
 import { afterEach, beforeEach, vi } from "vitest";
+import { runInProcess } from "./in-process.ts";
 
 export const CLI = resolve("dist/cli.js");
 
 export function until(check) {
-  return vi.waitUntil(check, { timeout: 180_000, interval: 20 });
+  return vi.waitUntil(check, { timeout: 60_000, interval: 20 });
 }
 
-/** The built command line, run as a user would, in an empty folder for each test. */
-export function useCommandLine() {
+/**
+ * The built command line, run as a user would, in an empty folder for each test. With `inProcess`, which
+ * saves a second for each command, only `start`, `serve` and a command with input get a process of their own.
+ */
+export function useCommandLine({ inProcess = false } = {}) {
   const children = [];
+  const inTurn = pLimit(1);
   const cli = {
     folder: "",
 
@@ -37,7 +43,13 @@ export function useCommandLine() {
       return running;
     },
 
-    run: (args, options = undefined) => cli.start(args, options).ended,
+    run(args, options = {}) {
+      if (!inProcess || options.input) return cli.start(args, options).ended;
+      return inTurn(runInProcess, args.map(String), {
+        cwd: cli.folder,
+        env: { PATH: process.env.PATH, ...options.env },
+      });
+    },
 
     /** The output of a command that must succeed. */
     async ok(args, options = undefined) {

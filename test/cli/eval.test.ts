@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Command } from "commander";
 import { describe, expect, test } from "vitest";
-import { registerEval } from "../../src/cli/commands/eval.ts";
 import { RIGGED, useServer } from "../server.ts";
 import { until, useCommandLine } from "./command-line.ts";
 import { completion, useMockModel } from "./mock-model.ts";
@@ -17,7 +15,7 @@ function addOnes({ messages }) {
 }
 
 const server = useServer({ entry: RIGGED, key: ADMIN, settings: { ADMIN_KEYS: ADMIN, AGENT_KEYS: AGENT } });
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const model = useMockModel(addOnes);
 
 const evaluation = (...flags) => ["eval", "counter", "--url", server.url, "--key", ADMIN, ...flags];
@@ -201,8 +199,9 @@ test.each([
   [["--policy", "random", "--key", AGENT], "needs an admin key"],
 ])("%j is refused, and makes no run", async (flags, cause) => {
   const before = await server.get("/runs?limit=1");
-  const program = new Command().exitOverride().configureOutput({ writeErr: () => {} });
-  registerEval(program);
-  await expect(program.parseAsync(evaluation(...flags), { from: "user" })).rejects.toThrow(cause);
+  expect(await cli.run(evaluation(...flags))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(cause),
+  });
   expect((await server.get("/runs?limit=1")).runs[0]?.run_id).toBe(before.runs[0]?.run_id);
 });

@@ -6,7 +6,7 @@ import { RIGGED, useServer } from "../server.ts";
 import { useCommandLine } from "./command-line.ts";
 
 const server = useServer({ entry: RIGGED });
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const parseLines = (text) => text.trim().split("\n").map(JSON.parse);
 
 describe("play", () => {

@@ -7,7 +7,7 @@ import { useCommandLine } from "./command-line.ts";
 
 const settings = { ADMIN_KEYS: "admin", AGENT_KEYS: "agent", HOST_POOL: "2" };
 const server = useServer({ entry: RIGGED, key: "admin", settings });
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const at = (key = "admin") => ["--url", server.url, "--key", key];
 const HOSTILE = '<img src=x onerror="alert(1)"> | *b* [l](http://e.test)\n# h';
 const usage = { input_tokens: 1000, output_tokens: 50, usd: 0.125 };

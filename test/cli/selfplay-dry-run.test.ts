@@ -5,7 +5,7 @@ import { useServer } from "../server.ts";
 import { useCommandLine } from "./command-line.ts";
 import { readJson, readLines, readText, SMALL } from "./selfplay-rig.ts";
 
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const server = useServer();
 const DRY = ["selfplay", "--dry-run", "--out", "run"];
 const ARTIFACTS = [

@@ -14,7 +14,7 @@ import {
   SMALL,
 } from "./selfplay-rig.ts";
 
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const server = useServer();
 const generator = useMockModel((request) => JSON.stringify(honestTask(request)));
 const answerer = useMockModel((request) => (request.model === "a" ? "nobody" : rightAnswer(request)));
@@ -101,10 +101,10 @@ describe("training", () => {
   });
 
   test("after a failed phase, the same command repeats no finished round or training", async () => {
-    const failing =
-      'if (env.SELFPLAY_ROUND + env.SELFPLAY_PHASE === "2answerer" && !existsSync("mended")) process.exit(3);';
+    const failing = `if (!existsSync("mended")) console.log("the trainer's own output");
+      if (env.SELFPLAY_ROUND + env.SELFPLAY_PHASE === "2answerer" && !existsSync("mended")) process.exit(3);`;
     const flags = command(...installTrainer(cli, failing), "--rounds", 2);
-    expect(await cli.run(flags)).toMatchObject({
+    expect(await cli.start(flags).ended).toMatchObject({
       code: 1,
       stdout: "",
       stderr: expect.stringContaining("exit code 3"),

@@ -49,7 +49,6 @@ export function installTrainer(cli, rest = "") {
      const rows = JSON.parse(readFileSync(env.SELFPLAY_DATASET, "utf8"));
      let result = { model: env.SELFPLAY_MODEL + "+" + env.SELFPLAY_PHASE + env.SELFPLAY_ROUND };
      appendFileSync("calls.jsonl", JSON.stringify(env) + "\\n");
-     console.log("the trainer's own output");
      ${rest}
      if (result) writeFileSync(env.SELFPLAY_RESULT, JSON.stringify(result));`,
   );

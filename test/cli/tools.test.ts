@@ -42,7 +42,7 @@ function reviewer({ messages }) {
 }
 
 const server = useServer();
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const model = useMockModel(reviewer);
 const remote = () => ["--url", server.url];
 const evaluation = (...flags) => ["eval", "code-review", "--episodes", 1, ...SEED_1, ...remote(), ...flags];

@@ -40,4 +40,4 @@ test("the tutorial's files and commands do what it says", async () => {
     expect.stringMatching(/halving the range always passes.*two candidates.*fail 0/s),
     expect.stringMatching(/default +20 +1\.000/),
   ]);
-}, 300_000);
+}, 180_000);

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { boundedParse } from "../../src/core/bounded-parse.ts";
 import { canonicalJson, countJsonValues, digest, utf8Length } from "../../src/core/json.ts";
 
-const many = (value, length = 150_000) => Array.from({ length }, () => structuredClone(value));
+const many = (value, length = 150_000) => JSON.parse(JSON.stringify(Array(length).fill(value)));
 const keyed = (value) => Object.fromEntries(many(value).map((part, index) => [`k${index}`, part]));
 const Row = z.object({ a: z.string(), b: z.string() });
 const Tree = z.lazy(() => z.union([z.int(), z.array(Tree)]));

@@ -1,4 +1,4 @@
-import { expect, it, vi } from "vitest";
+import { expect, it } from "vitest";
 import { ask, defineEnvironment, UnusableAnswer, z } from "../../src/index.ts";
 import { audit, contractChecks, startEpisode } from "../../src/testing/index.ts";
 import { essay } from "../support/essay.ts";

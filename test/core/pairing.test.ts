@@ -68,6 +68,7 @@ describe("two equal policies", () => {
 
   it.each(designs)(
     "differ at most one time in 20: %s, %i items, %i and %i tries",
+    { tags: "scale" },
     (kind, items, ...tries) => {
       const random = new Random("equal", kind, items, ...tries);
       const draw = () => random.int(0, 1e6) / 1e6;

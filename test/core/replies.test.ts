@@ -30,6 +30,11 @@ const MARKERS = {
 
 const textOf = (action) => (typeof action.text === "string" ? action.text : JSON.stringify(action));
 
+function remembering(work) {
+  const known = new Map();
+  return (seed) => known.get(seed) ?? known.set(seed, work(seed)).get(seed);
+}
+
 test.each(JSON.parse(readFileSync("test/fixtures/replies.json", "utf8")).cases)("$why ($env)", (given) => {
   const episode = startEpisode(byId(given.env), given.reset);
   episode.step({ text: given.text });
@@ -37,14 +42,19 @@ test.each(JSON.parse(readFileSync("test/fixtures/replies.json", "utf8")).cases)(
 });
 
 describe.each(ENVIRONMENTS)("$id", (env) => {
+  const begin = remembering((seed) => {
+    const start = startEpisode(env, { seed, task_id: env.tasks[seed % env.tasks.length].task_id });
+    return { start, oracle: start.fork().play("oracle"), decoy: textOf(start.suggest("random")) };
+  });
   const play = (seed, write) => {
-    const episode = startEpisode(env, { seed, task_id: env.tasks[seed % env.tasks.length].task_id });
-    const oracle = episode.fork().play("oracle");
-    const decoy = textOf(episode.suggest("random"));
+    const { start, oracle, decoy } = begin(seed);
+    const episode = start.fork();
     for (const action of oracle.actions)
       if (!episode.frame.done) episode.step({ text: write(textOf(action), decoy) });
     return [...episode.frames.map(({ reward }) => reward), episode.verdict().score];
   };
+  const plain = remembering((seed) => play(seed, (text) => text));
+  const silent = remembering((seed) => play(seed, () => ""));
   const seeds = fc.nat(1000);
   const musings = fc.array(
     fc.constantFrom("Hm. ", '{"', '"', "}", "\n", "`", "Answer: 3 ", "\\boxed{", "x".repeat(4000)),
@@ -55,14 +65,14 @@ describe.each(ENVIRONMENTS)("$id", (env) => {
       const holds = (seed, musing) => {
         expect(
           play(seed, (text, decoy) => `${opening}Try ${decoy} ${musing.join("")}${closing}${text}`),
-        ).toEqual(play(seed, (text) => text));
+        ).toEqual(plain(seed));
       };
       fc.assert(fc.property(seeds, musings, holds), { seed: 1, numRuns: 3 });
     });
 
     test("an action only thought is never taken", () => {
       const holds = (seed) => {
-        const silence = play(seed, () => "");
+        const silence = silent(seed);
         expect(play(seed, (text) => `${opening}${text}${closing}`)).toEqual(silence);
         if (opening) expect(play(seed, (text) => `${opening}${text}`)).toEqual(silence);
       };

@@ -1,8 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Command } from "commander";
 import { expect, test } from "vitest";
-import { registerEval } from "../../src/cli/commands/eval.ts";
 import { useCommandLine } from "../cli/command-line.ts";
 import { says } from "../support/mock-endpoint.ts";
 import { ADMIN, addOnes, TURNS, useEvaluations } from "./rig.ts";
@@ -26,7 +24,7 @@ reset = { seed = 7, task_id = "far" }
 `;
 
 const rig = useEvaluations({ entry: "test/support/worker-levels.ts" });
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const onServer = (...args) => [...args, "--url", rig.server.url, "--key", ADMIN];
 const localModel = () => ["--model", "mock-1", "--base-url", `${rig.mock.url}/v1`];
 const figuresOf = ({ model, system, sampling, reset, finished, items, by_task, usage }) => ({
@@ -130,10 +128,9 @@ test.each([
 ])("%j is refused (%j)", async (flags, toml, cause) => {
   const file = join(cli.folder, "suite.toml");
   if (toml) await writeFile(file, toml);
-  const program = new Command().exitOverride().configureOutput({ writeErr: () => {} });
-  registerEval(program);
-  const args = onServer("eval", ...(toml ? [file] : []), ...flags);
-  await expect(program.parseAsync(args, { from: "user" })).rejects.toThrow(cause);
+  const { code, stderr } = await cli.run(onServer("eval", ...(toml ? [file] : []), ...flags));
+  expect(code).toBe(1);
+  expect(stderr).toMatch(cause);
 });
 
 test("an evaluation that scored only some items says so, and passes no gate", async () => {

@@ -15,7 +15,7 @@ export function addOnes({ body }) {
 }
 
 export function until(check) {
-  return vi.waitUntil(check, { timeout: 100_000, interval: 25 });
+  return vi.waitUntil(check, { timeout: 60_000, interval: 25 });
 }
 
 /** A server whose ENDPOINTS has the mock as `mock`, at 1 and 5 dollars a million tokens, and as `free`. */

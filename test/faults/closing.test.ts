@@ -16,7 +16,7 @@ async function patiently(path, body = {}) {
   }
 }
 
-it("closes a run whose open episodes each have a host, as named ones do", { timeout: 540_000 }, async () => {
+it("closes a run whose open episodes each have a host, as named ones do", async () => {
   const { run_id } = await server.post("/runs", { env: "counter" });
   const reset = (number) => patiently("/envs/counter/reset", { run_id, episode_id: String(number) });
   await pMap(Array(EPISODES).keys(), reset, { concurrency: 8 });

@@ -1,11 +1,7 @@
 import { defineConfig } from "vitest/config";
+import base from "../../vitest.config.ts";
 
 // These mount a small disk, so they need Linux and root.
 export default defineConfig({
-  test: {
-    include: ["test/faults/*.test.ts"],
-    testTimeout: 300_000,
-    hookTimeout: 300_000,
-    expect: { poll: { timeout: 60_000 } },
-  },
+  test: { ...base.test, include: ["test/faults/*.test.ts"], exclude: [], testTimeout: 300_000 },
 });

@@ -91,7 +91,9 @@ it.each([
   expect(await upload(name, body)).toMatchObject({ status, text: expect.stringContaining(cause) });
 });
 
-it("holds 100,000 items within production's limits, and reads one without loading the rest", async () => {
+it("holds 100,000 items within production's limits, and reads one without loading the rest", {
+  tags: "scale",
+}, async () => {
   const note = "n".repeat(300);
   const body = lines(
     Array.from({ length: 100_000 }, (_, target) => ({ id: `item-${target}`, target, note })),

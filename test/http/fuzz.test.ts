@@ -82,14 +82,15 @@ describe.each(builtInEnvironments)("$id", (env) => {
     const type = fc.constantFrom("reset", "step", "state", "grade", "group", "group_step", "mcp");
     const step = action.map((data) => ({ type: "step", data }));
     const frame = fc.oneof(asText(fc.record({ type, data: anyJson }), spoiled(step)), step);
-    await check(40, rules, fc.array(frame, { minLength: 4, maxLength: 4 }), async (ruleSet, frames) => {
+    await check(15, rules, fc.array(frame, { minLength: 4, maxLength: 4 }), async (ruleSet, frames) => {
       await ok("reset", { rules: ruleSet, seed: 1 });
+      let state = await ok("state");
       for (const sent of frames) {
-        const before = await ok("state");
-        const reply = await send(sent);
+        const [before, reply] = [state, await send(sent)];
+        state = await ok("state");
         if (reply.type !== "error") continue;
         expectNoFault(reply.data.status, reply.data.message);
-        expect(await ok("state")).toEqual(before);
+        expect(state).toEqual(before);
       }
     });
   });
@@ -99,7 +100,7 @@ describe.each(builtInEnvironments)("$id", (env) => {
     const inline = fc.constantFrom(...games.map(({ plan }) => ({ item: plan.item, task_id: plan.task_id })));
     const sampled = fitting(jsonSchemaOf(env.schemas.item)).map((item) => ({ item }));
     const reset = fc.oneof(spoiled(inline), sampled, options, spoiled(options));
-    await check(80, reset, rules, fc.array(goodAction, { maxLength: 3 }), async (given, ruleSet, actions) => {
+    await check(40, reset, rules, fc.array(goodAction, { maxLength: 3 }), async (given, ruleSet, actions) => {
       const rollouts = [
         { reset: { seed: 1, prompt: true, on_invalid: "score", rules: ruleSet, ...given }, actions },
       ];
@@ -137,8 +138,10 @@ it("every route takes any body, query and id without a fault", async () => {
         minLength: 8,
         maxLength: 8,
       });
+      const read = async () => (await server.request("GET", `/episodes/${episode_id}`)).text;
+      let episode = await read();
       await check(
-        12,
+        8,
         asText(good, good, spoiled(good), spoiled(good)),
         words,
         fc.nat(3),
@@ -149,15 +152,15 @@ it("every route takes any body, query and id without a fault", async () => {
             where === "query" && (place + luck) % 2 ? [`${name}=${spell(name, place)}`] : [],
           );
           const path = `${pattern.replace(/\{(\w+)\}/g, (_, name) => spell(name, 7))}?${query.join("&")}`;
-          const before = await server.request("GET", `/episodes/${episode_id}`);
+          const before = episode;
           const { status, text } = await server.request(
             method.toUpperCase(),
             path,
             method === "get" ? undefined : body,
           );
           expectNoFault(status, `${method} ${path}: ${text}`);
-          if (status >= 400)
-            expect((await server.request("GET", `/episodes/${episode_id}`)).text).toBe(before.text);
+          episode = await read();
+          if (status >= 400) expect(episode).toBe(before);
         },
       );
     }

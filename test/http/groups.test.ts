@@ -96,7 +96,7 @@ describe("a group", () => {
     expect((await server.get(`/episodes/${results[253].episode_id}`)).steps).toHaveLength(4);
   });
 
-  it("has a reply of 19 MB, also with a character beyond Latin-1", async () => {
+  it("has a reply of 19 MB, also with a character beyond Latin-1", { tags: "scale" }, async () => {
     const note = `—${"x".repeat(73_000)}`;
     const { results } = await createGroup({ size: 256, reset: { item: { target: 1, note } } });
     expect(results.filter(({ observation }) => observation.note === note)).toHaveLength(256);

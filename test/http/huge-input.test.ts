@@ -10,7 +10,9 @@ const item = {
   graph: { nodes: {}, edges: empties(300_000) },
 };
 
-test("a long bad list is a short 422 in an item, a bank's line, an action and a body", async () => {
+test("a long bad list is a short 422 in an item, a bank's line, an action and a body", {
+  tags: "scale",
+}, async () => {
   const { episode_id } = await server.post("/envs/code-review/reset", { seed: 1 });
   const action = { action_type: "flag_issue", related_lines: empties(200_000) };
   for (const [method, path, body] of [

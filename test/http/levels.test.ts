@@ -7,7 +7,7 @@ import { useServer } from "../server.ts";
 import { ladder } from "../support/ladder.ts";
 
 const server = useServer({ entry: "test/support/worker-levels.ts", settings: { HOST_POOL: "1" } });
-const cli = useCommandLine();
+const cli = useCommandLine({ inProcess: true });
 const reset = (options, env = "ladder") => server.post(`/envs/${env}/reset`, options);
 
 describe("a reset", () => {

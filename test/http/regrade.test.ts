@@ -69,7 +69,7 @@ describe("a regrade under unchanged graders", () => {
 describe("a regrade under other graders", () => {
   const server = useServer({ entry: RIGGED, key: "admin", settings });
   const { regrade, exported, runOf, ended } = regrading(server);
-  const cli = useCommandLine();
+  const cli = useCommandLine({ inProcess: true });
   const stop = { add: 1, stop: true };
   const runs = {};
 

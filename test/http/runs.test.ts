@@ -188,7 +188,9 @@ describe("a large run", () => {
     return made;
   }
 
-  it("counts each of 2,000 episodes once, while it fails and its hosts are reset at random", async () => {
+  it("counts each of 2,000 episodes once, while it fails and its hosts are reset at random", {
+    tags: "scale",
+  }, async () => {
     const run_id = await createRun();
     const ids = (await inGroups(run_id, 200, 10)).flatMap(({ results }) =>
       results.map(({ episode_id }) => episode_id),
@@ -223,7 +225,9 @@ describe("a large run", () => {
     expect((await exported(run_id)).map(({ episode_id }) => episode_id).sort()).toEqual(ids.sort());
   });
 
-  it("of 10,000 exports whole, and its summary reads no more rows than that of a run of 100", async () => {
+  it("of 10,000 exports whole, and its summary reads no more rows than that of a run of 100", {
+    tags: "scale",
+  }, async () => {
     const summaryCost = async (groups, size) => {
       const run_id = await createRun();
       for (const { group_id } of await inGroups(run_id, groups, size)) {

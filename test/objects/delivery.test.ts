@@ -16,7 +16,9 @@ async function play(run_id, action = {}, options = {}) {
 }
 
 describe("on a host that runs share", () => {
-  it("an episode too large for one RPC reaches its run whole, and so do the episodes behind it", async () => {
+  it("an episode too large for one RPC reaches its run whole, and so do the episodes behind it", {
+    tags: "scale",
+  }, async () => {
     const [large, other] = [await createRun(), await createRun()];
     const source = `я${"x".repeat(9_000_000)}`;
     const padding = "y".repeat(1_000_000);

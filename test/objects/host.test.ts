@@ -180,7 +180,7 @@ describe("expiry", () => {
     await expect.poll(() => statusOf(busy.episode_id)).toBe(404);
   });
 
-  it("leaves no row of 10,000 abandoned episodes", async () => {
+  it("leaves no row of 10,000 abandoned episodes", { tags: "scale" }, async () => {
     const ids = await Promise.all(
       [0, 1].map(async () => {
         const { ok } = await server.socket("/envs/counter/ws");

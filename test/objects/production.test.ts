@@ -21,7 +21,7 @@ describe("the test server", () => {
 describe("within production's limits", () => {
   const server = useServer({ entry: RIGGED, settings: { HOST_POOL: "200", LOG_LEVEL: "error" } });
 
-  it("a run closes 5,000 open episodes on 200 hosts", async () => {
+  it("a run closes 5,000 open episodes on 200 hosts", { tags: "scale" }, async () => {
     const { run_id } = await server.post("/runs", { env: "counter" });
     for (let group = 0; group < 200; group++)
       await server.post("/envs/counter/groups", { size: 25, reset: { run_id } });
@@ -38,7 +38,7 @@ describe("within production's limits", () => {
     expect((await server.get("/runs?env=other")).runs).toHaveLength(8);
   });
 
-  it("a group takes 16 MB of actions with a character beyond Latin-1", async () => {
+  it("a group takes 16 MB of actions with a character beyond Latin-1", { tags: "scale" }, async () => {
     const { group_id } = await server.post("/envs/counter/groups", { size: 4 });
     const actions = Array(4).fill({ echo: `я${"x".repeat(4 * 2 ** 20 - 30)}` });
     const { results } = await server.post(`/groups/${group_id}/step`, { actions });

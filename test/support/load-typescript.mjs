@@ -14,7 +14,12 @@ export const resolve = (specifier, context, next) =>
 
 export async function load(url, context, next) {
   if (!url.endsWith(".ts")) return next(url, context);
-  const options = { loader: "ts", target: `node${process.versions.node}`, sourcefile: url, sourcemap: "inline" };
+  const options = {
+    loader: "ts",
+    target: `node${process.versions.node}`,
+    sourcefile: url,
+    sourcemap: "inline",
+  };
   const { code } = await transform(await readFile(new URL(url), "utf8"), options);
   return { format: "module", source: code, shortCircuit: true };
 }

@@ -40,7 +40,7 @@ def test_verifiers_earns_the_oracles_return(keyed_server, tmp_path):
             env={**os.environ, "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"},
             cwd=tmp_path,
             check=True,
-            timeout=1200,
+            timeout=600,
         )
     [traces] = tmp_path.rglob("traces.jsonl")
     [trace] = json.loads(traces.read_text())["traces"]

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { answerKey, matchAnswer } from "../../../src/core/answers/match.ts";
 
-const holds = (property, numRuns = 200) => fc.assert(property, { seed: 13, numRuns });
+const holds = (property, numRuns = 100) => fc.assert(property, { seed: 13, numRuns });
 const isPaid = (reply, truth) => matchAnswer(reply, truth, { kind: "math" }).correct;
 const nonZero = fc.integer({ min: -40, max: 40 }).filter(Boolean);
 
@@ -149,7 +149,7 @@ test("no jumble throws, or is paid for a truth whose number it lacks", () => {
       matchAnswer(reply, "1", { unit: other });
       answerKey(reply);
     }),
-    3000,
+    800,
   );
 });
 

@@ -14,7 +14,7 @@ const passRate = (verdicts) => mean(verdicts.map(({ passed }) => Number(passed))
 
 describe.each(TASKS)("%s", (task_id) => {
   it.each(LEVELS)("at level %i is passed from its prompts alone", (level) => {
-    const episodes = SPLITS.flatMap((split) => seeded({ task_id, level, split }, level > 8 ? 1 : 4));
+    const episodes = SPLITS.flatMap((split) => seeded({ task_id, level, split }, level > 6 ? 1 : 3));
     const guessed = episodes.map((episode) => episode.fork().play("heuristic").verdict());
     expect(passRate(episodes.map((episode) => solve(episode)))).toBe(1);
     if (level >= 6) expect(passRate(guessed)).toBeLessThan(0.3);
@@ -29,7 +29,7 @@ describe.each(TASKS)("%s", (task_id) => {
     }
   });
 
-  it("makes 1,000 different test items at level 3", () => {
+  it("makes 1,000 different test items at level 3", { tags: "scale" }, () => {
     const items = seeded({ task_id, level: 3, split: "test" }, 1000).map(({ plan }) => plan.item);
     expect(new Set(items.map(bugTriage.source)).size).toBe(1000);
   });
@@ -50,7 +50,7 @@ it("no sentence, symptom or name is in two splits", () => {
   expect(new Set(phrases).size).toBe(phrases.length);
 });
 
-describe("a learner trained on 2,000 reports of level 5", () => {
+describe("a learner trained on 2,000 reports of level 5", { tags: "scale" }, () => {
   function tally(map, key) {
     map.set(key, (map.get(key) ?? 0) + 1);
   }

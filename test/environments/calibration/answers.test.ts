@@ -1,4 +1,3 @@
-import { loadPyodide } from "pyodide";
 import { describe, expect, test } from "vitest";
 import { TRAPS as WRITTEN_TRAPS } from "../../../data/calibration/traps.ts";
 import { Random } from "../../../src/core/random.ts";
@@ -8,6 +7,7 @@ import { COMPUTED_TRAPS } from "../../../src/environments/calibration/templates/
 import { LOGIC } from "./solvers/logic.ts";
 import { MATH, TRAPS } from "./solvers/math.ts";
 import { MEDICAL, SCIENCE } from "./solvers/measures.ts";
+import { linesPrintedBy, python } from "./solvers/python.ts";
 import { WORDS } from "./solvers/words.ts";
 
 const DRAFTS = 60;
@@ -44,15 +44,8 @@ describe.each([
   });
 });
 
-describe("CPython, built for WebAssembly,", async () => {
-  const lines = [];
-  const python = await loadPyodide({ stdout: (line) => lines.push(line) });
-  const execute = python.runPython("lambda code: exec(code, {})");
-
-  function printed(question) {
-    execute(question.slice(question.indexOf("\n") + 1));
-    return lines.splice(0).join("\n");
-  }
+describe("CPython, built for WebAssembly,", () => {
+  const printed = (question) => linesPrintedBy(question.slice(question.indexOf("\n") + 1)).join("\n");
 
   test.each(templatesOf("coding"))("prints the answers of %s", (_name, template) => {
     for (const { question, answer } of draftsOf(template)) expect(printed(question), question).toBe(answer);

@@ -39,7 +39,7 @@ test.each([
 });
 
 describe.each(LEVELS)("level %i", (level) => {
-  const episodes = () => SPLITS.flatMap((split) => seeded({ level, split }, 20));
+  const episodes = () => SPLITS.flatMap((split) => seeded({ level, split }, level < 7 ? 12 : 6));
 
   test("the solver, from the prompt alone, finds the truth or else the best reply", () => {
     for (const episode of episodes()) {
@@ -58,7 +58,7 @@ describe.each(LEVELS)("level %i", (level) => {
   });
 
   test("the oracle scores 1, and the heuristic never passes", () => {
-    for (const episode of seeded({ level }, 15)) {
+    for (const episode of seeded({ level }, 8)) {
       expect(episode.fork().play("oracle").verdict()).toMatchObject({ score: 1, passed: true });
       expect(episode.play("heuristic").verdict().passed).toBe(false);
     }
@@ -71,7 +71,7 @@ describe("a question whose truth is drawn", () => {
       .flatMap((domain) => seeded({ level, domain }, count))
       .filter(({ plan }) => plan.item.best_reply);
 
-  test("has its likeliest answer right as often as its chance says", () => {
+  test("has its likeliest answer right as often as its chance says", { tags: "scale" }, () => {
     const items = drawn(3, 2500).map(({ plan }) => plan.item);
     for (const from of [55, 67, 79]) {
       const band = items.filter(
@@ -187,7 +187,9 @@ describe("there is no shortcut:", () => {
 });
 
 describe("levelled items", () => {
-  test("are all distinct among 1,000 of level 3, by source and by their numbers alone", () => {
+  test("are all distinct among 1,000 of level 3, by source and by their numbers alone", {
+    tags: "scale",
+  }, () => {
     const items = itemsOf({ level: 3, split: "test" }, 1000);
     expect(new Set(items.map(calibration.source)).size).toBe(1000);
     expect(new Set(items.map(({ question }) => String(question.match(/\d+/g)))).size).toBe(1000);

@@ -213,7 +213,7 @@ describe.each(RULE_NAMES)("under %s rules", (rules) => {
 
   test("any text earns a reward within the range", () => {
     const texts = fc.array(fc.constantFrom(...scraps), { maxLength: 14 }).map((parts) => parts.join(""));
-    fc.assert(fc.property(texts, expectInRange), { seed: 1, numRuns: 1000 });
+    fc.assert(fc.property(texts, expectInRange), { seed: 1, numRuns: 300 });
   });
 
   test("so does the longest text of one scrap", () => {

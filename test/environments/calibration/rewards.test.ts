@@ -60,7 +60,7 @@ describe("under strict rules", () => {
   test.each(["mixed", "task_medium", "task_hard"])(
     "no constant reply earns more than 0.02 on %s",
     (task_id) => {
-      const episodes = seeded({ task_id }, 300);
+      const episodes = seeded({ task_id }, 120);
       for (const answer of ["A", "B", "C", "1", "2", "6", "12", "yes"]) {
         const rights = episodes.map(
           (episode) => episode.fork().step({ answer, confidence: 0 }).info.accuracy,

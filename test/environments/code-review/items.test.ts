@@ -85,7 +85,7 @@ describe("generated items", () => {
     }
   });
 
-  it("are more than 5,000 different programs", () => {
+  it("are more than 5,000 different programs", { tags: "scale" }, () => {
     const programs = TASKS.flatMap((task) => itemsOf(task, 750)).map((item) =>
       JSON.stringify(item.code_files),
     );

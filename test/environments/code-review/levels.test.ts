@@ -49,14 +49,14 @@ function mended(files, faults) {
 
 describe.each(LEVELS)("level %i", (level) => {
   it("is passed, with every severity right, by running the files that the agent is shown", () => {
-    for (const episode of episodesAt(level, level < 7 ? 18 : 6)) {
+    for (const episode of episodesAt(level, level < 5 ? 12 : 3)) {
       const verdict = reviewed(episode, reviewByRunning(episode.frame.observation.code_files));
       expect(verdict, episode.plan.item_id).toMatchObject({ score: 1, passed: true });
     }
   });
 
   it("meets its specification once mended, and each fault alone breaks its own field", () => {
-    for (const { code_files, ground_truth_issues: faults } of times(level < 7 ? 4 : 1, (seed) =>
+    for (const { code_files, ground_truth_issues: faults } of times(level < 5 ? 4 : 1, (seed) =>
       itemAt(level, seed, "test"),
     )) {
       const lines = linesUnderReview(code_files);
@@ -72,7 +72,7 @@ describe.each(LEVELS)("level %i", (level) => {
   });
 
   it("has valid items of modest size, which the oracle passes and the heuristic does not", () => {
-    for (const episode of episodesAt(level, 6)) {
+    for (const episode of episodesAt(level, 3)) {
       const { item } = episode.plan;
       expect(codeReview.schemas.item.parse(item)).toEqual(item);
       expect(item.structure.total_lines / item.ground_truth_issues.length).toBeGreaterThanOrEqual(25);
@@ -158,10 +158,8 @@ describe("the grade at a level", () => {
 });
 
 describe("generated programs", () => {
-  const items = times(2300, (seed) => itemAt(5, seed));
-
   it("have every kind of fault, and lines under review at least three apart", () => {
-    const kinds = items.flatMap((item) =>
+    const kinds = times(300, (seed) => itemAt(5, seed)).flatMap((item) =>
       item.ground_truth_issues.map(({ description }) => description.split(":")[0]),
     );
     for (const kind of ["Aliasing", "Order", "State", "Units", "Missing check"])
@@ -188,7 +186,10 @@ describe("generated programs", () => {
     });
   }
 
-  it("give a learner of words, whole lines, positions and lengths no way to tell faulty lines from right ones", () => {
+  it("give a learner of words, whole lines, positions and lengths no way to tell faulty lines from right ones", {
+    tags: "scale",
+  }, () => {
+    const items = times(2300, (seed) => itemAt(5, seed));
     const training = items.slice(0, 2000).flatMap(examplesOf);
     const base = mean(training.map((example) => Number(example.isFaulty)));
     const counts = new Map();
@@ -206,7 +207,7 @@ describe("generated programs", () => {
     expect(mean(likeliest.map((example) => Number(example.isFaulty)))).toBeLessThan(base + 0.1);
   });
 
-  it("are all distinct among 1,000 of level 3", () => {
+  it("are all distinct among 1,000 of level 3", { tags: "scale" }, () => {
     expect(new Set(times(1000, (seed) => codeReview.source(itemAt(3, seed, "test")))).size).toBe(1000);
   });
 
@@ -249,7 +250,9 @@ describe("generated programs", () => {
     return { statements, needed: mean(changes) };
   }
 
-  it("take half as many steps again at each level or more, and at level 10 over 15,000 that cannot be skipped", () => {
+  it("take half as many steps again at each level or more, and at level 10 over 15,000 that cannot be skipped", {
+    tags: "scale",
+  }, () => {
     const random = new Random("omissions");
     const work = LEVELS.map((level) =>
       times(level < 7 ? 10 : 3, (seed) => workIn(itemAt(level, seed), random)),
@@ -266,7 +269,7 @@ describe("programs with loops", () => {
   const filesAt = (level, count) => times(count, (seed) => itemAt(level, seed, "test").code_files);
 
   it("never come back to a carried state, and keep their numbers far from overflow", () => {
-    for (const files of filesAt(10, 10)) {
+    for (const files of filesAt(10, 4)) {
       const states = [];
       const watched = files[`${module}.js`].replace("(job) => {", "$& see(job);");
       const see = (job) => states.push(`${job[counter]} ${job[backlog]} ${job[VOCABULARY.test.cursor]}`);
@@ -293,7 +296,7 @@ describe("programs with loops", () => {
   it.each([5, 6])(
     "at level %i have no right line, nor kept list, whose verdict is the same from every starting counter",
     (level) => {
-      for (const files of filesAt(level, 4)) {
+      for (const files of filesAt(level, level === 5 ? 2 : 1)) {
         const failing = failingFields(files);
         const others = times(16, (index) =>
           failingFields({

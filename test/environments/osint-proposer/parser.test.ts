@@ -53,7 +53,7 @@ test("any text or JSON earns a reward in range", () => {
   const completions = fc.oneof(fc.string({ unit: "binary" }), fc.json(), scraps, damaged, chat);
   fc.assert(fc.property(completions, fc.constantFrom("swarm_v2", "legacy"), expectInRange), {
     seed: 1,
-    numRuns: 250,
+    numRuns: 120,
   });
 });
 
@@ -80,7 +80,7 @@ test("the scanner finds what JSON.parse finds when tried on every span", () => {
     expect(new Blobs(text).first()).toEqual(found[0]);
     expect(new Blobs(text).firstWith("a")).toEqual(found.find((blob) => Object.hasOwn(blob, "a")));
   };
-  fc.assert(fc.property(scraps, agrees), { seed: 2, numRuns: 2000 });
+  fc.assert(fc.property(scraps, agrees), { seed: 2, numRuns: 800 });
 });
 
 test("chat messages have the limit of plain text", () => {

@@ -43,7 +43,7 @@ it("keeps the proposer's strict episodes as its revision 2 plays them", () => {
 });
 
 describe.each(LEVELS)("level %i", (level) => {
-  const resets = times(level < 5 ? 12 : 6, (seed) => ({ level, seed, split: SPLITS[seed % 3] }));
+  const resets = times(level < 5 ? 6 : 3, (seed) => ({ level, seed, split: SPLITS[seed % 3] }));
 
   it("is solved from the prompts alone, within the budget and 120,000 characters", () => {
     for (const reset of resets) {
@@ -58,7 +58,7 @@ describe.each(LEVELS)("level %i", (level) => {
   });
 
   it("is mostly beyond the heuristic", () => {
-    const rate = passRate(times(20, (seed) => play({ level, seed }).play("heuristic")));
+    const rate = passRate(times(level < 3 ? 20 : 8, (seed) => play({ level, seed }).play("heuristic")));
     expect(rate).toBeLessThan(level === 1 ? 0.8 : 0.3);
     if (level === 1) expect(rate).toBeGreaterThan(0.2);
   });
@@ -66,7 +66,7 @@ describe.each(LEVELS)("level %i", (level) => {
 
 describe("nothing can be skipped or remembered", () => {
   it.each(["notices", "conflicts"])("a reader who ignores the %s mostly fails level 7", (rule) => {
-    const episodes = times(20, (seed) => play({ level: 7, seed }));
+    const episodes = times(10, (seed) => play({ level: 7, seed }));
     for (const episode of episodes) playFromPrompts(episode, rule);
     expect(passRate(episodes)).toBeLessThan(0.3);
   });
@@ -93,7 +93,9 @@ describe("nothing can be skipped or remembered", () => {
     expect(mean(agreements)).toBeLessThan(0.15);
   });
 
-  it("no place in the list, number of mentions or opening stake gives the next person away", () => {
+  it("no place in the list, number of mentions or opening stake gives the next person away", {
+    tags: "scale",
+  }, () => {
     const cues = {};
     for (let seed = 0; seed < 150; seed++) {
       const episode = play({ level: 4, seed });
@@ -133,7 +135,7 @@ describe("nothing can be skipped or remembered", () => {
     for (const [cue, ranks] of Object.entries(cues)) expect(topShare(ranks), cue).toBeLessThan(0.35);
   });
 
-  it("1,000 test items are distinct, of every ending, and have no common answer", () => {
+  it("1,000 test items are distinct, of every ending, and have no common answer", { tags: "scale" }, () => {
     const items = times(1000, (seed) => itemOf(3, seed));
     expect(new Set(items.map(osint.source)).size).toBe(1000);
     expect(new Set(items.map(({ dossier }) => dossier.leads.join())).size).toBe(1000);

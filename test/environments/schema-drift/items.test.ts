@@ -21,7 +21,7 @@ const items = itemsOf("train");
 
 describe("generated items", () => {
   it("are all different, and valid as inline items", () => {
-    expect(new Set(items.map(({ task_description }) => task_description)).size).toBe(200);
+    expect(new Set(items.map(({ task_description }) => task_description)).size).toBe(SWEEP.length);
     for (const item of SPLITS.flatMap(itemsOf)) expect(planLocally(env, { item }).item).toStrictEqual(item);
   });
 
@@ -39,7 +39,7 @@ describe("generated items", () => {
 
   it("fail a summary that lists companies, and pass one that retells the whole task", () => {
     const asked = SWEEP.filter((_, at) => items[at]?.goals.some(({ on }) => on === "summary"));
-    expect(asked.length).toBeGreaterThan(20);
+    expect(asked.length).toBeGreaterThan(SWEEP.length / 10);
     for (const reset of asked) {
       const { item, actions, finish } = solution(reset);
       const company = finish.complete?.summary ?? "";

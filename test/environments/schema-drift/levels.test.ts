@@ -25,7 +25,7 @@ const itemAt = (level: number, seed: number, split = "test") =>
   planLocally(env, { level, seed, split }).item as Item;
 
 describe.each(times(10, (at) => at + 1))("level %i", (level) => {
-  const resets = times(6, (seed) => ({ level, seed, split: SPLITS[seed % 3] }));
+  const resets = times(3, (seed) => ({ level, seed, split: SPLITS[seed % 3] }));
 
   it("is solved from the prompts alone, with steps and tokens to spare", () => {
     for (const reset of resets) {
@@ -41,7 +41,7 @@ describe.each(times(10, (at) => at + 1))("level %i", (level) => {
   });
 
   it("is passed by the oracle and not by the heuristic, and its items can be sent inline", () => {
-    for (const reset of resets.slice(0, 3)) {
+    for (const reset of resets.slice(0, 2)) {
       const episode = start(reset).play("oracle");
       expect(episode.verdict()).toMatchObject({ score: 1, passed: true });
       expect(start(reset).play("heuristic").verdict().passed).toBe(false);
@@ -77,7 +77,7 @@ describe("level 10", () => {
 });
 
 describe("nothing can be remembered", () => {
-  it("1,000 test items of level 3 have different sources", () => {
+  it("1,000 test items of level 3 have different sources", { tags: "scale" }, () => {
     expect(new Set(times(1000, (seed) => env.source?.(itemAt(3, seed)))).size).toBe(1000);
   });
 

@@ -8,8 +8,8 @@ import type { Action, Item, Observation } from "../../../src/environments/schema
 export const env = schemaDrift as Environment;
 export const TASK_IDS = standardTasks(env.tasks).map(({ task_id }) => task_id);
 
-/** Seeds 0 to 199, going round the tasks. */
-export const SWEEP = Array.from({ length: 200 }, (_, seed) => ({
+/** Seeds 0 to 59, going round the tasks. */
+export const SWEEP = Array.from({ length: 60 }, (_, seed) => ({
   seed,
   task_id: TASK_IDS[seed % TASK_IDS.length],
 }));

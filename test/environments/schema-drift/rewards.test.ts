@@ -230,7 +230,7 @@ describe("goals", () => {
   });
 });
 
-describe("the strict promises, over 200 seeds", () => {
+describe("the strict promises, over 60 seeds", () => {
   const solved = SWEEP.map((reset) => ({ reset, ...solution(reset) }));
 
   it("the heuristic meets every goal from observations alone, and returns less than the oracle", () => {

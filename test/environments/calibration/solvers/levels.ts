@@ -1,9 +1,5 @@
 // Solves a levelled question from its prompt alone. It shares no code or wording with the generators.
-import { loadPyodide } from "pyodide";
-
-const printed = [];
-const python = await loadPyodide({ stdout: (line) => printed.push(Number(line)) });
-const execute = python.runPython("lambda code: exec(code, {})");
+import { linesPrintedBy } from "./python.ts";
 
 const numbersIn = (text) => (text.match(/\d+/g) ?? []).map(Number);
 
@@ -18,8 +14,7 @@ function chancesOf(runs) {
 
 /** What CPython prints. */
 export function runPython(code) {
-  execute(code);
-  return printed.splice(0);
+  return linesPrintedBy(code).map(Number);
 }
 
 function solveProgram(question) {

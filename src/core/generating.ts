@@ -27,8 +27,12 @@ export function pickOther<T>(choices: readonly T[], excluded: T, random: Random)
 
 /** Mixes the lists at random, and keeps the order within each. */
 export function interleave<T>(lists: readonly (readonly T[])[], random: Random): T[] {
-  const remaining = lists.map((list) => [...list]);
-  return random.shuffle(remaining.flatMap((list) => list.map(() => list))).map((list) => list.shift() as T);
+  const turns: Iterator<T>[] = [];
+  for (const list of lists) {
+    const remaining = list.values();
+    for (const _ of list) turns.push(remaining);
+  }
+  return random.shuffle(turns).map((remaining) => remaining.next().value);
 }
 
 /** One level's knobs, from a table with a row for each knob and a column for each level. */

@@ -135,5 +135,7 @@ export function render(observation: Observation, occasion: Occasion): string {
   const { feedback, flagged_issues, max_steps, step_count, hints_remaining } = observation;
   const flags = flagged_issues.map((flag) => `${at(flag)} (${flag.issue_type}, ${flag.severity})`);
   const status = `${feedback}\nFlags: ${flags.join(", ") || "none"}. Steps left: ${max_steps - step_count}. Hints left: ${hints_remaining}.`;
-  return occasion.step === 0 ? `${instructions(observation, occasion)}\n\n${status}` : status;
+  // A review that is settled before its first step is still at step 0, but has no files.
+  const isOpening = occasion.step === 0 && observation.code_files !== undefined;
+  return isOpening ? `${instructions(observation, occasion)}\n\n${status}` : status;
 }

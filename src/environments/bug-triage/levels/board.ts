@@ -53,6 +53,10 @@ function memberNamed({ team }: Board, name: string | undefined): Member | undefi
   return team.find((member) => member.name === name);
 }
 
+function workWithId({ work }: Board, id: string): Work | undefined {
+  return work.find((each) => each.id === id);
+}
+
 function addWorkload(board: Board, name: string | undefined, points: number): void {
   const member = memberNamed(board, name);
   if (member) member.workload += points;
@@ -66,10 +70,20 @@ function assign(work: Work, time: number, policy: Policy, board: Board): void {
   board.lastChosen = holder;
 }
 
+function setAway(board: Board, name: string, away: boolean): void {
+  const member = memberNamed(board, name);
+  if (member) member.away = away;
+}
+
+function close(id: string, policy: Policy, board: Board): void {
+  board.bugs = board.bugs.filter((bug) => bug.id !== id);
+  const work = workWithId(board, id);
+  if (!work) return;
+  addWorkload(board, work.holder, -(policy.followUp ? Math.floor(work.points / 2) : work.points));
+  board.work.splice(board.work.indexOf(work), 1);
+}
+
 export function applyActivity(activity: Activity, policy: Policy, board: Board): void {
-  const workId = "id" in activity ? activity.id : undefined;
-  const work = workId ? board.work.find(({ id }) => id === workId) : undefined;
-  const member = "name" in activity ? memberNamed(board, activity.name) : undefined;
   switch (activity.kind) {
     case "ticket": {
       const { id, type, priority, component, points } = activity.work;
@@ -79,11 +93,13 @@ export function applyActivity(activity: Activity, policy: Policy, board: Board):
       assign(ticket, activity.at[0], policy, board);
       break;
     }
-    case "declined":
+    case "declined": {
+      const work = workWithId(board, activity.id);
       if (work) assign(work, activity.at[0], policy, board);
       break;
+    }
     case "leave":
-      if (member) member.away = true;
+      setAway(board, activity.name, true);
       for (const held of board.work) {
         if (held.holder === activity.name) assign(held, activity.at[0], policy, board);
       }
@@ -92,22 +108,23 @@ export function applyActivity(activity: Activity, policy: Policy, board: Board):
       applyStorm(activity.alerts, activity.first, policy, board);
       break;
     case "back":
-      if (member) member.away = false;
+      setAway(board, activity.name, false);
       break;
     case "closed":
-      if (work)
-        addWorkload(board, work.holder, -(policy.followUp ? Math.floor(work.points / 2) : work.points));
-      if (work) board.work.splice(board.work.indexOf(work), 1);
-      board.bugs = board.bugs.filter(({ id }) => id !== workId);
+      close(activity.id, policy, board);
       break;
-    case "resized":
+    case "resized": {
+      const work = workWithId(board, activity.id);
       if (!work) break;
       addWorkload(board, work.holder, activity.points - work.points);
       work.points = activity.points;
       break;
-    case "hours":
-      if (member?.duty) member.duty.startHour = activity.startHour;
+    }
+    case "hours": {
+      const duty = memberNamed(board, activity.name)?.duty;
+      if (duty) duty.startHour = activity.startHour;
       break;
+    }
     case "upgrade":
       board.releases[activity.customer] = activity.release;
       break;

@@ -12,18 +12,18 @@ type Line = [customer: string, event: string];
 /** A customer that has no session takes one over, at some point after the last line of its previous user. */
 function throughSessions(lines: Line[], { knobs, random }: World): string[] {
   const sessions = times(knobs.sessions, (index) => ({ id: `s${index + 1}`, user: "", lastLine: -1 }));
-  const linesBefore = lines.map((): string[] => []);
+  const loginsBefore = lines.map(() => "");
   const events = lines.map(([customer, event], index) => {
     let session = sessions.find(({ user }) => user === customer);
     if (!session) {
       session = random.pick(sessions);
       session.user = customer;
-      linesBefore[random.int(session.lastLine + 1, index)]?.push(`${session.id} login ${customer}`);
+      loginsBefore[random.int(session.lastLine + 1, index)] += `${session.id} login ${customer}\n`;
     }
     session.lastLine = index;
     return `${session.id} ${event}`;
   });
-  return events.flatMap((event, index) => [...(linesBefore[index] ?? []), event]);
+  return events.map((event, index) => loginsBefore[index] + event);
 }
 
 export function writeLog(findings: Findings, otherCode: string, world: World, board: Board): string {

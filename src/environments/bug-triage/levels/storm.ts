@@ -10,17 +10,16 @@ const NOBODY = -1;
 /** Changes the board in place. A level-10 item runs 24,000 alerts, so the loop works on developers' indexes. */
 export function applyStorm(alerts: number, first: BugType, { precedence }: Policy, board: Board): void {
   const { team } = board;
+  const present = [...team.keys()].filter((index) => !team[index]?.away);
   const specialists = precedence.map((type) =>
-    Int32Array.from(team.keys()).filter(
-      (index) => !team[index]?.away && team[index]?.specialities.includes(type),
-    ),
+    present.filter((index) => team[index]?.specialities.includes(type)),
   );
-  const workloads = Int32Array.from(team, ({ workload }) => workload);
+  const workloads = new Int32Array(team.map(({ workload }) => workload));
   let last = team.findIndex(({ name }) => name === board.lastChosen);
   let lastWorkload = workloads[last] ?? 0;
   let typeIndex = precedence.indexOf(first);
   for (let alert = 0; alert < alerts; alert++) {
-    const candidates = specialists[typeIndex] as Int32Array;
+    const candidates = specialists[typeIndex] as number[];
     let chosen = NOBODY;
     let lightest = 0;
     for (let place = 0; place < candidates.length; place++) {

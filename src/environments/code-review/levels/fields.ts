@@ -3,10 +3,10 @@ import type { Unit } from "../../../../data/code-review/businesses.ts";
 import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Knobs } from "./knobs.ts";
-import { isSameValue, Machine, type Value } from "./machine.ts";
+import type { Machine, Value } from "./machine.ts";
 import { type Cell, type FaultKind, type Field, type Job, listNames, type Term } from "./program.ts";
 import { drawCell } from "./routines.ts";
-import type { Schedule } from "./schedule.ts";
+import type { Moment } from "./schedule.ts";
 
 const SNAPSHOT_SHARE = 0.35;
 const CACHED_SHARE = 0.15;
@@ -14,13 +14,6 @@ const CAUTIOUS_SHARE = 0.4;
 const PAIR_FORMULAS = ["sum", "difference", "mean"] as const;
 
 type Unnamed = Omit<Field, "name">;
-
-/** The job at the line that sets a field. */
-interface Moment {
-  machine: Machine;
-  /** The lists whose arrays hold something else by the end of the program. */
-  changing: string[];
-}
 
 /** Where a term reads, and what it finds there. */
 interface Reading {
@@ -41,24 +34,6 @@ interface Context {
   knobs: Knobs;
   units: readonly Unit[];
   random: Random;
-}
-
-function momentsOf(job: Job, { lead, beforeFields }: Schedule): Moment[] {
-  const running = Machine.start(job);
-  for (const statement of lead) running.run(statement);
-  const seen = beforeFields.map((statements) => {
-    for (const statement of statements) running.run(statement);
-    return {
-      machine: running.clone(),
-      arrays: listNames(job).map((name) => ({ name, array: running.list(name) })),
-    };
-  });
-  return seen.map(({ machine, arrays }) => ({
-    machine,
-    changing: arrays
-      .filter(({ name, array }) => machine.list(name).some((value, at) => !isSameValue(value, array[at])))
-      .map(({ name }) => name),
-  }));
 }
 
 /**
@@ -159,10 +134,10 @@ function drawFormula({ machine }: Moment, isFaulty: boolean, context: Context): 
 }
 
 /** These lines only read the job, so no fault hides or causes another. */
-export function drawFields(schedule: Schedule, names: readonly string[], context: Context): Field[] {
-  const { job, knobs, random } = context;
+export function drawFields(moments: readonly Moment[], names: readonly string[], context: Context): Field[] {
+  const { knobs, random } = context;
   const faulty = random.sample(names, random.int(knobs.minFaults, knobs.maxFaults));
-  return momentsOf(job, schedule).map((moment, index) => {
+  return moments.map((moment, index) => {
     const name = names[index] as string;
     const isFaulty = faulty.includes(name);
     return { name, ...(drawSnapshot(moment, isFaulty, context) ?? drawFormula(moment, isFaulty, context)) };

@@ -113,9 +113,9 @@ export function generateAtLevel(level: number, split: Split, random: Random): It
     random,
   );
   const loops = drawLoops(job, routines, knobs, { module: loopModule, nextFunction }, random);
-  const schedule = drawSchedule(job, job.loopState ? loops : routines, knobs, random);
+  const { schedule, moments } = drawSchedule(job, job.loopState ? loops : routines, knobs, random);
   const fieldNames = random.sample(compounds(vocabulary.purposes, vocabulary.measures), knobs.fields);
-  const fields = drawFields(schedule, fieldNames, { job, knobs, units: business.units, random });
+  const fields = drawFields(moments, fieldNames, { job, knobs, units: business.units, random });
 
   const program = { job, schedule, fields };
   const specification = specificationOf(business, [...job.records.values()].flat(), fields, vocabulary);

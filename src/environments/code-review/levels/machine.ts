@@ -10,13 +10,12 @@ import {
   type Statement,
 } from "./program.ts";
 
-/** How many lines a statement counts for in `steps`, where that is not 1. */
-const STEPS = new Map<Statement["kind"], number>([
-  ["turn", 3],
-  ["convert", 2],
-  ["branch", 0],
-  ["call", 0],
-]);
+/** How many lines a statement counts for in `steps`. */
+function stepsOf(kind: Statement["kind"]): number {
+  if (kind === "branch" || kind === "call") return 0;
+  if (kind === "turn") return 3;
+  return kind === "convert" ? 2 : 1;
+}
 
 /** What is known of a number in a list, whatever the input. */
 export interface Value {
@@ -84,8 +83,8 @@ export class Machine {
   }
 
   /** The array itself, which later statements may change. */
-  list(name: string, row: Value[] = []): Value[] {
-    return name === PARAMETER ? row : (this.#lists.get(name) as Value[]);
+  list(name: string, row?: Value[]): Value[] {
+    return (name === PARAMETER ? row : this.#lists.get(name)) as Value[];
   }
 
   lists(): Iterable<Value[]> {
@@ -125,10 +124,11 @@ export class Machine {
     return condition.kind === "switch" ? this.#switches.get(condition.name) : this.#counter < condition.below;
   }
 
-  /** `row` is the argument of the routine that the statement is in. */
+  /** `row` is the argument of the routine that the statement is in. A call runs one period of a loop. */
   run(statement: Statement, row?: Value[]): void {
-    this.steps += STEPS.get(statement.kind) ?? 1;
-    switch (statement.kind) {
+    const { kind } = statement;
+    this.steps += stepsOf(kind);
+    switch (kind) {
       case "scale":
         this.#scale(statement.cell, statement.power, row);
         break;
@@ -192,13 +192,16 @@ export class Machine {
         break;
       case "call": {
         const argument = this.list(statement.list, row);
-        for (let period = 0; period < (statement.periods ?? 1); period++)
-          for (const inner of statement.routine.body) this.run(inner, argument);
+        for (const inner of statement.routine.body) this.run(inner, argument);
       }
     }
   }
 }
 
+/** Without splice, which makes an array each time. */
 function move<T>(list: T[], from: number, to: number): void {
-  list.splice(to, 0, ...list.splice(from, 1));
+  const moved = list[from] as T;
+  const step = from < to ? 1 : -1;
+  for (let index = from; index !== to; index += step) list[index] = list[index + step] as T;
+  list[to] = moved;
 }

@@ -2,7 +2,7 @@
 import { times } from "../../../core/generating.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Knobs } from "./knobs.ts";
-import { Machine } from "./machine.ts";
+import { isSameValue, Machine } from "./machine.ts";
 import { type Job, listNames, type Routine, type Statement } from "./program.ts";
 
 /** Units from a thousandth to a thousand of the base unit are usual. */
@@ -16,6 +16,25 @@ export interface Schedule {
   lead: Statement[];
   /** What runs before each field of the report is set. */
   beforeFields: Statement[][];
+}
+
+/** The job at the line that sets a field. */
+export interface Moment {
+  machine: Machine;
+  /** The lists whose arrays hold something else by the end of the program. */
+  changing: string[];
+}
+
+/** Keeps the job as it is now. Call the result once the program has ended. */
+function watch(running: Machine, job: Job): () => Moment {
+  const machine = running.clone();
+  const arrays = listNames(job).map((name) => ({ name, array: running.list(name) }));
+  return () => ({
+    machine,
+    changing: arrays
+      .filter(({ name, array }) => machine.list(name).some((value, at) => !isSameValue(value, array[at])))
+      .map(({ name }) => name),
+  });
 }
 
 /** How far the lists have drifted from usual units. */
@@ -64,7 +83,12 @@ function drawCheck(machine: Machine, job: Job, random: Random): Statement {
 }
 
 /** `routines` are those that the top level may call: the loops, if there are any. */
-export function drawSchedule(job: Job, routines: readonly Routine[], knobs: Knobs, random: Random): Schedule {
+export function drawSchedule(
+  job: Job,
+  routines: readonly Routine[],
+  knobs: Knobs,
+  random: Random,
+): { schedule: Schedule; moments: Moment[] } {
   const machine = Machine.start(job);
   function taken(statement: Statement): Statement {
     machine.run(statement);
@@ -79,12 +103,14 @@ export function drawSchedule(job: Job, routines: readonly Routine[], knobs: Knob
   const leadCall = (): Statement => call(LEAD_SHARE / knobs.leadCalls);
   const fieldCall = (): Statement => call((1 - LEAD_SHARE) / knobs.fields);
   const check = (): Statement => taken(drawCheck(machine, job, random));
-  const lead = random.shuffle([
+  const draws = random.shuffle([
     ...times(knobs.leadCalls, () => leadCall),
     ...times(knobs.checks, () => check),
   ]);
+  const lead = draws.map((draw) => draw());
+  const fields = times(knobs.fields, () => ({ before: [fieldCall()], momentAtEnd: watch(machine, job) }));
   return {
-    lead: lead.map((draw) => draw()),
-    beforeFields: times(knobs.fields, () => [fieldCall()]),
+    schedule: { lead, beforeFields: fields.map(({ before }) => before) },
+    moments: fields.map(({ momentAtEnd }) => momentAtEnd()),
   };
 }

@@ -69,8 +69,9 @@ export class Archive {
   #drawOrder(kind: Kind): Person[] {
     const random = this.stream("seating", kind);
     const dealt = [...this.byName.values()].map((bearers) => random.shuffle(bearers));
-    const rounds = times(this.spec.namesakes, (round) => dealt.map((bearers) => bearers[round] as Person));
-    const order = rounds.flatMap((round) => random.shuffle(round));
+    const order: Person[] = [];
+    for (let round = 0; round < this.spec.namesakes; round++)
+      order.push(...random.shuffle(dealt.map((bearers) => bearers[round] as Person)));
     this.#orders.set(kind, order);
     return order;
   }

@@ -6,29 +6,36 @@ import { spellSchedule } from "./dates.ts";
 const ROUND_LOT = 100;
 
 /** Indexes of members: the two who trade, and the one whose holding sets the size. */
-export type Order = [first: number, second: number, sizer: number];
+export interface Order {
+  first: number;
+  second: number;
+  sizer: number;
+}
 
 /** The pairs form one ring and everyone sizes an order, so no holding can be worked out without the rest. */
 export function drawOrders(people: number, random: Random): Order[] {
   const ring = random.shuffle([...Array(people).keys()]);
   const at = (index: number): number => ring[index % people] as number;
   const across = Math.floor(people / 2);
-  return random.shuffle(ring.map((member, index): Order => [member, at(index + 1), at(index + across)]));
+  return random.shuffle(
+    ring.map((first, index) => ({ first, second: at(index + 1), sizer: at(index + across) })),
+  );
 }
 
 export function afterOrders(before: number[], orders: Order[]): number[] {
   const holdings = [...before];
-  const held = (member: number): number => holdings[member] as number;
-  for (const [first, second, sizer] of orders) {
-    const [seller, buyer] = held(first) >= held(second) ? [first, second] : [second, first];
-    const shares = Math.min(held(sizer) % ROUND_LOT, held(seller));
-    holdings[seller] = held(seller) - shares;
-    holdings[buyer] = held(buyer) + shares;
+  for (const { first, second, sizer } of orders) {
+    const firstHolds = holdings[first] as number;
+    const secondHolds = holdings[second] as number;
+    const shares = Math.min((holdings[sizer] as number) % ROUND_LOT, Math.max(firstHolds, secondHolds));
+    const firstSells = firstHolds >= secondHolds;
+    holdings[first] = firstSells ? firstHolds - shares : firstHolds + shares;
+    holdings[second] = firstSells ? secondHolds + shares : secondHolds - shares;
   }
   return holdings;
 }
 
-export function spellOrder([first, second, sizer]: Order, names: string[]): string {
+export function spellOrder({ first, second, sizer }: Order, names: string[]): string {
   return `Between ${names[first]} and ${names[second]}, sized by ${names[sizer]}.`;
 }
 

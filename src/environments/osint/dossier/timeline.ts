@@ -75,9 +75,11 @@ export function daysTogether(
   last: number,
 ): number[] {
   const own = days[members.indexOf(person)] as string[];
-  return days.map(
-    (other) => other.slice(first, last + 1).filter((at, day) => at === own[first + day]).length,
-  );
+  return days.map((other) => {
+    let together = 0;
+    for (let day = first; day <= last; day++) if (other[day] === own[day]) together++;
+    return together;
+  });
 }
 
 export function travelFile(archive: Archive, person: Person): CaseFile {

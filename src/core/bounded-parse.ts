@@ -1,4 +1,6 @@
-import * as z from "zod";
+import type * as z from "zod";
+// Not `z.core`, which as a value keeps all of zod's 60 languages in the bundle.
+import { $ZodLazy, $ZodObject, $ZodType } from "zod/v4/core";
 
 /** A value this small cannot earn enough issues to matter, and is parsed the quick way. */
 const SMALL_VALUES = 256;
@@ -30,9 +32,9 @@ function countDown(value: unknown, allowance: number): number {
 }
 
 function childrenOf(schema: Schema): unknown[] {
-  if (schema instanceof z.core.$ZodLazy) return [schema._zod.innerType];
+  if (schema instanceof $ZodLazy) return [schema._zod.innerType];
   const { def } = schema._zod;
-  if (schema instanceof z.core.$ZodObject)
+  if (schema instanceof $ZodObject)
     return [...Object.values(schema._zod.def.shape), schema._zod.def.catchall];
   // A default may be a getter that runs the author's code.
   return Object.values(Object.getOwnPropertyDescriptors(def)).flatMap(({ value }) => value);
@@ -70,7 +72,7 @@ function growsWithInput(schema: Schema): boolean {
 }
 
 function capIssuesWithin(schema: unknown): void {
-  if (!(schema instanceof z.core.$ZodType) || visited.has(schema)) return;
+  if (!(schema instanceof $ZodType) || visited.has(schema)) return;
   visited.add(schema);
   if (growsWithInput(schema)) capIssuesOf(schema);
   for (const child of childrenOf(schema)) capIssuesWithin(child);

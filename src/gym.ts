@@ -1,10 +1,11 @@
 import { env as settings } from "cloudflare:workers";
-import type { Environment } from "./core/environment.ts";
+import type { Environment, LazyEnvironment } from "./core/environment.ts";
 import { announcing } from "./hang-watch.ts";
 import { createApp } from "./http/app.ts";
 import { bankClass } from "./objects/bank/object.ts";
 import type { Bindings } from "./objects/bindings.ts";
 import { catalogueClass } from "./objects/catalogue/object.ts";
+import { Environments } from "./objects/environments.ts";
 import { evaluationClass } from "./objects/evaluation/object.ts";
 import { episodeHostClass } from "./objects/host/object.ts";
 import type { ObjectClass } from "./objects/rpc.ts";
@@ -23,14 +24,23 @@ export interface GymWorker {
   Evaluation: ObjectClass;
 }
 
-export function createGym({ environments }: { environments: readonly Environment[] }): GymWorker {
-  const byId = new Map<string, Environment>();
+function served(env: Environment): Environment {
+  // A scripted answer must never stand in for a real one on a server.
+  const unscripted = env.answers ? { ...env, answers: undefined } : env;
+  return "WATCH_HANGS" in settings ? announcing(unscripted) : unscripted;
+}
+
+export function createGym({
+  environments,
+}: {
+  environments: readonly (Environment | LazyEnvironment)[];
+}): GymWorker {
+  const loaders = new Map<string, () => Environment>();
   for (const env of environments) {
-    if (byId.has(env.id)) throw new Error(`Two environments have the id "${env.id}"`);
-    // A scripted answer must never stand in for a real one on a server.
-    const served = env.answers ? { ...env, answers: undefined } : env;
-    byId.set(env.id, "WATCH_HANGS" in settings ? announcing(served) : served);
+    if (loaders.has(env.id)) throw new Error(`Two environments have the id "${env.id}"`);
+    loaders.set(env.id, () => served("step" in env ? env : env.load()));
   }
+  const byId = new Environments(loaders);
   return {
     handler: { fetch: createApp(byId).fetch },
     EpisodeHost: episodeHostClass(byId, SocketSessions),

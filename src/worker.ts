@@ -1,7 +1,7 @@
-import { builtInEnvironments } from "./environments/index.ts";
+import { lazyEnvironments } from "./environments/lazy.ts";
 import { createGym } from "./gym.ts";
 
-const gym = createGym({ environments: builtInEnvironments });
+const gym = createGym({ environments: lazyEnvironments });
 
 export const { EpisodeHost, Run, Bank, Catalogue, Evaluation } = gym;
 export default gym.handler;

@@ -192,6 +192,12 @@ export type Environment<
   History = unknown,
 > = Filled<Definition<Item, Action, Observation, State, Options, Trainer, Facts, History>, Item>;
 
+/** An environment that a Worker loads when a request first needs it. */
+export interface LazyEnvironment {
+  id: string;
+  load(): Environment;
+}
+
 /** An environment that makes no outside calls is typed as returning plain results, so that another can wrap it. */
 export type Direct<Env extends Definition, Calls> = [Calls] extends [never]
   ? { [Name in keyof Pick<Env, "start" | "step" | "unreadable">]: Plain<Env[Name]> } & Env

@@ -7,9 +7,10 @@ import { Identifier, MAX_FIRST_SEED, SeedSchema } from "./reset.ts";
 import { AnyReset, BankVersion, Fields, RequestId } from "./wire/fields.ts";
 import { ReplyReport, StoredReport, UsageTotals } from "./wire/usage.ts";
 
-export * from "./wire/comparison.ts";
-export * from "./wire/evaluations.ts";
-export * from "./wire/runs.ts";
+// Types only, so that a Worker makes these schemas when a route first needs them.
+export type * from "./wire/comparison.ts";
+export type * from "./wire/evaluations.ts";
+export type * from "./wire/runs.ts";
 export * from "./wire/usage.ts";
 export { AnyReset, BankVersion };
 

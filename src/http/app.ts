@@ -3,18 +3,21 @@ import { cors } from "hono/cors";
 import { TrieRouter } from "hono/router/trie-router";
 import type { Environment } from "../core/environment.ts";
 import { GymError, validate } from "../core/errors.ts";
+import { groupBy } from "../core/group-by.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Bindings, type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
 import { retryAfterSeconds, toGymError } from "../objects/failures.ts";
 import { Episodes } from "../service/episodes.ts";
 import { discardBody, readJson, readText } from "./body.ts";
 import { hasKeys, identify, identifyOrRefuseOrigin, isLocal, limitRate } from "./keys.ts";
-import { jsonResponse, type Route } from "./route.ts";
-import { allRoutes } from "./routes/index.ts";
+import { jsonResponse, type MountedRoute, type Route } from "./route.ts";
+import { episodeRoutes } from "./routes/episodes.ts";
+import { playRoutes } from "./routes/play.ts";
 
 type App = { Bindings: Bindings };
 
 const ANONYMOUS: Caller = { role: "agent", owner: "" };
+const ENV_IN_PATH = /^\/envs\/([^/]+)/;
 
 function errorResponse(error: GymError): Response {
   const response = jsonResponse(JSON.stringify(error), error.status);
@@ -63,23 +66,24 @@ async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | u
   return jsonResponse(typeof reply === "string" ? reply : JSON.stringify(reply));
 }
 
-export function createApp(environments: Gym["environments"]): Hono<App> {
-  const app = new Hono<App>({ strict: false, router: new TrieRouter() });
-  // A browser never sends a key unasked, so any page may call a keyed server; a keyless one trusts only local pages.
-  const allowOrigins = cors({
-    origin: (origin, c) => (hasKeys(c.env) || isLocal(origin) ? origin : null),
-    exposeHeaders: ["retry-after", "mcp-session-id"],
-    maxAge: 7200,
-  });
-  app.use((c, next) => (c.req.header("origin") && !c.req.header("upgrade") ? allowOrigins(c, next) : next()));
+function patternOf(path: string): string {
+  return path.replace(/\{(\w+)\}/g, ":$1");
+}
 
-  const methods = new Map<string, string[]>();
-  for (const { route, path, env } of allRoutes(environments)) {
-    const pattern = path.replace(/\{(\w+)\}/g, ":$1");
-    app.on(route.method, pattern, (c) => serve(c, { environments, bindings: c.env }, route, env));
-    methods.set(pattern, [...(methods.get(pattern) ?? []), route.method.toUpperCase()]);
-  }
-  for (const [pattern, allowed] of methods) {
+function mount(app: Hono<App>, environments: Gym["environments"], routes: readonly MountedRoute[]): void {
+  for (const { route, path, env } of routes)
+    app.on(route.method, patternOf(path), (c) => serve(c, { environments, bindings: c.env }, route, env));
+  app.onError(async (error, c) => {
+    await discardBody(c.req.raw);
+    return errorResponse(toGymError(error, { method: c.req.method, path: c.req.path }));
+  });
+}
+
+function wholeApp(environments: Gym["environments"], routes: readonly MountedRoute[]): Hono<App> {
+  const app = new Hono<App>({ strict: false, router: new TrieRouter() });
+  mount(app, environments, routes);
+  for (const [pattern, mounted] of groupBy(routes, ({ path }) => patternOf(path))) {
+    const allowed = mounted.map(({ route }) => route.method.toUpperCase());
     app.all(pattern, async (c) => {
       await discardBody(c.req.raw);
       const response = errorResponse(
@@ -92,9 +96,35 @@ export function createApp(environments: Gym["environments"]): Hono<App> {
   app.notFound((c) => {
     throw new GymError("not_found", `No route ${c.req.path}; /docs lists them all`);
   });
-  app.onError(async (error, c) => {
-    await discardBody(c.req.raw);
-    return errorResponse(toGymError(error, { method: c.req.method, path: c.req.path }));
+  return app;
+}
+
+/** Has the routes that play episodes. The others, and their schemas, are loaded when one is first called. */
+export function createApp(environments: Gym["environments"]): Hono<App> {
+  const app = new Hono<App>({ strict: false, router: new TrieRouter() });
+  // A browser never sends a key unasked, so any page may call a keyed server; a keyless one trusts only local pages.
+  const allowOrigins = cors({
+    origin: (origin, c) => (hasKeys(c.env) || isLocal(origin) ? origin : null),
+    exposeHeaders: ["retry-after", "mcp-session-id"],
+    maxAge: 7200,
+  });
+  app.use((c, next) => (c.req.header("origin") && !c.req.header("upgrade") ? allowOrigins(c, next) : next()));
+  mount(app, environments, [
+    ...episodeRoutes.map((route) => ({ route, path: route.path })),
+    ...playRoutes.map((route) => ({ route, path: `/envs/{env}${route.path}` })),
+  ]);
+
+  // One for each environment, since only a loaded environment can say which routes of its own it has.
+  const wholeApps = new Map<Environment | undefined, Hono<App>>();
+  app.notFound(async (c) => {
+    const env = environments.get(ENV_IN_PATH.exec(c.req.path)?.[1] ?? "");
+    let whole = wholeApps.get(env);
+    if (!whole) {
+      const { allRoutes } = await import("./routes/index.ts");
+      whole = wholeApp(environments, allRoutes(env ? [env] : []));
+      wholeApps.set(env, whole);
+    }
+    return whole.fetch(c.req.raw, c.env);
   });
   return app;
 }

@@ -40,6 +40,13 @@ export interface Route<Body = unknown, Query = unknown> {
   handle(call: Call<Body, Query>): Response | string | object | Promise<Response | string | object>;
 }
 
+export interface MountedRoute {
+  route: Route;
+  path: string;
+  /** Set for a route that only this environment has. */
+  env?: string;
+}
+
 export function route<Body = undefined, Query = undefined>(described: Route<Body, Query>): Route {
   return described;
 }

@@ -1,6 +1,7 @@
 import type { Environment } from "../core/environment.ts";
 import { GymError } from "../core/errors.ts";
 import { type Endpoints, readEndpoints } from "../endpoints/setting.ts";
+import type { Environments } from "./environments.ts";
 
 export interface Bindings {
   HOSTS: DurableObjectNamespace;
@@ -38,7 +39,7 @@ export function asAgent(caller: Caller): Caller {
 
 /** The deployment: its environments and its Cloudflare bindings. */
 export interface Gym {
-  environments: ReadonlyMap<string, Environment>;
+  environments: Environments;
   bindings: Bindings;
 }
 
@@ -48,7 +49,7 @@ const DAY_MS = 86_400_000;
 export function environmentOf({ environments }: Gym, id: string): Environment {
   const env = environments.get(id);
   if (env) return env;
-  const known = [...environments.keys()].join(", ");
+  const known = environments.ids.join(", ");
   throw new GymError("not_found", `Unknown environment "${id}"; this server has ${known}`);
 }
 

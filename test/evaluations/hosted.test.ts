@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { Evaluation } from "../../src/core/wire.ts";
+import { Evaluation } from "../../src/core/wire/evaluations.ts";
 import { TestServer } from "../server.ts";
 import { delta, events, says, sends } from "../support/mock-endpoint.ts";
 import { AGENT, addOnes, MODEL_KEY, TURNS, until, useEvaluations } from "./rig.ts";

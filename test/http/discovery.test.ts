@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { Leaderboard, RunEpisode, RunSummary } from "../../src/core/wire/runs.ts";
 import * as wire from "../../src/core/wire.ts";
 import { builtInEnvironments } from "../../src/environments/index.ts";
 import { useServer } from "../server.ts";
@@ -65,11 +66,11 @@ describe.each(builtInEnvironments)("$id", (env) => {
     const rollouts = [{ reset: { seed: 1 }, actions: [{ text: "?" }] }];
     const replies = [
       [wire.Result, await server.post(`${base}/step`, { episode_id, action: { text: "?" } })],
-      [wire.RunSummary, await server.post(`/runs/${run_id}/close`)],
+      [RunSummary, await server.post(`/runs/${run_id}/close`)],
       [wire.GradeReply, await server.post(`${base}/grade`, { episode_id })],
       [wire.Trajectory, await server.get(`/episodes/${episode_id}`)],
-      [wire.RunEpisode, (await server.get(`/runs/${run_id}/episodes`)).episodes[0]],
-      [wire.Leaderboard, await server.get(`/leaderboard?env=${env.id}`)],
+      [RunEpisode, (await server.get(`/runs/${run_id}/episodes`)).episodes[0]],
+      [Leaderboard, await server.get(`/leaderboard?env=${env.id}`)],
       [wire.RolloutsReply, await server.post(`${base}/rollouts`, { rollouts })],
       [wire.BaselineReply, await server.post(`${base}/baseline`, { episodes: 1 })],
     ];

@@ -7,7 +7,7 @@ import {
   GymClientError,
   type RunSummary,
 } from "../../client/index.ts";
-import { EPISODE_ORDERS, EPISODE_STATUSES } from "../../core/wire.ts";
+import { EPISODE_ORDERS, EPISODE_STATUSES } from "../../core/wire/runs.ts";
 import { chatLine } from "../chat-format.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { nonNegativeNumber, wholeNumber } from "../flags.ts";

@@ -3,7 +3,7 @@ import { parse } from "smol-toml";
 import type { EnvironmentInfo, GymClient, SuiteEntry } from "../../client/index.ts";
 import { validate } from "../../core/errors.ts";
 import { standardTasks } from "../../core/levels.ts";
-import { EvaluationRequest } from "../../core/wire.ts";
+import { EvaluationRequest } from "../../core/wire/evaluations.ts";
 import { type ResetFlags, resetOptionsOf } from "../flags.ts";
 import { type ModelFlags, samplingOf } from "../model.ts";
 import { messageOf } from "../terminal.ts";

@@ -1,6 +1,5 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
-import { parser as javascriptParser } from "@lezer/javascript";
-import { parser as pythonParser } from "@lezer/python";
+import { parseJavaScript, parsePython } from "./parsers.cjs";
 import type { Language } from "./source.ts";
 
 export interface Mark {
@@ -50,7 +49,7 @@ function pythonImports(statement: SyntaxNode): SyntaxNode[] {
 }
 
 const PYTHON: Grammar = {
-  parse: (source) => pythonParser.parse(source),
+  parse: parsePython,
   body: "Body",
   nodes: new Set([
     "FunctionDefinition",
@@ -134,10 +133,8 @@ function javascriptImport(
   return isRequire ? node.getChild("ArgList")?.getChild("String") : undefined;
 }
 
-const jsxParser = javascriptParser.configure({ dialect: "jsx" });
-
 const JAVASCRIPT: Grammar = {
-  parse: (source) => jsxParser.parse(source),
+  parse: parseJavaScript,
   body: "Block",
   nodes: new Set([
     ...JAVASCRIPT_FUNCTIONS,

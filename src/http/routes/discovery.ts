@@ -46,7 +46,7 @@ export const serviceDiscoveryRoutes = [
     summary: "The environments, with their tasks and policies",
     access: "public",
     reply: z.object({ environments: z.array(EnvironmentInfo) }),
-    handle: ({ gym }) => ({ environments: [...gym.environments.values()].map(infoOf) }),
+    handle: ({ gym }) => ({ environments: gym.environments.all().map(infoOf) }),
   }),
   route({
     method: "get",

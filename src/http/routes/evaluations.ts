@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { Deleted, Evaluation, EvaluationPage, EvaluationRequest, ResumeRequest } from "../../core/wire.ts";
+import { Evaluation, EvaluationPage, EvaluationRequest, ResumeRequest } from "../../core/wire/evaluations.ts";
+import { Deleted } from "../../core/wire.ts";
 import { withRuns } from "../../objects/evaluation/report.ts";
 import { evaluationStub } from "../../objects/evaluation/stub.ts";
-import { EpisodeFilter } from "../../objects/run/episode-list.ts";
+import { EpisodeFilter } from "../../objects/run/episode-filter.ts";
 import { createEvaluation, listEvaluations } from "../../service/evaluations.ts";
 import { route } from "../route.ts";
 import { pageSize } from "./runs.ts";

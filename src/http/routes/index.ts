@@ -3,7 +3,7 @@ import type { Environment } from "../../core/environment.ts";
 import type { Gym } from "../../objects/bindings.ts";
 import { docsPage } from "../docs-page.ts";
 import { type OpenApiDocument, openApiDocument } from "../openapi.ts";
-import { type Route, route } from "../route.ts";
+import { type MountedRoute, type Route, route } from "../route.ts";
 import { bankRoutes } from "./banks.ts";
 import { consoleRoutes } from "./console.ts";
 import { environmentDiscoveryRoutes, serviceDiscoveryRoutes } from "./discovery.ts";
@@ -15,20 +15,13 @@ import { playRoutes } from "./play.ts";
 import { runRoutes } from "./runs.ts";
 import { taskApiRoutes } from "./task-api.ts";
 
-export interface MountedRoute {
-  route: Route;
-  path: string;
-  /** Set for a route that only this environment has. */
-  env?: string;
-}
-
 const documents = new WeakMap<object, OpenApiDocument>();
 
 function documentOf({ environments }: Gym, env: Environment | undefined): OpenApiDocument {
   const routes = (): MountedRoute[] =>
     env
       ? [...environmentRoutes, ...ownRoutes(env)].map((own) => ({ route: own, path: own.path }))
-      : allRoutes(environments);
+      : allRoutes(environments.all());
   const document = documents.get(env ?? environments) ?? openApiDocument(routes(), env);
   documents.set(env ?? environments, document);
   return document;
@@ -48,7 +41,7 @@ const documentationRoutes = [
     summary: "These routes as a page",
     access: "public",
     reply: "text/html",
-    handle: ({ gym, env }) => docsPage(documentOf(gym, env), [...gym.environments.keys()]),
+    handle: ({ gym, env }) => docsPage(documentOf(gym, env), gym.environments.ids),
   }),
 ];
 
@@ -82,8 +75,9 @@ function ownRoutes(env: Environment): Route[] {
   );
 }
 
-export function allRoutes(environments: Gym["environments"]): MountedRoute[] {
-  const own = [...environments.values()].flatMap((env) =>
+/** The shared routes, and these environments' own. */
+export function allRoutes(environments: readonly Environment[]): MountedRoute[] {
+  const own = environments.flatMap((env) =>
     ownRoutes(env).map((route) => ({ route, path: `/envs/${env.id}${route.path}`, env: env.id })),
   );
   return [

@@ -18,14 +18,13 @@ function environmentNamed(
   name: string | null | undefined,
 ): Environment | undefined {
   if (name) return environmentOf(gym, name.toLowerCase());
-  const [first, ...others] = gym.environments.values();
-  if (others.length === 0) return first;
+  if (gym.environments.ids.length <= 1) return gym.environments.all()[0];
   const deployment = request.headers.get("x-deployment")?.split("/").at(-1);
   return deployment ? environmentOf(gym, deployment.toLowerCase()) : undefined;
 }
 
 function unnamed({ gym }: AnyCall): never {
-  const known = [...gym.environments.keys()].join(", ");
+  const known = gym.environments.ids.join(", ");
   throw new GymError(
     "not_found",
     `Name the environment, in the path or as env_name; this server has ${known}`,
@@ -93,7 +92,7 @@ export const orsRoutes: Route[] = [
     summary: "ORS: the environments' names",
     access: "public",
     reply: z.array(z.string()),
-    handle: ({ gym }) => [...gym.environments.keys()],
+    handle: ({ gym }) => gym.environments.ids,
   }),
   route({
     method: "post",

@@ -1,18 +1,17 @@
 import * as z from "zod";
 import { validate } from "../../core/errors.ts";
+import { Comparison } from "../../core/wire/comparison.ts";
 import {
-  Comparison,
-  Deleted,
   Leaderboard,
   PendingRunEpisode,
   RegradeRequest,
   RunEpisode,
   RunRequest,
   RunSummary,
-  Trajectory,
-} from "../../core/wire.ts";
+} from "../../core/wire/runs.ts";
+import { Deleted, Trajectory } from "../../core/wire.ts";
 import { catalogueStub } from "../../objects/catalogue/stub.ts";
-import { EpisodeFilter } from "../../objects/run/episode-list.ts";
+import { EpisodeFilter } from "../../objects/run/episode-filter.ts";
 import { runStub } from "../../objects/run/stub.ts";
 import { compareRuns } from "../../service/compare.ts";
 import { closeRun, createRun, listRuns, regradeRun } from "../../service/runs.ts";

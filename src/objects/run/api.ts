@@ -13,7 +13,7 @@ import { awaitArrivals, SETTLED_PER_CALL, settleOnHosts } from "./closing.ts";
 import type { RunCounters } from "./counters.ts";
 import { type Claim, Dealer, type Redirect } from "./dealer.ts";
 import { type Delivery, lostDelivery } from "./delivery.ts";
-import type { EpisodeFilter } from "./episode-list.ts";
+import type { EpisodeFilter } from "./episode-filter.ts";
 import { RunLedger } from "./ledger.ts";
 import type { ItemSettings } from "./like.ts";
 import { isRankable, leaderboardEntry } from "./ranking.ts";

@@ -1,32 +1,11 @@
-import * as z from "zod";
 import { invalid } from "../../core/errors.ts";
 import type { ScoredEpisode } from "../../core/pairing.ts";
-import { EPISODE_ORDERS, EPISODE_STATUSES, type RunEpisode } from "../../core/wire.ts";
+import type { RunEpisode } from "../../core/wire.ts";
+import type { EpisodeFilter } from "./episode-filter.ts";
 import { listedReplies } from "./totals.ts";
 
 /** SQLite uses the index of scores only where this is spelled exactly so. */
 const SCORE = "(body ->> 'score')";
-
-const Score = z.coerce.number().optional();
-
-export const EpisodeFilter = z.object({
-  tag: z.string().optional(),
-  task_id: z.string().optional(),
-  level: z.coerce.number().int().optional(),
-  status: z
-    .enum([...EPISODE_STATUSES, "pending"])
-    .optional()
-    .describe("By default, all that have ended"),
-  passed: z.stringbool().optional(),
-  unreadable: z.stringbool().optional().describe("Whether a reply held no action"),
-  cut_off: z.stringbool().optional().describe("Whether a reply met the token limit"),
-  unfollowed: z.stringbool().optional().describe("In a regrade, whether it could not be followed"),
-  min_score: Score,
-  max_score: Score,
-  order: z.enum(EPISODE_ORDERS).default("asc"),
-  cursor: z.coerce.number().int().min(0).optional().describe("The last page's `next_cursor`"),
-});
-export type EpisodeFilter = z.infer<typeof EpisodeFilter>;
 
 /** SQL conditions with one parameter each. Those whose parameter is undefined do not apply. */
 type Conditions = Record<string, string | number | boolean | null | undefined>;

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../core/limits.ts";
 import type { PendingRunEpisode } from "../../core/wire.ts";
 import type { Deal } from "./counters.ts";
-import type { EpisodeFilter } from "./episode-list.ts";
+import type { EpisodeFilter } from "./episode-filter.ts";
 
 export interface PendingEpisode {
   number: number;

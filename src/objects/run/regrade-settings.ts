@@ -3,7 +3,7 @@ import type { RegradeRequest, RunSummary } from "../../core/wire.ts";
 import { findBank } from "../bank/lookup.ts";
 import { type Bindings, endpointsOf, environmentOf, type Gym } from "../bindings.ts";
 import { objectId, type Remote, remote } from "../rpc.ts";
-import type { EpisodeFilter } from "./episode-list.ts";
+import type { EpisodeFilter } from "./episode-filter.ts";
 import { objectOfRun, unknownRun } from "./ids.ts";
 import type { RunSettings } from "./settings.ts";
 

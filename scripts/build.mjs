@@ -9,6 +9,7 @@ import { build } from "esbuild";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const DIST = join(ROOT, "dist");
 const CHUNKS = join(DIST, "chunks");
+const LAZY_ENVIRONMENTS = "lazy-environments.cjs";
 const ENTRIES = {
   index: "src/index.ts",
   environments: "src/environments/index.ts",
@@ -35,6 +36,16 @@ const platformByCondition = {
   },
 };
 
+/** Leaves these imports out of a bundle, and points them at their files in dist/. */
+function leftAt(filter, replacement) {
+  return {
+    name: "left-in-dist",
+    setup({ onResolve }) {
+      onResolve({ filter }, ({ path }) => ({ path: path.replace(filter, replacement), external: true }));
+    },
+  };
+}
+
 /** Renamed into place, so that a command that starts meanwhile never reads half a file. */
 async function place({ path, text }) {
   if ((await readFile(path, "utf8").catch(() => undefined)) === text) return;
@@ -46,11 +57,19 @@ async function place({ path, text }) {
 
 const { values: flags } = parseArgs({ options: { quick: { type: "boolean" } } });
 
-const { outputFiles } = await build({
+// As entries, the environments get a chunk each, so that a Worker can leave one out or load it late.
+const environments = (await readdir(join(ROOT, "src/environments"), { withFileTypes: true }))
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => [`chunks/${name}`, `src/environments/${name}/index.ts`]);
+
+const modules = await build({
   absWorkingDir: ROOT,
-  entryPoints: ENTRIES,
+  entryPoints: { ...ENTRIES, ...Object.fromEntries(environments) },
   outdir: DIST,
   chunkNames: "chunks/[hash]",
+  // Only in CommonJS does a `require` reach the Worker's bundler as it was written.
+  loader: { ".cjs": "copy" },
+  assetNames: "chunks/[name]-[hash]",
   write: false,
   bundle: true,
   splitting: true,
@@ -58,8 +77,18 @@ const { outputFiles } = await build({
   platform: "neutral",
   format: "esm",
   target: "es2023",
-  plugins: [platformByCondition],
+  plugins: [platformByCondition, leftAt(/^\.\/environments\/lazy\.ts$/, `./${LAZY_ENVIRONMENTS}`)],
 });
+const lazyList = await build({
+  absWorkingDir: ROOT,
+  entryPoints: ["src/environments/lazy.ts"],
+  outfile: join(DIST, LAZY_ENVIRONMENTS),
+  write: false,
+  bundle: true,
+  format: "cjs",
+  plugins: [leftAt(/^\.\/([\w-]+)\/index\.ts$/, "./chunks/$1.js")],
+});
+const outputFiles = [...modules.outputFiles, ...lazyList.outputFiles];
 const isChunk = ({ path }) => dirname(path) === CHUNKS;
 await Promise.all(outputFiles.filter(isChunk).map(place));
 await Promise.all(outputFiles.filter((file) => !isChunk(file)).map(place));

@@ -1,18 +1,13 @@
 import { env as settings } from "cloudflare:workers";
 import type { Environment, LazyEnvironment } from "./core/environment.ts";
 import { announcing } from "./hang-watch.ts";
-import { createApp } from "./http/app.ts";
-import { bankClass } from "./objects/bank/object.ts";
+import type { createApp } from "./http/app.ts";
 import type { Bindings } from "./objects/bindings.ts";
-import { catalogueClass } from "./objects/catalogue/object.ts";
 import { Environments } from "./objects/environments.ts";
-import { evaluationClass } from "./objects/evaluation/object.ts";
-import { episodeHostClass } from "./objects/host/object.ts";
+// Checks the limits, so that a Worker whose row keys cannot hold them does not start.
+import "./objects/host/row-keys.ts";
+import { lazyClass } from "./objects/lazy-class.ts";
 import type { ObjectClass } from "./objects/rpc.ts";
-import { runClass } from "./objects/run/object.ts";
-import { SocketSessions } from "./protocols/socket.ts";
-import { serverForEvaluation } from "./service/evaluations.ts";
-import { replayEpisodes } from "./service/replay.ts";
 
 /** A Worker exports `handler` as its default, and the five classes under their own names. */
 export interface GymWorker {
@@ -30,6 +25,17 @@ function served(env: Environment): Environment {
   return "WATCH_HANGS" in settings ? announcing(unscripted) : unscripted;
 }
 
+function lazyHandler(environments: Environments): ExportedHandler<Bindings> {
+  let app: ReturnType<typeof createApp> | undefined;
+  return {
+    async fetch(request, bindings, ctx): Promise<Response> {
+      app ??= (await import("./http/app.ts")).createApp(environments);
+      return app.fetch(request, bindings, ctx);
+    },
+  };
+}
+
+/** Loads nothing yet: an isolate runs the code of the routes, objects and environments that it comes to use. */
 export function createGym({
   environments,
 }: {
@@ -42,11 +48,20 @@ export function createGym({
   }
   const byId = new Environments(loaders);
   return {
-    handler: { fetch: createApp(byId).fetch },
-    EpisodeHost: episodeHostClass(byId, SocketSessions),
-    Run: runClass(byId, replayEpisodes),
-    Bank: bankClass(byId),
-    Catalogue: catalogueClass(),
-    Evaluation: evaluationClass(byId, serverForEvaluation),
+    handler: lazyHandler(byId),
+    EpisodeHost: lazyClass(async () => {
+      const { episodeHostClass } = await import("./objects/host/object.ts");
+      return episodeHostClass(byId, (await import("./protocols/socket.ts")).SocketSessions);
+    }),
+    Run: lazyClass(async () => {
+      const { runClass } = await import("./objects/run/object.ts");
+      return runClass(byId, (await import("./service/replay.ts")).replayEpisodes);
+    }),
+    Bank: lazyClass(async () => (await import("./objects/bank/object.ts")).bankClass(byId)),
+    Catalogue: lazyClass(async () => (await import("./objects/catalogue/object.ts")).catalogueClass()),
+    Evaluation: lazyClass(async () => {
+      const { evaluationClass } = await import("./objects/evaluation/object.ts");
+      return evaluationClass(byId, (await import("./service/evaluations.ts")).serverForEvaluation);
+    }),
   };
 }

@@ -8,6 +8,7 @@ export {
   type Definition,
   type Environment,
   type Grade,
+  type LazyEnvironment,
   type Occasion,
   type Outcome,
   type Policy,

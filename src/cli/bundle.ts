@@ -9,6 +9,9 @@ export async function bundleWorker(entry: string): Promise<string> {
     write: false,
     format: "esm",
     target: "es2024",
+    // Less for workerd to parse at start-up. Names stay, for the stacks in fault logs.
+    minifyWhitespace: true,
+    minifySyntax: true,
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*"],
     plugins: [wasmImports],

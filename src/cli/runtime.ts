@@ -15,7 +15,7 @@ const COMPATIBILITY_DATE = "2026-04-26";
 /** workerd closes them from the last to the first, and leaves one open if an object that calls it still is. */
 const OBJECTS = { CATALOGUE: "Catalogue", BANKS: "Bank", RUNS: "Run", HOSTS: "EpisodeHost" };
 /** In a bundle's list of exports. A Worker that was written for release 0.1.0 lacks the class. */
-const EXPORTS_EVALUATION = /^export \{[^}]*\bEvaluation(,|\s*\})/m;
+const EXPORTS_EVALUATION = /\bexport ?\{[^}]*\bEvaluation(,|\s*\})/;
 const CONTROL_FD = 3;
 const CLOSE_WAIT_MS = 1000;
 

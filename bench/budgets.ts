@@ -1,20 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { bundleWorker } from "../src/cli/bundle.ts";
-import { startRuntime } from "../src/cli/runtime.ts";
 import type { Environment } from "../src/core/environment.ts";
 import type { JsonObject } from "../src/core/json.ts";
 import { startEpisode } from "../src/core/play.ts";
 import { taskAtIndex } from "../src/core/reset.ts";
 import type { Result } from "../src/core/wire.ts";
 import { builtInEnvironments } from "../src/environments/index.ts";
-import { figure, median, printTable, quantile, spread } from "./figures.ts";
+import { figure, median, printTable, quantile } from "./figures.ts";
 import { crowd, post } from "./load.ts";
-import { cpuMs, memoryMb, scratchFolder, startServe } from "./servers.ts";
+import { cpuMs, memoryMb, startServe } from "./servers.ts";
 
 const CROWD = 16_384;
 const WARM_UP_EPISODES = 100;
 const MEASURED_EPISODES = 300;
-const STARTS = 9;
 
 export async function measureCrowd(): Promise<void> {
   const { counter, pid } = await startServe();
@@ -84,25 +81,5 @@ export async function measureCpu(): Promise<void> {
       "Own step, 99%",
     ],
     rows,
-  );
-}
-
-/** workerd compiles and runs a Worker before it listens, so the difference from an empty one is start-up. */
-export async function measureStartUp(): Promise<void> {
-  const scripts = await Promise.all(["src/worker.ts", "bench/counter/floor.ts"].map(bundleWorker));
-  const differences: number[] = [];
-  for (let start = 0; start < STARTS; start++) {
-    const times: number[] = [];
-    for (const script of scripts) {
-      const runtime = await startRuntime({ script, stateDir: scratchFolder() });
-      await sleep(50);
-      times.push(cpuMs(runtime.process.pid as number));
-      await runtime.stop();
-    }
-    differences.push((times[0] ?? 0) - (times[1] ?? 0));
-  }
-  printTable(
-    ["Start-up CPU, ms", "Bundle, MB"],
-    [[spread(differences), figure((scripts[0]?.length ?? 0) / 2 ** 20)]],
   );
 }

@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { measureCpu, measureCrowd, measureStartUp } from "./budgets.ts";
+import { measureCpu, measureCrowd } from "./budgets.ts";
 import { measureEvaluations } from "./evaluations.ts";
 import { measureImport } from "./import.ts";
 import { compareWithInspect } from "./inspect.ts";
@@ -8,6 +8,7 @@ import { measureLevelCpu, measureLevelItems } from "./levels.ts";
 import { measureOutside } from "./outside.ts";
 import { measureScaling } from "./scaling.ts";
 import { stopServers } from "./servers.ts";
+import { measureStartUp } from "./start-up.ts";
 import { compareThroughput } from "./throughput.ts";
 import { measureUsage } from "./usage.ts";
 import { measureWorstCases } from "./worst-cases.ts";

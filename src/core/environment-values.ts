@@ -156,4 +156,6 @@ export interface Work<Action = unknown> {
   action?(action: Action, step: number): number;
   /** One choice of the slowest policy. By default 0. */
   policy?: number;
+  /** One choice of the oracle. By default, as `policy`. */
+  oracle?: number;
 }

@@ -1,5 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { GymError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
@@ -8,6 +8,9 @@ const NON_ASCII = /[^ -~]/;
 const CHARS_IN_A_VALUE = 50;
 const PIECE_CHARS = 2 ** 16;
 const LONG_TEXT_MARKER = "<a long text>";
+
+const encoder = new TextEncoder();
+const utf8Buffer = new Uint8Array(PIECE_CHARS);
 
 export type JsonObject = Record<string, unknown>;
 
@@ -33,6 +36,13 @@ export function sizeOf(value: unknown): number {
   if (Array.isArray(value)) for (const child of value) size += sizeOf(child);
   else for (const key in value) size += sizeOf(key) + sizeOf(value[key as keyof object]);
   return size;
+}
+
+/** The characters of all the strings in a value, which its JSON has at least. */
+export function textLengthOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null) return 0;
+  return Object.values(value).reduce((sum: number, child) => sum + textLengthOf(child), 0);
 }
 
 function isEscaped(text: string, at: number): boolean {
@@ -74,6 +84,11 @@ export function parseJson(text: string, what: string): unknown {
   return value;
 }
 
+/** An empty body stands for `{}`. */
+export function parseBody(text: string): unknown {
+  return text.trim() === "" ? {} : parseJson(text, "The body");
+}
+
 function withSortedKeys(value: unknown): unknown {
   return isObject(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -109,7 +124,7 @@ function writeCanonicalJson(value: unknown, write: (piece: string) => void): voi
 /** 128 bits of the value's SHA-256, in hex. */
 export function digest(value: unknown): string {
   const hash = sha256.create();
-  const add = (text: string): unknown => hash.update(utf8ToBytes(text));
+  const add = (text: string): void => writeUtf8(text, (bytes) => hash.update(bytes));
   // A list, such as a group's actions, can be large, so its text is never made whole.
   if (Array.isArray(value) && value.length > 0) {
     for (const [index, part] of value.entries()) {
@@ -134,8 +149,23 @@ export function splitText(text: string, pieceChars: number): string[] {
   return pieces;
 }
 
+/** Hands over the text's UTF-8 in pieces, which share one buffer. */
+function writeUtf8(text: string, write: (bytes: Uint8Array) => void): void {
+  for (let at = 0; at < text.length; ) {
+    // The buffer fills before the slice ends, so a surrogate pair that the slice cuts is read next time.
+    const { read, written } = encoder.encodeInto(text.slice(at, at + PIECE_CHARS + 1), utf8Buffer);
+    write(utf8Buffer.subarray(0, written));
+    at += read;
+  }
+}
+
 export function utf8Length(text: string): number {
-  return NON_ASCII.test(text) ? utf8ToBytes(text).length : text.length;
+  if (!NON_ASCII.test(text)) return text.length;
+  let length = 0;
+  writeUtf8(text, (bytes) => {
+    length += bytes.length;
+  });
+  return length;
 }
 
 /** Encodes only when the length alone cannot tell: a UTF-16 unit takes one to three bytes. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Draw, type Environment, RULES, type Rules, SPLITS, type Split } from "./environment.ts";
 import type { Plan, Seed } from "./episode.ts";
 import { GymError, invalid, validate } from "./errors.ts";
-import { digest, isObject, type JsonObject, sizeOf } from "./json.ts";
+import { digest, isObject, type JsonObject, sizeOf, textLengthOf } from "./json.ts";
 import { fieldsOf } from "./json-schema.ts";
 import { LevelOption, tasksAt, tasksWithLevels } from "./levels.ts";
 import { LIMITS } from "./limits.ts";
@@ -109,7 +109,8 @@ export function hostOptionsOf(env: Environment | undefined): z.ZodObject {
 
 /** Checking, hashing and storing an item each copy it. One that fits into a plain reset's body is always taken. */
 function checkItemSize(item: unknown): void {
-  if (sizeOf(item) <= LIMITS.itemValues || JSON.stringify(item).length <= LIMITS.bodyBytes) return;
+  if (sizeOf(item) <= LIMITS.itemValues) return;
+  if (textLengthOf(item) <= LIMITS.bodyBytes && JSON.stringify(item).length <= LIMITS.bodyBytes) return;
   const limit = LIMITS.itemValues.toLocaleString("en");
   throw new GymError(
     "too_large",

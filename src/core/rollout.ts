@@ -11,6 +11,8 @@ import { partsOf } from "./tools/message.ts";
 
 /** A batch stores nothing, so one unusable answer would cost it all the others. */
 const TRIES_OF_A_STEP = 3;
+/** Text is held until it is measured. */
+const UNMEASURED_BYTES = 6 * 2 ** 20;
 const encoder = new TextEncoder();
 
 /** Counts a reply as it is written, to refuse a huge one before it fills the memory. */
@@ -23,7 +25,7 @@ export class ReplyBudget {
     this.#unmeasured.push(text);
     this.#unmeasuredChars += text.length;
     // A UTF-16 unit takes at most three bytes, so most replies never need encoding.
-    if (this.#bytes + this.#unmeasuredChars * 3 > LIMITS.replyBytes) {
+    if (this.#unmeasuredChars * 3 > Math.min(LIMITS.replyBytes - this.#bytes, UNMEASURED_BYTES)) {
       for (const part of this.#unmeasured.splice(0)) this.#bytes += utf8Length(part);
       this.#unmeasuredChars = 0;
       if (this.#bytes > LIMITS.replyBytes) throw tooLarge("The reply", LIMITS.replyBytes);

@@ -39,8 +39,8 @@ interface Problem {
   item?: unknown;
 }
 
-/** Scores whole action sequences, with their outside calls side by side. It gives the reply as JSON in UTF-8. */
-export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Asking<Uint8Array> {
+/** Scores whole action sequences, with their outside calls side by side. It gives the reply as pieces of JSON in UTF-8. */
+export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Asking<Uint8Array[]> {
   const budget = new ReplyBudget();
   const problems = new Map<string, Problem>();
   let fitting = 0;
@@ -112,14 +112,10 @@ export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPla
     ...(judge_usage && { judge_usage }),
   };
   const opening = `{"rollouts":[${played.length > 0 ? "{" : ""}`;
-  return concatBytes(
-    encoder.encode(opening),
-    ...entries,
-    encoder.encode(`],"stats":${JSON.stringify(stats)}}`),
-  );
+  return [encoder.encode(opening), ...entries, encoder.encode(`],"stats":${JSON.stringify(stats)}}`)];
 }
 
 /** As `scoringRollouts`, with scripted answers. */
 export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Uint8Array {
-  return scripted(env, scoringRollouts(env, rollouts));
+  return concatBytes(...scripted(env, scoringRollouts(env, rollouts)));
 }

@@ -4,6 +4,7 @@ import type { Plan } from "./episode.ts";
 import { GymError } from "./errors.ts";
 import { sizeOf } from "./json.ts";
 import { LIMITS } from "./limits.ts";
+import { ORACLE } from "./play.ts";
 import { partsOf } from "./tools/message.ts";
 
 const DEFAULT_ITEM_WORK = 300;
@@ -29,6 +30,7 @@ function ratesOf(env: Environment, plan: Plan): Rates {
       item: (stated.item ?? DEFAULT_ITEM_WORK * (plan.level ?? 1)) + checked * ITEM_VALUE_WORK,
       step: (stated.step ?? DEFAULT_STEP_WORK) + size * ITEM_VALUE_WORK_IN_A_STEP,
       policy: stated.policy ?? 0,
+      oracle: stated.oracle ?? stated.policy ?? 0,
       action: stated.action,
     };
     ratesByPlan.set(plan, rates);
@@ -97,8 +99,8 @@ export class WorkBudget {
     return taken + parts.length;
   }
 
-  chargePolicy(plan: Plan): void {
-    this.#charge(ratesOf(this.#env, plan).policy);
+  chargePolicy(plan: Plan, policy: string): void {
+    this.#charge(ratesOf(this.#env, plan)[policy === ORACLE ? "oracle" : "policy"]);
   }
 
   /** Loading a stored state, and storing the next. */

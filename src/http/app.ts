@@ -7,8 +7,9 @@ import { groupBy } from "../core/group-by.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Bindings, type Caller, environmentOf, type Gym } from "../objects/bindings.ts";
 import { retryAfterSeconds, toGymError } from "../objects/failures.ts";
+import { LongText } from "../objects/long-text.ts";
 import { Episodes } from "../service/episodes.ts";
-import { discardBody, readJson, readText } from "./body.ts";
+import { discardBody, longBodyOf, readJson, readText, streamBody } from "./body.ts";
 import { hasKeys, identify, identifyOrRefuseOrigin, isLocal, limitRate } from "./keys.ts";
 import { jsonResponse, type MountedRoute, type Route } from "./route.ts";
 import { episodeRoutes } from "./routes/episodes.ts";
@@ -51,19 +52,25 @@ async function serve(c: Context<App>, gym: Gym, route: Route, ownEnv: string | u
   if (route.inConsole && isNavigation(c)) return c.redirect(`/#${route.path}${new URL(c.req.url).search}`);
   const caller = await authorize(c, route);
   const envId = ownEnv ?? c.req.param("env");
-  const reply = await route.handle({
+  const limitBytes = route.bodyBytes ?? LIMITS.bodyBytes;
+  const call = {
     gym,
     request: c.req.raw,
     caller,
     episodes: new Episodes(gym, caller),
     env: (envId === undefined ? undefined : environmentOf(gym, envId)) as Environment,
-    param: (name) => c.req.param(name) ?? "",
-    text: () => readText(c.req.raw, route.bodyBytes ?? LIMITS.bodyBytes),
+    param: (name: string) => c.req.param(name) ?? "",
+    text: () => readText(c.req.raw, limitBytes),
     query: route.query && validate(route.query, queryOf(c), ["query"]),
-    body: route.body && validate(route.body, await readJson(c.req.raw, route.bodyBytes ?? LIMITS.bodyBytes)),
-  });
+    body: undefined,
+  };
+  const { forward } = route;
+  if (forward && longBodyOf(c.req.raw, limitBytes))
+    return jsonResponse(await streamBody(c.req.raw, (body) => forward(call, body)));
+  const body = route.body && validate(route.body, await readJson(c.req.raw, limitBytes));
+  const reply = await route.handle({ ...call, body });
   if (reply instanceof Response) return reply;
-  return jsonResponse(typeof reply === "string" ? reply : JSON.stringify(reply));
+  return jsonResponse(typeof reply === "string" || reply instanceof LongText ? reply : JSON.stringify(reply));
 }
 
 function patternOf(path: string): string {

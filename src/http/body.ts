@@ -1,31 +1,33 @@
 import { tooLarge } from "../core/errors.ts";
-import { parseJson } from "../core/json.ts";
+import { parseBody } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
+import { parseLongBody } from "../objects/long-json.ts";
+import { CHUNK_BYTES, textChunksOf } from "../objects/long-text.ts";
 import { within } from "../objects/waiting.ts";
 
 const MAX_DISCARDED_BYTES = 2 * LIMITS.bankBytes;
-/** By default a stream is read 4 KB at a time, and most of the CPU goes on passing those on. */
-const CHUNK_BYTES = 64 * 1024;
+/** A shorter body is read whole, which is quicker. */
+const LONG_BODY_BYTES = 4 * 2 ** 20;
 const STALL_MS = 1000;
 
-export async function readText(request: Request, limitBytes: number): Promise<string> {
+/** The body, if it is long or of unknown length. One that states a size over `limitBytes` is refused. */
+export function longBodyOf(request: Request, limitBytes: number): ReadableStream<Uint8Array> | null {
   const stated = request.headers.get("content-length");
   if (Number(stated) > limitBytes) throw tooLarge("The body", limitBytes);
-  if (stated !== null || !request.body) return request.text();
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  // The stream stays open after a refusal, for `discardBody`.
-  for await (const chunk of request.body.values({ preventCancel: true })) {
-    bytes += chunk.length;
-    if (bytes > limitBytes) throw tooLarge("The body", limitBytes);
-    chunks.push(chunk);
-  }
-  return new Blob(chunks).text();
+  return stated === null || Number(stated) > LONG_BODY_BYTES ? request.body : null;
+}
+
+export async function readText(request: Request, limitBytes: number): Promise<string> {
+  const body = longBodyOf(request, limitBytes);
+  if (!body) return request.text();
+  let text = "";
+  for await (const chunk of textChunksOf(body, limitBytes)) text += chunk;
+  return text;
 }
 
 export async function readJson(request: Request, limitBytes: number): Promise<unknown> {
-  const text = await readText(request, limitBytes);
-  return text.trim() === "" ? {} : parseJson(text, "The body");
+  const body = longBodyOf(request, limitBytes);
+  return body ? parseLongBody(textChunksOf(body, limitBytes)) : parseBody(await request.text());
 }
 
 /** Streams the body to `use`. If that fails, the rest of the body is left for `discardBody`. */

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Environment } from "../core/environment.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
+import { LongText } from "../objects/long-text.ts";
 import type { Episodes } from "../service/episodes.ts";
 
 export interface Call<Body, Query> {
@@ -36,7 +37,9 @@ export interface Route<Body = unknown, Query = unknown> {
   query?: z.ZodType<Query>;
   /** A schema, or the media type of a reply that is not JSON. */
   reply?: z.ZodType | string;
-  /** A string is JSON text. */
+  /** Takes the place of `handle` for a long body, which it passes on unread so that only one object holds it. */
+  forward?(call: Call<undefined, Query>, body: ReadableStream<Uint8Array>): Promise<string | LongText>;
+  /** A string or a `LongText` is JSON text. */
   handle(call: Call<Body, Query>): Response | string | object | Promise<Response | string | object>;
 }
 
@@ -53,6 +56,7 @@ export function route<Body = undefined, Query = undefined>(described: Route<Body
 
 export const JSON_LINES = "application/x-ndjson";
 
-export function jsonResponse(text: string | Uint8Array, status = 200): Response {
-  return new Response(text, { status, headers: { "content-type": "application/json" } });
+export function jsonResponse(text: string | Uint8Array | LongText, status = 200): Response {
+  const body = text instanceof LongText ? text.stream() : text;
+  return new Response(body, { status, headers: { "content-type": "application/json" } });
 }

@@ -1,10 +1,7 @@
+// An RPC message may hold 32 MiB, and one character beyond Latin-1 doubles a string's size in it. So long
+// text travels as UTF-8, and the longest as a stream, which that limit does not count and which is not copied whole.
 import { isObject } from "../core/json.ts";
-
-/**
- * An RPC message may hold 32 MiB, and one character beyond Latin-1 doubles a string's size in it. So long
- * text travels as UTF-8, and the longest as a stream, which that limit does not count.
- */
-const STREAM_BYTES = 16 * 2 ** 20;
+import { LONG_TEXT_CHARS, LongText, UTF8_OPTIONS } from "./long-text.ts";
 
 /** The longest list of strings in a reply, 1,024 of this length, fits at two bytes a character. */
 export const LONG_REPLY_CHARS = 12_000;
@@ -14,6 +11,8 @@ export const LONG_ARGUMENT_CHARS = 2 ** 20;
 interface StreamedText {
   textStream: ReadableStream<Uint8Array>;
   byteLength: number;
+  /** It was a `LongText`, and not a string. */
+  staysLong?: boolean;
 }
 
 function isStreamed(value: unknown): value is StreamedText {
@@ -45,35 +44,32 @@ function replace<Match>(
 
 export function packText(value: unknown, longChars: number): unknown {
   // UTF-8 cannot hold a lone surrogate.
-  const isLong = (part: unknown): part is string =>
-    typeof part === "string" && part.length > longChars && !/\p{Surrogate}/u.test(part);
-  return replace(value, isLong, (text) => {
-    const bytes = new TextEncoder().encode(text);
-    if (bytes.length <= STREAM_BYTES) return bytes;
-    return { textStream: new Response(bytes).body, byteLength: bytes.length };
+  const isLong = (part: unknown): part is string | LongText =>
+    typeof part === "string"
+      ? part.length > longChars && !/\p{Surrogate}/u.test(part)
+      : part instanceof LongText;
+  return replace(value, isLong, (text): Uint8Array | StreamedText => {
+    const isString = typeof text === "string";
+    if (isString && text.length <= LONG_TEXT_CHARS) return new TextEncoder().encode(text);
+    const long = isString ? LongText.of([text]) : text;
+    return { textStream: long.stream(), byteLength: long.byteLength, staysLong: !isString };
   });
 }
 
-function decode(bytes: ArrayBuffer | Uint8Array): string {
-  return new TextDecoder("utf-8", { fatal: false, ignoreBOM: true }).decode(bytes);
-}
-
-async function readStreamed({ textStream, byteLength }: StreamedText): Promise<string> {
-  const bytes = await new Response(textStream).arrayBuffer();
-  // A stream whose sender fails can end as if it were complete.
-  if (bytes.byteLength < byteLength) throw new Error("A long text was cut off between two objects");
-  return decode(bytes);
+function unstreamed({ textStream, byteLength, staysLong }: StreamedText): LongText | Promise<string> {
+  const text = new LongText(textStream, byteLength);
+  return staysLong ? text : text.text();
 }
 
 /** Undoes `packText`. */
 export async function unpackText(value: unknown): Promise<unknown> {
   const streams: StreamedText[] = [];
   const unpacked = replace(value, isPacked, (packed) => {
-    if (!isStreamed(packed)) return decode(packed);
+    if (!isStreamed(packed)) return new TextDecoder("utf-8", UTF8_OPTIONS).decode(packed);
     streams.push(packed);
     return packed;
   });
   if (streams.length === 0) return unpacked;
-  const texts = await Promise.all(streams.map(readStreamed));
+  const texts = await Promise.all(streams.map(unstreamed));
   return replace(unpacked, isStreamed, (stream) => texts[streams.indexOf(stream)]);
 }

@@ -14,14 +14,6 @@ const MESSAGE_BYTES = 32 * 2 ** 20;
 /** Millions of small values can outgrow a message although their JSON is within the body's limit. */
 const MESSAGE_TOO_LARGE = /Serialized RPC .* limited to 32MiB/;
 
-async function unpackOrFail(value: unknown): Promise<unknown> {
-  try {
-    return await unpackText(value);
-  } catch (error) {
-    throw unavailable(error);
-  }
-}
-
 export type Remote<Api> = {
   [Name in keyof Api]: Api[Name] extends (...args: infer Args) => infer Value
     ? (...args: Args) => Promise<Awaited<Value>>
@@ -37,7 +29,7 @@ export abstract class RpcObject<Api extends object> extends DurableObject<Bindin
       const methods = this.api as Methods;
       // A newer Worker can reach an object that still runs older code.
       if (!methods[method]) throw new GymError("unavailable", "The server is being updated; retry");
-      const unpacked = (await unpackOrFail(args)) as unknown[];
+      const unpacked = (await unpackText(args)) as unknown[];
       return { value: packText(await methods[method](...unpacked), LONG_REPLY_CHARS) };
     } catch (error) {
       const failure = toGymError(error, { method });
@@ -65,7 +57,7 @@ export function remote<Api>(
         ? tooLarge("The parsed request", MESSAGE_BYTES)
         : unavailable(error);
     }
-    if ("value" in reply) return unpackOrFail(reply.value);
+    if ("value" in reply) return unpackText(reply.value);
     const { error, retryAfterSeconds } = reply;
     throw retryAfterSeconds
       ? new Unavailable(String(error.detail), retryAfterSeconds)

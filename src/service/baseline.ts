@@ -49,7 +49,7 @@ export async function playBaseline(
     work.chargeItem(plan);
     const episode = new LocalEpisode(env, plan, [yield* insisting(() => beginning(env, plan))]);
     while (!episode.frame.done) {
-      work.chargePolicy(plan);
+      work.chargePolicy(plan, policy);
       const action = episode.suggest(policy);
       work.chargeAction(plan, action, episode.frame.step);
       yield* insisting(() => episode.stepping(action));

@@ -20,6 +20,7 @@ import { unknownSession } from "../objects/host/sessions.ts";
 import type { StartRequest } from "../objects/host/start.ts";
 import type { Started } from "../objects/host/starting.ts";
 import { existingHostStub, hostStub } from "../objects/host/stub.ts";
+import type { ReplyText } from "../objects/long-text.ts";
 import { objectId, type Remote } from "../objects/rpc.ts";
 import { hostIdInRun, newHostId } from "./hosts.ts";
 
@@ -108,7 +109,7 @@ export class Episodes {
   }
 
   /** `previous` is the episode before it, such as the same socket's, whose history it inherits. */
-  async reset(env: Environment, body: unknown, previous?: string): Promise<Started> {
+  async reset(env: Environment, body: unknown, previous?: string): Promise<Started<string>> {
     const reset = readReset(env, body);
     const { episode_id: name, request_id: id } = reset;
     if (reset.resume) {
@@ -129,9 +130,11 @@ export class Episodes {
         : undefined;
     const request = id === undefined ? undefined : { id, digest: digest([env.id, reset]) };
     const asked = { env: env.id, reset, caller: this.#caller, request, history };
-    return name === undefined
-      ? this.#start(`${env.id}/reset`, asked)
-      : this.#claimedHost("name", name).create(asked);
+    const started =
+      name === undefined
+        ? this.#start(`${env.id}/reset`, asked)
+        : this.#claimedHost("name", name).create(asked);
+    return started as Promise<Started<string>>;
   }
 
   /** The host that an ORS session's id claims, as a request id does. Only a new session may make it. */
@@ -151,10 +154,12 @@ export class Episodes {
     return this.#start(`${env.id}/groups`, { env: env.id, reset, caller: this.#caller, size, request });
   }
 
-  stepGroup(id: string, request: GroupStepRequest): Promise<string> {
+  stepGroup(id: string, request: GroupStepRequest | ReadableStream<Uint8Array>): Promise<ReplyText> {
     if (!looksGenerated(id)) throw unknownGroup();
     const { host, target } = this.locate(id);
-    return host.stepGroup(target, request);
+    return request instanceof ReadableStream
+      ? host.stepGroupFromBody(target, request)
+      : host.stepGroup(target, request);
   }
 
   step(env: Environment, id: string, action: unknown, options: StepGuards & ReplyReport): Promise<string> {
@@ -179,7 +184,7 @@ export class Episodes {
     return host.trajectory(target, range);
   }
 
-  fork(id: string, request: ForkRequest): Promise<string> {
+  fork(id: string, request: ForkRequest): Promise<ReplyText> {
     const { host, target } = this.locate(id);
     return host.fork(target, request);
   }

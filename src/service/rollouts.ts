@@ -78,13 +78,13 @@ function deliveryOfRollout(
   return deliveryOf(header, 0, later.at(-1) as StepRecord, steps);
 }
 
-/** Gives the reply as JSON in UTF-8. In a run, it leaves only once the run has counted the batch. */
+/** Gives the reply as pieces of JSON in UTF-8. In a run, it leaves only once the run has counted the batch. */
 export async function playRollouts(
   gym: Gym,
   env: Environment,
   request: RolloutsRequest,
   caller: Caller,
-): Promise<Uint8Array> {
+): Promise<Uint8Array[]> {
   const { run_id, request_id, brief } = request;
   const resets = readResets(env, request, caller);
   const distinct = [...new Set(resets)];

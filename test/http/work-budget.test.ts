@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { graphItem, searches, times } from "../../bench/worst-cases/caller.ts";
+import { filled, graphItem, searches, times } from "../../bench/worst-cases/caller.ts";
 import { planLocally } from "../../src/core/reset.ts";
 import { WorkBudget } from "../../src/core/work.ts";
 import { builtInEnvironments } from "../../src/environments/index.ts";
@@ -63,6 +63,50 @@ describe("the built-in environments", () => {
   test("a hundred searches of a large graph are refused before any is made", async () => {
     const rollouts = [{ reset: { item: graphItem(50_000), max_steps: 100 }, actions: searches(50, 50) }];
     expect((await server.request("POST", "/envs/osint/rollouts", { rollouts })).body).toEqual(OVER_BUDGET);
+  });
+
+  test("inline code is charged by its tokens, so ordinary files fit where dense ones do not", () => {
+    const env = builtInEnvironments.find(({ id }) => id === "code-review");
+    const chargeBatch = (line) => () => {
+      const work = new WorkBudget(env, () => "");
+      const item = { code_files: { "a.py": filled(line, 3000) }, ground_truth_issues: [] };
+      const plan = planLocally(env, { item });
+      for (let rollout = 0; rollout < 512; rollout++) work.chargeItem(plan);
+    };
+    expect(chargeBatch("    total_price = unit_price * max(quantity, minimum)\n")).not.toThrow();
+    expect(chargeBatch("f([{(")).toThrow("more work than the limit");
+  });
+
+  test("a large inline graph costs more for each node, and an oracle's choices cost more than a heuristic's", () => {
+    const [osint, proposer] = ["osint", "osint-proposer"].map((name) =>
+      builtInEnvironments.find(({ id }) => id === name),
+    );
+    const work = new WorkBudget(osint, () => "");
+    const large = planLocally(osint, { item: graphItem(20_000) });
+    for (let item = 0; item < 11; item++) work.chargeItem(large);
+    expect(() => work.chargeItem(large)).toThrow("more work than the limit");
+    const plan = planLocally(proposer, {});
+    const choose = (policy) => () => {
+      const budget = new WorkBudget(proposer, () => "");
+      for (let episode = 0; episode < 1024; episode++) budget.chargePolicy(plan, policy);
+    };
+    expect(choose("heuristic")).not.toThrow();
+    expect(choose("oracle")).toThrow("more work than the limit");
+  });
+
+  test("a large world's searches give the same when they are shown again", async () => {
+    const rollouts = [
+      {
+        reset: { item: graphItem(1200) },
+        actions: searches(3, 0).map((call, index) => ({
+          ...call,
+          args: { ...call.args, time_range: [2100 + index, 1e9] },
+        })),
+      },
+    ];
+    const { steps } = (await server.post("/envs/osint/rollouts", { rollouts })).rollouts[0];
+    const counts = steps.map(({ observation }) => observation.tool_outputs.map(({ output }) => output.count));
+    expect(counts).toEqual([[100], [100, 99], [100, 99, 98]]);
   });
 
   test.each(builtInEnvironments)(

@@ -1,5 +1,5 @@
 // Answers that words announce: "Answer: 12", "the answer is 12", "No, it's 13".
-import { matchesIn } from "./matches.ts";
+import { firstAndLast, matchesIn } from "./matches.ts";
 import { type Excerpt, excerptsOf } from "./tags.ts";
 
 const MAX_EXPLICIT_WORDS = 5;
@@ -57,7 +57,7 @@ function isHeading(label: Excerpt, line: string, below: string): boolean {
 }
 
 export function labelledIn(text: string): Labelled[] {
-  return excerptsOf(text, LABEL).flatMap((label) => {
+  return firstAndLast(excerptsOf(text, LABEL)).flatMap((label) => {
     const rest = text.slice(label.end, label.end + MAX_ANSWER_CHARS);
     const [line = ""] = STATEMENT.exec(rest) ?? [];
     const sentence = firstSentence(line);

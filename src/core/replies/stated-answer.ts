@@ -1,7 +1,7 @@
 import { cuesBetween, type Span } from "./cues.ts";
 import { jsonObjectsIn } from "./json-objects.ts";
 import { correctionAfter, labelledIn } from "./labels.ts";
-import { matchesIn } from "./matches.ts";
+import { firstAndLast, matchesIn } from "./matches.ts";
 import { type Excerpt, elementsIn } from "./tags.ts";
 
 /** How plainly a form states an answer. Without a cue, a weaker one does not replace a stronger. */
@@ -63,7 +63,7 @@ function withWhatFollows(content: string, after: string): string {
 
 function boxesIn(text: string): Excerpt[] {
   const boxes: Excerpt[] = [];
-  for (const { 0: opening, 1: unbraced, index: start } of matchesIn(text, BOX_OPENING)) {
+  for (const { 0: opening, 1: unbraced, index: start } of firstAndLast(matchesIn(text, BOX_OPENING))) {
     const from = start + opening.length;
     const closing = unbraced ? from - 1 : closingBrace(text, from);
     if (closing === undefined || start < (boxes.at(-1)?.end ?? 0)) continue;
@@ -75,7 +75,7 @@ function boxesIn(text: string): Excerpt[] {
 }
 
 function tagged(text: string): Statement[] {
-  const elements = joinLists(text, elementsIn(text, "answer"));
+  const elements = firstAndLast(joinLists(text, elementsIn(text, "answer")));
   return elements.map((element) => ({ ...element, form: "tag", strength: STRENGTH.explicit }));
 }
 

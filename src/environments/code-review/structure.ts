@@ -1,17 +1,26 @@
 import { sum } from "../../core/numbers.ts";
 import { type Mark, type Outline, outlineOf } from "./outline.ts";
 import type { Item, Structure } from "./schema.ts";
-import { countLines, languageOf } from "./source.ts";
+import { countLines, type Language, languageOf } from "./source.ts";
 
 const LOW_COMPLEXITY = 5;
 const MEDIUM_COMPLEXITY = 15;
 /** Parsing deeply nested, unclosed code takes more than linear time, so an item gets this much of it. */
 const PARSED_CHARACTERS = 65_536;
-const WORK_PER_CHARACTER = 2;
+/** A token of broken code, which the parser must recover from, costs about this much. */
+const WORK_PER_TOKEN = 7;
+const TOKEN = /\w+|\S/g;
 
 export interface OutlinedFile extends Outline {
   filename: string;
   lines: number;
+}
+
+interface SourceFile {
+  filename: string;
+  source: string;
+  grammar: Language | undefined;
+  parsedPart: string;
 }
 
 /** File by file, and in each the outer definitions before the inner ones. */
@@ -41,23 +50,31 @@ export function summarise(files: readonly OutlinedFile[]): Structure {
   };
 }
 
-/** Files in other languages add only their lines. */
-export function parseStructure({ code_files, language }: Item): Structure {
+/** Each file, with its grammar if it has one, and the part of it that is parsed. */
+function filesOf({ code_files, language }: Item): SourceFile[] {
   const stated = language === "python" || language === "javascript" ? language : undefined;
   let budget = PARSED_CHARACTERS;
+  return Object.entries(code_files).map(([filename, source]) => {
+    const grammar = filename.includes(".") ? languageOf(filename) : stated;
+    const parsedPart = grammar ? source.slice(0, budget) : "";
+    budget -= parsedPart.length;
+    return { filename, source, grammar, parsedPart };
+  });
+}
+
+/** Files in other languages add only their lines. */
+export function parseStructure(item: Item): Structure {
   return summarise(
-    Object.entries(code_files).map(([filename, source]) => {
-      const grammar = filename.includes(".") ? languageOf(filename) : stated;
-      const outline = grammar ? outlineOf(source.slice(0, budget), grammar) : { marks: [], branches: 0 };
-      if (grammar) budget = Math.max(0, budget - source.length);
+    filesOf(item).map(({ filename, source, grammar, parsedPart }) => {
+      const outline = grammar ? outlineOf(parsedPart, grammar) : { marks: [], branches: 0 };
       return { ...outline, filename, lines: countLines(source) };
     }),
   );
 }
 
-export function workToParse({ code_files, structure }: Item): number {
-  const characters = structure ? 0 : sum(Object.values(code_files).map(({ length }) => length));
-  return Math.min(characters, PARSED_CHARACTERS) * WORK_PER_CHARACTER;
+export function workToParse(item: Item): number {
+  if (item.structure) return 0;
+  return sum(filesOf(item).map(({ parsedPart }) => parsedPart.match(TOKEN)?.length ?? 0)) * WORK_PER_TOKEN;
 }
 
 // The members of a group share one item.

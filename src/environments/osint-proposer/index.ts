@@ -51,8 +51,9 @@ export const osintProposer = defineEnvironment<
   maxSteps: 1,
   work: ({ item }) => ({
     item: workToBuild(item),
-    step: 200 + partsOf(item) / 10,
+    step: 400 + partsOf(item) / 10,
     policy: 1500 + partsOf(item),
+    oracle: 6000 + partsOf(item),
   }),
 
   defaultTask: ({ item }) => (item && isCase(item) ? ANSWER : PROPOSE),

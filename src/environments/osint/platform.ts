@@ -12,6 +12,9 @@ const PROFILE_CONNECTIONS = 5;
 /** Lists are cut here, so that a hub of an inline graph cannot make an observation huge. */
 export const MAX_LISTED = 50;
 
+/** Most lists in a large world are empty, so they share this one. */
+const NONE: string[] = [];
+
 export interface Post {
   post_id: string;
   user_id: string | null;
@@ -51,7 +54,7 @@ export interface Platform {
 }
 
 function targets(edges: readonly Edge[], limit = MAX_LISTED): string[] {
-  return edges.slice(0, limit).map(({ dst }) => dst);
+  return edges.length === 0 ? NONE : edges.slice(0, limit).map(({ dst }) => dst);
 }
 
 /** The person behind an alias; any other id stands for itself. */
@@ -78,9 +81,9 @@ function profileOf(world: World, user: string): Profile {
     org_id,
     location: location_id && nameOf(world, location_id),
     location_id,
-    alias_ids: aliases.map(({ src }) => src),
+    alias_ids: aliases.length === 0 ? NONE : aliases.map(({ src }) => src),
     connections: targets(graph.from(user, "connected_to"), PROFILE_CONNECTIONS),
-    work_history: employers.map((id) => nameOf(world, id)),
+    work_history: employers.length === 0 ? NONE : employers.map((id) => nameOf(world, id)),
   };
 }
 
@@ -98,8 +101,9 @@ function decoysOf({ graph, spec }: World, people: Profile[], random: Random): Pr
 function postsOf(world: World, people: Profile[], random: Random): Post[] {
   const { graph, spec } = world;
   const signatures = graph.ofType("alias").map((alias) => [alias, ownerOf(graph, alias)] as const);
+  const mentioning = people.filter(({ user_id }) => graph.from(user_id).length > 0);
   const mentionsBy = new Map(
-    people.map(({ user_id }) => [user_id, targets(graph.from(user_id, "mentions"))]),
+    mentioning.map(({ user_id }) => [user_id, targets(graph.from(user_id, "mentions"))]),
   );
   const feed = people.map(({ user_id, name, org, location }, index): Post => {
     const signed = signatures.length > 0 && random.chance(ALIAS_POST_SHARE);
@@ -110,8 +114,8 @@ function postsOf(world: World, people: Profile[], random: Random): Post[] {
       user_id: author,
       canonical_user,
       text: random.chance(spec.noise_level) ? `Rumour: ${news}` : news,
-      mentions: mentionsBy.get(canonical_user) ?? [],
-      references: [],
+      mentions: mentionsBy.get(canonical_user) ?? NONE,
+      references: NONE,
       timestamp: FIRST_TIMESTAMP + index,
     };
   });
@@ -149,6 +153,15 @@ function threadsOf(world: World, users: string[], random: Random): Thread[] {
   ];
 }
 
+function indexed<Id extends string, Entry extends Record<Id, string>>(
+  entries: Entry[],
+  id: Id,
+): Map<string, Entry> {
+  const byId = new Map<string, Entry>();
+  for (const entry of entries) byId.set(entry[id], entry);
+  return byId;
+}
+
 const platforms = new WeakMap<World, Platform>();
 
 export function platformOf(world: World): Platform {
@@ -159,9 +172,9 @@ export function platformOf(world: World): Platform {
     const people = users.map((user) => profileOf(world, user));
     const profiles = [...people, ...decoysOf(world, people, random)];
     platform = {
-      profiles: new Map(profiles.map((profile) => [profile.user_id, profile])),
-      posts: new Map(postsOf(world, people, random).map((post) => [post.post_id, post])),
-      threads: new Map(threadsOf(world, users, random).map((thread) => [thread.thread_id, thread])),
+      profiles: indexed(profiles, "user_id"),
+      posts: indexed(postsOf(world, people, random), "post_id"),
+      threads: indexed(threadsOf(world, users, random), "thread_id"),
     };
     platforms.set(world, platform);
   }

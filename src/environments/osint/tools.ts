@@ -6,6 +6,8 @@ import type { World } from "./world.ts";
 
 export const PAGE = 20;
 const DEFAULT_K = 5;
+const LARGE_WORLD_NODES = 1000;
+const KEPT_FINDINGS = 128;
 export const PROFILE_RELATIONS = ["alias_of", "works_at", "located_in"];
 
 /** The arguments that each tool reads. A `get_` tool needs its one; a search's are all optional. */
@@ -82,7 +84,9 @@ function linksOn(page: ToolName, graph: Graph, id: string): Edge[] {
 }
 
 function postsWhere(world: World, test: (post: Post) => boolean): Post[] {
-  return [...platformOf(world).posts.values()].filter(test);
+  const found: Post[] = [];
+  for (const post of platformOf(world).posts.values()) if (test(post)) found.push(post);
+  return found;
 }
 
 function postsBy(world: World, id: string): Post[] {
@@ -181,12 +185,25 @@ const TOOLS: Record<Exclude<ToolName, "search_memory">, Tool> = {
   search_shared_context: searchSharedContext,
 };
 
+/** Each step shows the last calls again, so a large world keeps what they found. */
+const recentFindings = new WeakMap<World, Map<string, Finding>>();
+
 export function consult(
   tool: keyof typeof TOOLS,
   args: Args,
   world: World,
   shared: () => SharedContext,
 ): Finding {
-  const { output, links } = TOOLS[tool](args, world, shared);
-  return { output, links: distinctEdges(links.slice(0, MAX_LISTED)) };
+  const find = (): Finding => {
+    const { output, links } = TOOLS[tool](args, world, shared);
+    return { output, links: distinctEdges(links.slice(0, MAX_LISTED)) };
+  };
+  // The shared context depends on more than the world.
+  if (world.graph.nodes.size < LARGE_WORLD_NODES || tool === "search_shared_context") return find();
+  const recent = recentFindings.get(world) ?? new Map<string, Finding>();
+  const key = JSON.stringify([tool, args]);
+  const finding = recent.get(key) ?? find();
+  if (recent.size >= KEPT_FINDINGS) recent.clear();
+  recentFindings.set(world, recent.set(key, finding));
+  return finding;
 }

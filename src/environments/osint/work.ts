@@ -4,6 +4,9 @@ import type { Action, Item, Options, WorldSource } from "./schema.ts";
 /** A generated world has about this many nodes and edges for each person. */
 const PARTS_PER_USER = 10;
 const BUILD_WORK_PER_PART = 3;
+/** Past this size an inline graph's tables outgrow the processor's caches, and each part costs more. */
+const LARGE_GRAPH_PARTS = 10_000;
+const EXTRA_WORK_PER_PART = 20;
 const SEARCH_WORK_PER_PART = 0.15;
 /** A step runs its own call, and again the five that its observation shows. */
 const CALLS_IN_A_STEP = 6;
@@ -21,7 +24,8 @@ export function partsOf({ world, graph }: WorldSource): number {
 }
 
 export function workToBuild(source: WorldSource): number {
-  return partsOf(source) * BUILD_WORK_PER_PART;
+  const parts = partsOf(source);
+  return parts * BUILD_WORK_PER_PART + Math.max(0, parts - LARGE_GRAPH_PARTS) * EXTRA_WORK_PER_PART;
 }
 
 /** State holds calls and not their outputs, so a memory search or an answer makes every earlier call again. */

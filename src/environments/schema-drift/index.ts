@@ -22,7 +22,7 @@ export const schemaDrift = defineEnvironment({
   tasks: TASKS,
   levels: [MONTH_END.task_id],
   maxSteps: MAX_STEPS,
-  work: ({ level }) => ({ item: level ? 1000 * level : 450, step: 300 }),
+  work: ({ level }) => ({ item: level ? 1000 * level : 450, step: 300, policy: 50 * (level ?? 0) }),
   schemas: { item: Item, action: Action, observation: Observation, trainer: Trainer },
   generate,
   refuse: ({ item }) => refusal(item),

@@ -25,6 +25,7 @@ export const episodeRoutes = [
     body: GroupStepRequest,
     bodyBytes: LIMITS.batchBodyBytes,
     reply: GroupStepReply,
+    forward: ({ episodes, param }, body) => episodes.stepGroup(param("id"), body),
     handle: ({ episodes, param, body }) => episodes.stepGroup(param("id"), body),
   }),
   route({

@@ -14,6 +14,7 @@ import {
   RolloutsRequest,
   StepRequest,
 } from "../../core/wire.ts";
+import { joinBytes } from "../../objects/long-text.ts";
 import { openSocket } from "../../protocols/upgrade.ts";
 import { playBaseline } from "../../service/baseline.ts";
 import { playRollouts } from "../../service/rollouts.ts";
@@ -90,7 +91,8 @@ export const playRoutes = [
     body: RolloutsRequest,
     bodyBytes: LIMITS.batchBodyBytes,
     reply: RolloutsReply,
-    handle: async ({ gym, env, body, caller }) => jsonResponse(await playRollouts(gym, env, body, caller)),
+    handle: async ({ gym, env, body, caller }) =>
+      jsonResponse(joinBytes(await playRollouts(gym, env, body, caller))),
   }),
   route({
     method: "post",

@@ -51,15 +51,13 @@ export class BankApi {
     const problems: Problem[] = [];
     let [count, lineNumber, pageChars] = [0, 0, 0];
     const page: string[] = [];
-    const endPage = async (): Promise<void> => {
+    const endPage = (): void => {
       this.#storage.sql.exec(
         "INSERT INTO pages VALUES (?, ?)",
         count - page.length,
         page.splice(0).join("\n"),
       );
       pageChars = 0;
-      // Unconfirmed writes wait in memory, so the upload goes no faster than storage.
-      await this.#storage.sync();
     };
     for await (const lines of batches) {
       for (const line of lines.map((text) => text.trim())) {
@@ -82,12 +80,14 @@ export class BankApi {
         page.push(line);
         count += 1;
         pageChars += line.length;
-        if (pageChars >= PAGE_CHARS) await endPage();
+        if (pageChars >= PAGE_CHARS) endPage();
       }
+      // Unconfirmed writes wait in memory, so the upload goes no faster than storage.
+      await this.#storage.sync();
     }
     if (problems.length > 0) throw new GymError("invalid", problems);
     if (count === 0) throw invalid([], "The bank has no items; send JSON Lines, one item a line");
-    if (page.length > 0) await endPage();
+    if (page.length > 0) endPage();
     return count;
   }
 

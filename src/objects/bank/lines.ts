@@ -4,6 +4,10 @@ import { GymError, invalid, tooLarge, validate } from "../../core/errors.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { fieldsOf } from "../../core/json-schema.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { chunksOf } from "../long-text.ts";
+
+/** The lines of this many bytes are stored in one commit. */
+const BATCH_BYTES = 2 ** 20;
 
 const ItemId = z
   .union([
@@ -40,7 +44,7 @@ export async function* linesOf(
     }
   };
   let [unfinished, size, lineCount] = ["", 0, 0];
-  for await (const bytes of body) {
+  for await (const bytes of chunksOf(body, BATCH_BYTES)) {
     size += bytes.length;
     if (size > LIMITS.bankBytes) throw tooLarge("The bank", LIMITS.bankBytes);
     await onBytes(bytes);

@@ -1,10 +1,18 @@
 import { outcomeOf } from "../../core/episode.ts";
-import { GymError } from "../../core/errors.ts";
+import { GymError, validate } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { ORACLE } from "../../core/play.ts";
 import { resultOf } from "../../core/result.ts";
-import type { ForkRequest, GroupStepRequest, SettleRequest, StoredReport } from "../../core/wire.ts";
+import {
+  type ForkRequest,
+  GroupStepRequest,
+  type SettleRequest,
+  type StoredReport,
+} from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
+import { parseLongBody } from "../long-json.ts";
+import { type ReplyText, textChunksOf } from "../long-text.ts";
 import { type Relay, relayCalls } from "../outside/relay.ts";
 import { isSameMembership } from "../run/admission.ts";
 import type { EpisodeHolder } from "../run/closing.ts";
@@ -100,15 +108,20 @@ export class HostApi implements EpisodeHolder, Relay {
     return this.#stepping.step(target, { action, requestId, atStep, report });
   }
 
-  stepGroup(target: Target, request: GroupStepRequest): Promise<string> {
+  stepGroup(target: Target, request: GroupStepRequest): Promise<ReplyText> {
     return this.#stepping.stepGroup(target, request);
+  }
+
+  async stepGroupFromBody(target: Target, body: ReadableStream<Uint8Array>): Promise<ReplyText> {
+    const request = await parseLongBody(textChunksOf(body, LIMITS.batchBodyBytes));
+    return this.stepGroup(target, validate(GroupStepRequest, request));
   }
 
   async relay(calls: string): Promise<ReadableStream<Uint8Array>> {
     return relayCalls(this.#gym.bindings, calls);
   }
 
-  fork(target: Target, { at_step, count, request_id }: ForkRequest): Promise<string> {
+  fork(target: Target, { at_step, count, request_id }: ForkRequest): Promise<ReplyText> {
     return this.#cohorts.durably(() => {
       const { journal } = this.#cohorts;
       const parent = this.#cohorts.open(target);
@@ -119,7 +132,7 @@ export class HostApi implements EpisodeHolder, Relay {
         key && earlierReceipt<{ digest: string; id: string }>(journal, parent.number, key, bodyDigest);
       if (earlier) {
         const forks = this.#cohorts.open(addressOf(earlier.id));
-        return `{"results":${resultsText(forks, recordAt(forks, 0, forks.header.parent?.step ?? 0))}}`;
+        return resultsText(forks, recordAt(forks, 0, forks.header.parent?.step ?? 0));
       }
       const {
         header: inherited,
@@ -133,7 +146,7 @@ export class HostApi implements EpisodeHolder, Relay {
       const forks = this.#cohorts.create(number, header, state, steps);
       if (key)
         journal.appendReceipt(parent.number, key, JSON.stringify({ digest: bodyDigest, id: header.ids[0] }));
-      return `{"results":${resultsText(forks, latest)}}`;
+      return resultsText(forks, latest);
     });
   }
 

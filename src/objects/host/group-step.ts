@@ -5,6 +5,7 @@ import type { Asking } from "../../core/outside/calls.ts";
 import type { GroupStepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { toGymError, Unavailable } from "../failures.ts";
+import { compact, type Piece, type ReplyText } from "../long-text.ts";
 import { Computation } from "../outside/computation.ts";
 import { isOutsideFailure } from "../outside/failures.ts";
 import type { Cohort } from "./cohort.ts";
@@ -32,7 +33,7 @@ import {
 /** A member's step, computed and not yet stored, and its part of the reply. */
 interface MemberStep {
   prepared: PreparedAction;
-  text: string;
+  text: Piece;
 }
 
 function checkMembersAtStep(cohort: Cohort, { actions, at_step }: GroupStepRequest): void {
@@ -76,7 +77,7 @@ export class GroupStep {
   }
 
   /** The reply that this request id has had already, if any. */
-  earlierReply(cohort: Cohort): string | undefined {
+  earlierReply(cohort: Cohort): ReplyText | undefined {
     const size = cohort.header.ids.length;
     if (this.#request.actions.length !== size)
       throw invalid(["actions"], `The group has ${size} members, so it takes ${size} actions or nulls`);
@@ -100,7 +101,7 @@ export class GroupStep {
     this.#checkReplyRoom();
     const text = resultText(cohort, member, prepared.record, false);
     this.#replyBytes += utf8Length(text);
-    return { prepared, text };
+    return { prepared, text: compact(text, this.#replyBytes) };
   }
 
   /** Runs each member to its end or to its first calls. Once the reply or the work budget is full the rest are refused. */
@@ -143,7 +144,7 @@ export class GroupStep {
   }
 
   /** Appends the computed steps, and gives the reply. */
-  store(cohort: Cohort, onEnd: (member: number) => void): string {
+  store(cohort: Cohort, onEnd: (member: number) => void): ReplyText {
     const { ids } = cohort.header;
     const results = ids.map((_, member) => {
       const step = this.#steps.get(member);
@@ -166,6 +167,6 @@ export class GroupStep {
     const texts = results.map((result) =>
       !result || result instanceof GymError ? JSON.stringify(result ?? null) : result.text,
     );
-    return replyText(cohort, texts, relative);
+    return replyText(cohort, (member) => texts[member] as Piece, relative);
   }
 }

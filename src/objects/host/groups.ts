@@ -1,6 +1,7 @@
 import { stepAdvantages } from "../../core/credit.ts";
 import type { ErrorBody } from "../../core/errors.ts";
 import { advantages } from "../../core/numbers.ts";
+import { listText, type Piece, type ReplyText } from "../long-text.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { Cohort } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";
@@ -51,19 +52,25 @@ function groupStepAdvantages(cohort: Cohort): Advantages["step_advantages"] {
   return credits.map((credit) => (credit ? (relative.shift() ?? null) : null));
 }
 
-export function replyText(cohort: Cohort, results: string[], relative: Advantages["advantages"]): string {
+export function replyText(
+  cohort: Cohort,
+  resultOf: (member: number) => Piece,
+  relative: Advantages["advantages"],
+): ReplyText {
   const figures: Advantages | undefined = relative && {
     advantages: relative,
     step_advantages: groupStepAdvantages(cohort),
   };
-  return `{"results":[${results.join(",")}]${figures ? `,${JSON.stringify(figures).slice(1)}` : "}"}`;
+  const closing = figures ? `,${JSON.stringify(figures).slice(1)}` : "}";
+  return listText('{"results":', cohort.header.ids, (_, member) => resultOf(member), closing);
 }
 
-export function replay(cohort: Cohort, receipt: GroupReceipt): string {
-  const results = receipt.outcomes.map((outcome, member) => {
+export function replay(cohort: Cohort, receipt: GroupReceipt): ReplyText {
+  const resultOf = (member: number): string => {
+    const outcome = receipt.outcomes[member];
     if (typeof outcome !== "number") return JSON.stringify(outcome);
     if (cohort.header.ids[member] === null) return JSON.stringify(unknownEpisode());
     return resultText(cohort, member, asReplied(cohort, member, recordAt(cohort, member, outcome)), false);
-  });
-  return replyText(cohort, results, receipt.advantages);
+  };
+  return replyText(cohort, resultOf, receipt.advantages);
 }

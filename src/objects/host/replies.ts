@@ -9,6 +9,7 @@ import { messageFor } from "../../core/tools/calls.ts";
 import { reportedUsage } from "../../core/usage.ts";
 import type { EpisodeState, GradeReply, Trajectory } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
+import { listText, type ReplyText } from "../long-text.ts";
 import { countedVerdict } from "../run/delivery.ts";
 import type { Cohort } from "./cohort.ts";
 import { frameOf } from "./entries.ts";
@@ -41,11 +42,16 @@ export function checkReplyFits(header: CohortHeader, record: StepRecord): void {
   if (exceedsBytes(one, LIMITS.replyBytes / ids.length)) throw tooLarge("The reply", LIMITS.replyBytes);
 }
 
-export function resultsText(cohort: Cohort, record: StepRecord): string {
-  const results = cohort.header.ids.map((id, member) =>
-    id === null ? JSON.stringify(unknownEpisode()) : resultText(cohort, member, record, false),
+/** The reply that gives every member this record: a group's first, or a fork's. */
+export function resultsText(cohort: Cohort, record: StepRecord): ReplyText {
+  const { group_id, ids } = cohort.header;
+  return listText(
+    group_id ? `{"group_id":"${group_id}","results":` : '{"results":',
+    ids,
+    (id, member) =>
+      id === null ? JSON.stringify(unknownEpisode()) : resultText(cohort, member, record, false),
+    "}",
   );
-  return `[${results.join(",")}]`;
 }
 
 export function recordAt(cohort: Cohort, member: number, index: number): StepRecord {

@@ -2,6 +2,7 @@ import { GymError } from "../../core/errors.ts";
 import { type Caller, environmentOf, type Gym, retentionMs } from "../bindings.ts";
 import { Unavailable } from "../failures.ts";
 import { logEvent } from "../log.ts";
+import type { ReplyText } from "../long-text.ts";
 import type { Computation } from "../outside/computation.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { Redirect } from "../run/dealer.ts";
@@ -13,10 +14,11 @@ import { checkReplyFits, resultsText, resultText } from "./replies.ts";
 import { type NewCohort, type StartRequest, startCohort } from "./start.ts";
 import { isConcealed } from "./step.ts";
 
-export interface Started {
+export interface Started<Reply = ReplyText> {
   /** The episode's id, or the group's. */
   id: string;
-  reply: string;
+  /** Only a group's can be a `LongText`. */
+  reply: Reply;
 }
 
 /** A cohort that waits for its run, its bank or an outside call. */
@@ -29,8 +31,7 @@ interface PendingStart {
 
 function firstReply(cohort: Cohort, caller: Caller): Started {
   const { group_id, ids, initial } = cohort.header;
-  if (group_id)
-    return { id: group_id, reply: `{"group_id":"${group_id}","results":${resultsText(cohort, initial)}}` };
+  if (group_id) return { id: group_id, reply: resultsText(cohort, initial) };
   return { id: ids[0] as string, reply: resultText(cohort, 0, initial, isConcealed(cohort.header, caller)) };
 }
 

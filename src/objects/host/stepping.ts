@@ -2,6 +2,7 @@ import { GymError } from "../../core/errors.ts";
 import type { GroupStepRequest, StoredReport } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { toGymError } from "../failures.ts";
+import type { ReplyText } from "../long-text.ts";
 import { Computation } from "../outside/computation.ts";
 import { isOutsideFailure, withoutEndpointText } from "../outside/failures.ts";
 import { reusedRequestId } from "../request-ids.ts";
@@ -130,11 +131,11 @@ export class Stepping {
     return cohort;
   }
 
-  stepGroup(target: Target, request: GroupStepRequest): Promise<string> {
+  stepGroup(target: Target, request: GroupStepRequest): Promise<ReplyText> {
     return this.#cohorts.durably(() => this.#stepGroup(target, request), target.cohort);
   }
 
-  #stepGroup(target: Target, request: GroupStepRequest): string | Promise<string> {
+  #stepGroup(target: Target, request: GroupStepRequest): ReplyText | Promise<ReplyText> {
     const { caller, id } = target;
     const cohort = this.#group(target);
     const group = new GroupStep(this.#gym, this.#cohorts.journal, request);
@@ -144,7 +145,7 @@ export class Stepping {
       this.#waits.queueBehind(cohort, group.members, sent, () => this.stepGroup(target, request));
     if (reply) return reply;
     const steps = group.compute(cohort, caller);
-    const store = (current: Cohort): string =>
+    const store = (current: Cohort): ReplyText =>
       group.store(current, (member) => this.#noteEnd(current, member));
     if (!group.isAsking) return store(cohort);
     return this.#waits.begin(cohort, steps, sent, () =>

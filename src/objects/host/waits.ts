@@ -20,7 +20,7 @@ interface Wait {
   sent: SentStep;
   /** By member. Those that are computed already are held too, since all are stored together. */
   steps: ReadonlyMap<number, Computation<unknown>>;
-  reply: Promise<string>;
+  reply: Promise<unknown>;
 }
 
 function haveSameRequestId(a: SentStep, b: SentStep): boolean {
@@ -50,23 +50,28 @@ export class Waits {
    * Undefined if no step of these members is waiting. Otherwise the reply to `sent`: a duplicate shares the
    * waiting step's reply or failure, and any other step is tried `again` after it.
    */
-  queueBehind(
+  queueBehind<Reply>(
     cohort: Cohort,
     members: readonly number[],
     sent: SentStep,
-    again: () => Promise<string>,
-  ): Promise<string> | undefined {
+    again: () => Promise<Reply>,
+  ): Promise<Reply> | undefined {
     const waits = this.#byCohort.get(cohort.number);
     if (!waits) return undefined;
     const sameRequestId = [...waits].filter((wait) => haveSameRequestId(wait.sent, sent));
     const original = sameRequestId.find((wait) => isDuplicate(wait.sent, sent));
-    if (original) return original.reply;
+    if (original) return original.reply as Promise<Reply>;
     const holds = ({ steps }: Wait): boolean => members.some((member) => steps.has(member));
     return (sameRequestId[0] ?? [...waits].find(holds))?.reply.then(again, again);
   }
 
   /** Makes the calls of these steps, and holds their members until `store` has given the reply. */
-  begin(cohort: Cohort, steps: Wait["steps"], sent: SentStep, store: () => Promise<string>): Promise<string> {
+  begin<Reply>(
+    cohort: Cohort,
+    steps: Wait["steps"],
+    sent: SentStep,
+    store: () => Promise<Reply>,
+  ): Promise<Reply> {
     const { number, header } = cohort;
     checkMayAsk(sent.caller, header.run !== undefined);
     const waits = this.#byCohort.get(number) ?? new Set();

@@ -76,7 +76,17 @@ export function factorCount(value: Complex): number {
 }
 
 /** n (n − 1) … (n − count + 1). */
+/** Multiplies by halves, since a long product takes quadratic time one factor at a time. */
+function productOfRange(first: bigint, last: bigint): bigint {
+  if (first === last) return first;
+  const middle = (first + last) / 2n;
+  return productOfRange(first, middle) * productOfRange(middle + 1n, last);
+}
+
 export function fallingProduct(from: Complex, count: number): Complex {
+  const top = count > 0 ? real.integerOf(realOf(from)) : undefined;
+  if (top !== undefined && top >= count && top <= MAX_FACTORS)
+    return fromReal(real.fraction(productOfRange(top - BigInt(count - 1), top)));
   let product: Real = real.ONE;
   for (let step = 0; step < count; step++) {
     product = real.multiply(product, real.subtract(realOf(from), real.fraction(BigInt(step))));

@@ -3,7 +3,7 @@ import type { Bindings } from "./bindings.ts";
 import type { ObjectClass, RpcObject } from "./rpc.ts";
 
 /** The runtime calls only the handlers that an object has asked for, by an alarm or a socket. */
-type Loaded = Required<DurableObject<Bindings>> & Pick<RpcObject<object>, "serve">;
+type Loaded = Required<DurableObject<Bindings>> & RpcObject<object>;
 
 /** Stands for the class that `load` gives, which an isolate loads when it makes the first such object. */
 export function lazyClass(load: () => Promise<ObjectClass>): ObjectClass {

@@ -163,7 +163,10 @@ describe("a model", () => {
     expect(model.requests).toHaveLength(2);
     model.answer = addOnes;
     expect(JSON.parse(await cli.ok([...command, "--fresh"])).run_id).not.toBe(refused.run_id);
-    expect(await server.get(`/runs/${refused.run_id}`)).toMatchObject({ abandoned: refused.pending, mean_score: null });
+    expect(await server.get(`/runs/${refused.run_id}`)).toMatchObject({
+      abandoned: refused.pending,
+      mean_score: null,
+    });
   });
 });
 

@@ -98,7 +98,10 @@ it("holds 100,000 items within production's limits, and reads one without loadin
   const body = lines(
     Array.from({ length: 100_000 }, (_, target) => ({ id: `item-${target}`, target, note })),
   );
-  await upload("probe", body).then((r)=>console.log(r.status), (e)=>console.log(e, server.log));
+  await upload("probe", body).then(
+    (r) => console.log(r.status),
+    (e) => console.log(e, server.log),
+  );
   expect((await upload("large", body)).body.count).toBe(100_000);
   const { Bank } = await server.get("/rig");
   expect(Bank.mostParameters).toBeLessThanOrEqual(100);

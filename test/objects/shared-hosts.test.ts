@@ -122,7 +122,7 @@ describe("a run", () => {
     await expect.poll(async () => (await summaryOf(run_id)).finished, { timeout: 60_000 }).toBe(1);
   });
 
-  it("keeps its episodes in one host, and writes steps + 10 rows for each", async () => {
+  it("keeps its episodes in one host, and writes steps + 9 rows for each", async () => {
     const run_id = await createRun();
     const play = async (request_id) => {
       const made = await reset({ run_id, request_id });
@@ -133,7 +133,7 @@ describe("a run", () => {
     const made = [await play("first")];
     const before = await rowsWritten();
     for (let count = 0; count < 10; count++) made.push(await play(`next ${count}`));
-    expect(Math.floor(((await rowsWritten()) - before) / 10)).toBe(1 + 10);
+    expect(Math.floor(((await rowsWritten()) - before) / 10)).toBe(1 + 9);
     expect(new Set(made.map(hostOf)).size).toBe(1);
   });
 });

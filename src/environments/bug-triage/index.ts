@@ -112,7 +112,11 @@ export const bugTriage = defineEnvironment({
   levels: ["task_3", QUEUE],
   defaultTask: ({ level }) => (level === undefined ? undefined : QUEUE),
   maxSteps: MAX_REPORTS,
-  work: ({ level }) => ({ item: level ? 2400 * level : 200, step: 60 + 30 * (level ?? 0), oracle: 30 * (level ?? 0) }),
+  work: ({ level }) => ({
+    item: level ? 2400 * level : 200,
+    step: 60 + 30 * (level ?? 0),
+    oracle: 30 * (level ?? 0),
+  }),
   forfeit: RULE_SETS.strict.unreadableReward,
   generate: ({ task_id, split, level, random }) =>
     level === undefined

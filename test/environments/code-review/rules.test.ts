@@ -8,7 +8,7 @@ import { codeReview } from "../../../src/environments/code-review/index.ts";
 import vectors from "../../fixtures/code-review.json";
 
 const TASKS = standardTasks(codeReview.tasks).map(({ task_id }) => task_id);
-const SEEDS = Array.from({ length: 40 }, (_, seed) => seed);
+const SEEDS = Array.from({ length: 200 }, (_, seed) => seed);
 const { kiln, clean } = vectors.tasks;
 const SUBMIT = { action_type: "submit_review" };
 const HINT = { action_type: "request_hint" };

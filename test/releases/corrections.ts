@@ -1,5 +1,5 @@
-// A corrected wrong result is no break. Both sides of a comparison pass through here, since the list of runs keeps
-// each summary as it was stored.
+// A corrected wrong result is no break. Both sides of a comparison with release 0.1.0 pass through here, since the
+// list of runs keeps each summary as it was stored.
 
 const nulls = (names) => Object.fromEntries(names.map((name) => [name, null]));
 

@@ -1,94 +1,87 @@
 // Keeps what this version stores and offers, for later versions to be held to: `npm run record-release`.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { gzipSync } from "node:zlib";
-import { TestServer } from "../server.ts";
-import { RELEASES, SETTINGS, surfaceOf } from "./surface.ts";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { perform } from "./calls.ts";
+import { pack, RELEASES, VERSION, writeRelease } from "./files.ts";
+import { Recording } from "./recording.ts";
+import { playRounds } from "./selfplay.ts";
+import { KEYS, ReleaseServer, SETTINGS } from "./server.ts";
+import { storeEnvironment, storeGroupAndFork, storeSession, storeToolMessages } from "./stored/episodes.ts";
+import { storeFinishedEvaluation, storePausedEvaluation, storeVerdictsAndRegrade } from "./stored/judged.ts";
+import { storeBank, storeGroupsInRun, storeLockedRun, storeRolloutsInRun } from "./stored/runs.ts";
+import { surfaceOf } from "./surface.ts";
 
-const folder = `${RELEASES}/${JSON.parse(readFileSync("package.json", "utf8")).version}`;
-const server = await new TestServer({ settings: SETTINGS, key: SETTINGS.ADMIN_KEYS }).start();
-/** Asked after the state is packed: first those that only read, then those that go on. */
-const [reads, continuations] = [[], []];
-
-async function nextStep(env, episode_id, request_id) {
-  const { action } = await server.post(`/episodes/${episode_id}/suggest`, { policy: "heuristic" });
-  return ["POST", `/envs/${env}/step`, { episode_id, action, request_id }];
+async function storeEverything(server) {
+  const recording = new Recording(server);
+  for (const environment of (await server.get("/envs")).environments)
+    await storeEnvironment(recording, environment);
+  await storeGroupAndFork(recording);
+  await storeToolMessages(recording);
+  await storeSession(recording);
+  await storeBank(recording);
+  await storeLockedRun(recording);
+  await storeRolloutsInRun(recording);
+  await storeVerdictsAndRegrade(recording);
+  await storeFinishedEvaluation(recording);
+  // Only without a pool, as on Cloudflare, does a run have hosts of its own.
+  await server.restart({ settings: { ...SETTINGS, HOST_POOL: "0" } });
+  await storeGroupsInRun(recording);
+  await storePausedEvaluation(recording);
+  recording.read("/runs", "/leaderboard", "/evaluations");
+  return recording;
 }
 
-async function playToEnd(env, reset) {
-  let result = await server.post(`/envs/${env}/reset`, reset);
-  let step = [];
-  while (!result.done) {
-    step = await nextStep(env, result.episode_id, `step ${result.step}`);
-    result = await server.ok(...step);
-  }
-  reads.push(step, ["GET", `/episodes/${result.episode_id}`]);
-  return result.episode_id;
+/** A run's curve says when its episodes ended, and those that go on end anew at each replay. */
+function withoutTimes(performed) {
+  return JSON.parse(JSON.stringify(performed), (key, value) =>
+    key === "curve" ? value.map(({ at: _at, ...point }) => point) : value,
+  );
 }
 
-async function storeRun(env, settings, resets) {
-  const { run_id } = await server.post("/runs", { env, ...settings });
-  for (const reset of resets) await playToEnd(env, { ...reset, run_id });
-  while ((await server.get(`/runs/${run_id}`)).pending > 0) await sleep(50);
-  reads.push(...["", "/episodes", "/episodes/0"].map((path) => ["GET", `/runs/${run_id}${path}`]));
-  return run_id;
-}
-
-async function storeEnvironment(env) {
-  const run_id = await storeRun(env, { name: env }, [{ seed: 1, tags: ["kept"], prompt: true }]);
-  for (const rules of ["strict", "reference"]) {
-    const reset = { seed: 2, rules, run_id, episode_id: `${env}-${rules}` };
-    await server.post(`/envs/${env}/reset`, reset);
-    continuations.push(await nextStep(env, reset.episode_id, "next"));
-  }
-}
-
-async function storeGroupAndFork(env) {
-  const create = ["POST", `/envs/${env}/groups`, { size: 2, reset: { seed: 3 }, request_id: "group" }];
-  const { group_id, results } = await server.ok(...create);
-  const [, , { action }] = await nextStep(env, results[0].episode_id);
-  const step = (actions, request_id) => ["POST", `/groups/${group_id}/step`, { actions, request_id }];
-  await server.ok(...step([action, null], "first"));
-  const fork = ["POST", `/episodes/${results[0].episode_id}/fork`, { request_id: "fork" }];
-  const [forked] = (await server.ok(...fork)).results;
-  reads.push(create, step([action, null], "first"), fork, ["GET", `/episodes/${forked.episode_id}`]);
-  continuations.push(step([null, action], "second"), await nextStep(env, forked.episode_id));
-}
-
-async function storeBank(env) {
-  const line = (sum) =>
-    JSON.stringify({
-      id: `sum-${sum}`,
-      question: `What is ${sum - 1} + 1?`,
-      answer: `${sum}`,
-      domain: "math",
-    });
-  const path = `/envs/${env}/banks/sums`;
-  for (const sums of [[2], [2, 3]]) await server.ok("PUT", path, sums.map(line).join("\n"));
-  await storeRun(env, { sealed: true, reset: { bank: "sums" } }, [{}, {}]);
-  const rollouts = [{ reset: { bank: "sums@2", item_id: "sum-3" }, actions: [] }];
-  reads.push(["GET", path], ["GET", `${path}@1/items`], ["POST", `/envs/${env}/rollouts`, { rollouts }]);
-}
-
-try {
-  for (const { id } of (await server.get("/envs")).environments) await storeEnvironment(id);
-  await storeGroupAndFork("schema-drift");
-  await storeBank("calibration");
-  reads.push(["GET", "/runs"], ["GET", "/leaderboard"]);
-
+/** The files of the recording by name. */
+async function record(server, scratch) {
+  const { reads, continuations } = await storeEverything(server);
   await server.runtime.stop();
-  // Fails if the folder is there: a release's record never changes.
-  mkdirSync(folder);
-  const anonymous = ["--owner=0", "--group=0", "--numeric-owner"];
-  execFileSync("tar", ["-czf", `${folder}/state.tar.gz`, ...anonymous, "-C", server.stateDir, "."]);
-  await server.start();
+  const state = pack(server.stateDir, ".");
+  await server.restart({ settings: SETTINGS });
   const calls = [];
-  for (const call of [...reads, ...continuations]) calls.push({ call, reply: await server.ok(...call) });
+  for (const call of reads) calls.push(await perform(server, call));
+  const asking = calls.find(({ asked }) => asked > 0);
+  if (asking) throw new Error(`A model was asked again by ${JSON.stringify(asking.call)}`);
+  for (const call of continuations) calls.push(withoutTimes(await perform(server, call)));
   const { names, documents } = await surfaceOf(server);
-  writeFileSync(`${folder}/calls.json.gz`, gzipSync(JSON.stringify(calls)));
-  writeFileSync(`${folder}/openapi.json.gz`, gzipSync(JSON.stringify(documents)));
-  writeFileSync(`${folder}/names.txt`, `${names.join("\n")}\n`);
+  await playRounds(scratch, 1);
+  return {
+    "state.tar": state,
+    "selfplay.tar": pack(scratch, "run"),
+    "calls.json": JSON.stringify(calls),
+    "openapi.json": JSON.stringify(documents),
+    "names.txt": `${names.join("\n")}\n`,
+  };
+}
+
+function refuseLeaks(files, secrets) {
+  for (const [name, content] of Object.entries(files)) {
+    const leak = secrets.find((secret) => content.includes(secret));
+    if (leak) throw new Error(`${name} would hold ${leak}`);
+  }
+}
+
+const { values: flags } = parseArgs({ options: { replace: { type: "boolean" } } });
+const folder = join(RELEASES, VERSION);
+if (existsSync(folder) && !flags.replace)
+  throw new Error(`${folder} is there. Raise the version or, if it is not yet released, add "-- --replace"`);
+
+const scratch = mkdtempSync(join(tmpdir(), "edge-gym-selfplay-"));
+const server = new ReleaseServer();
+try {
+  const files = await record(await server.start(), scratch);
+  const addresses = [server.mock.host, new URL(server.url).host];
+  refuseLeaks(files, [...Object.values(KEYS), ...addresses, process.cwd(), join(tmpdir(), "edge-gym")]);
+  writeRelease(files);
 } finally {
+  rmSync(scratch, { recursive: true });
   await server.stop();
 }

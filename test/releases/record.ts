@@ -9,7 +9,7 @@ import { Recording } from "./recording.ts";
 import { playRounds } from "./selfplay.ts";
 import { KEYS, ReleaseServer, SETTINGS } from "./server.ts";
 import { storeEnvironment, storeGroupAndFork, storeSession, storeToolMessages } from "./stored/episodes.ts";
-import { storeFinishedEvaluation, storePausedEvaluation, storeVerdictsAndRegrade } from "./stored/judged.ts";
+import { storeFinishedEvaluation, storePausedEvaluations, storeVerdictsAndRegrade } from "./stored/judged.ts";
 import { storeBank, storeGroupsInRun, storeLockedRun, storeRolloutsInRun } from "./stored/runs.ts";
 import { surfaceOf } from "./surface.ts";
 
@@ -28,7 +28,7 @@ async function storeEverything(server) {
   // Only without a pool, as on Cloudflare, does a run have hosts of its own.
   await server.restart({ settings: { ...SETTINGS, HOST_POOL: "0" } });
   await storeGroupsInRun(recording);
-  await storePausedEvaluation(recording);
+  await storePausedEvaluations(recording);
   recording.read("/runs", "/leaderboard", "/evaluations");
   return recording;
 }

@@ -36,7 +36,7 @@ export async function storeVerdictsAndRegrade(recording) {
 }
 
 async function storeEvaluation(recording, request, status) {
-  const settings = { model: "player", concurrency: 1, request_id: status, ...request };
+  const settings = { model: "player", concurrency: 1, request_id: request.suite[0].env, ...request };
   const { evaluation_id, runs } = await recording.sendAndRetry("POST", "/evaluations", settings);
   const path = `/evaluations/${evaluation_id}`;
   await recording.send("UNTIL", path, { status });
@@ -51,11 +51,14 @@ export async function storeFinishedEvaluation(recording) {
   await recording.readRun(runs[0].run_id);
 }
 
-/** Its budget runs out within the second episode. On resuming, only the replies that are left may be asked for. */
-export async function storePausedEvaluation(recording) {
-  const request = { suite: [{ env: "code-review", episodes: 2 }], tools: true, budget: { tokens: 40 } };
-  const { path, runs } = await storeEvaluation(recording, request, "paused");
-  await recording.readRun(runs[0].run_id, 1);
-  const resume = ["POST", `${path}/resume`, { budget: { tokens: null } }];
-  recording.continuations.push(["UNTIL", path, { status: "complete" }, resume]);
+/** Budgets run out between two turns, and between two samples of a step. No stored reply may be asked for again. */
+export async function storePausedEvaluations(recording) {
+  const conversation = { suite: [{ env: "code-review", episodes: 2 }], tools: true, budget: { tokens: 40 } };
+  const samples = { suite: [{ env: "calibration", episodes: 2 }], samples: 2, budget: { tokens: 30 } };
+  for (const request of [conversation, samples]) {
+    const { path, runs } = await storeEvaluation(recording, request, "paused");
+    await recording.readRun(runs[0].run_id, 1);
+    const resume = ["POST", `${path}/resume`, { budget: { tokens: null } }];
+    recording.continuations.push(["UNTIL", path, { status: "complete" }, resume]);
+  }
 }

@@ -30,6 +30,7 @@ interface Envelope {
   trainer: Set<string>;
   /** Fields that OpenEnv's typed actions add, unless the action schema has its own by that name. */
   ignored: Set<string>;
+  readAhead: WeakMap<JsonObject, Move>;
 }
 
 const envelopes = new WeakMap<Environment, Envelope>();
@@ -41,6 +42,7 @@ function envelopeOf(env: Environment): Envelope {
     envelope = {
       trainer: new Set(fieldsOf(env.schemas.trainer)),
       ignored: new Set(["metadata", "task_id"].filter((name) => !own.includes(name))),
+      readAhead: new WeakMap(),
     };
     envelopes.set(env, envelope);
   }
@@ -82,12 +84,23 @@ export function readOf(reading: Reading): Read {
   return { action: JSON.parse(json, cut) };
 }
 
+/** What an action means, for the work budget. The step that follows gets the same reading, once. */
+export function readAhead(env: Environment, action: unknown, taskId: string): Reading {
+  const move = readMove(env, action, taskId, "score");
+  // The step may have to refuse what is unreadable, or names a task.
+  if (move.reading.readable && isObject(action) && action.task_id === undefined)
+    envelopeOf(env).readAhead.set(action, move);
+  return move.reading;
+}
+
 export function readMove(env: Environment, action: unknown, taskId: string, onInvalid: OnInvalid): Move {
   if (!isObject(action)) {
     if (onInvalid === "error") throw invalid(["action"], "An action is a JSON object", "invalid_type");
     return { sent: {}, trainer: {}, reading: { readable: false, reason: "An action is a JSON object" } };
   }
-  const { trainer: trainerFields, ignored } = envelopeOf(env);
+  const { trainer: trainerFields, ignored, readAhead: known } = envelopeOf(env);
+  const move = known.get(action);
+  if (move && known.delete(action)) return move;
   const isTheModels = (key: string): boolean => !trainerFields.has(key) && !ignored.has(key);
   const keys = Object.keys(action);
   let sent = action;

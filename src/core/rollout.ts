@@ -1,38 +1,16 @@
 import { creditOf } from "./credit.ts";
 import type { Environment } from "./environment.ts";
 import { advancing, beginning, judge, settle, type Verdict } from "./episode.ts";
-import { GymError, type Location, located, tooLarge } from "./errors.ts";
-import { type JsonObject, utf8Length } from "./json.ts";
-import { LIMITS } from "./limits.ts";
+import { GymError, type Location, located } from "./errors.ts";
+import type { JsonObject } from "./json.ts";
 import { isDirect } from "./outside/answering.ts";
 import { type Asking, UnusableAnswer, type Usage } from "./outside/calls.ts";
+import { compact, type Piece, type ReplyBudget } from "./reply-budget.ts";
 import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./result.ts";
 import { partsOf } from "./tools/message.ts";
 
 /** A batch stores nothing, so one unusable answer would cost it all the others. */
 const TRIES_OF_A_STEP = 3;
-/** Text is held until it is measured. */
-const UNMEASURED_BYTES = 6 * 2 ** 20;
-const encoder = new TextEncoder();
-
-/** Counts a reply as it is written, to refuse a huge one before it fills the memory. */
-export class ReplyBudget {
-  readonly #unmeasured: string[] = [];
-  #bytes = 0;
-  #unmeasuredChars = 0;
-
-  spend(text: string): string {
-    this.#unmeasured.push(text);
-    this.#unmeasuredChars += text.length;
-    // A UTF-16 unit takes at most three bytes, so most replies never need encoding.
-    if (this.#unmeasuredChars * 3 > Math.min(LIMITS.replyBytes - this.#bytes, UNMEASURED_BYTES)) {
-      for (const part of this.#unmeasured.splice(0)) this.#bytes += utf8Length(part);
-      this.#unmeasuredChars = 0;
-      if (this.#bytes > LIMITS.replyBytes) throw tooLarge("The reply", LIMITS.replyBytes);
-    }
-    return text;
-  }
-}
 
 /** What to play, and what to tell of it. */
 export interface Script {
@@ -46,8 +24,8 @@ export interface Script {
 }
 
 export interface Played {
-  /** The rollout's results, as the opening fields of its JSON object. As text they could take twice the memory. */
-  results: Uint8Array;
+  /** The rollout's results, as the opening fields of its JSON object. */
+  results: Piece;
   steps: number;
   unused: number;
   done: boolean;
@@ -137,7 +115,7 @@ export function* playing(
   if (!frame.done) kept?.push({ ...recordOf(env, origin, ending, undefined, () => rewards), settled: true });
   if (kept) keep?.(origin, kept, budget);
   return {
-    results: encoder.encode(`${options}${initial}"steps":[${steps.join(",")}]`),
+    results: compact(`${options}${initial}"steps":[${steps.join(",")}]`, budget.chars),
     steps: frame.step,
     unused: actions.length - steps.length,
     done: frame.done,

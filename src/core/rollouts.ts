@@ -1,4 +1,3 @@
-import { concatBytes } from "@noble/hashes/utils.js";
 import { stepAdvantages } from "./credit.ts";
 import type { Environment, Outcome } from "./environment.ts";
 import { outcomeOf, type Plan } from "./episode.ts";
@@ -8,13 +7,12 @@ import { advantages, mean, populationDeviation } from "./numbers.ts";
 import { ask } from "./outside/ask.ts";
 import type { Asking } from "./outside/calls.ts";
 import { scripted } from "./outside/script.ts";
+import { joinPieces, type Piece, ReplyBudget } from "./reply-budget.ts";
 import type { Origin } from "./result.ts";
-import { locatingCalls, type Played, playing, ReplyBudget, type Script } from "./rollout.ts";
+import { locatingCalls, type Played, playing, type Script } from "./rollout.ts";
 import { reportedUsage, sumUsage } from "./usage.ts";
-import type { Rollout } from "./wire.ts";
+import type { Rollout, RolloutsReply } from "./wire.ts";
 import { WorkBudget } from "./work.ts";
-
-const encoder = new TextEncoder();
 
 export interface RolloutPlan extends Script {
   /** Called when the rollout's turn comes, so that a batch never holds all its items at once. */
@@ -39,31 +37,34 @@ interface Problem {
   item?: unknown;
 }
 
-/** Scores whole action sequences, with their outside calls side by side. It gives the reply as pieces of JSON in UTF-8. */
-export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Asking<Uint8Array[]> {
+/** Scores whole action sequences, with their outside calls side by side. It gives the reply as pieces of JSON. */
+export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Asking<Piece[]> {
   const budget = new ReplyBudget();
   const problems = new Map<string, Problem>();
   let fitting = 0;
-  let lastPlan: Plan | undefined;
+  let last: { plan: Plan; problem: Problem } | undefined;
   const work = new WorkBudget(env, () =>
     fitting > 0
       ? `the first ${fitting} rollouts fit, so send the rest apart`
       : "send a smaller item or fewer actions",
   );
+  function problemOf({ plan, bank }: Origin): Problem {
+    if (last?.plan === plan) return last.problem;
+    work.chargeItem(plan);
+    const key = JSON.stringify([plan.item_id, bank, plan.task_id, plan.rules, plan.options]);
+    last = { plan, problem: problems.get(key) ?? { places: [], played: 0 } };
+    problems.set(key, last.problem);
+    return last.problem;
+  }
   function* score(rollout: RolloutPlan, place: number): Asking<Played & { outcome?: Outcome }> {
     let origin = locating(["rollouts", place, "reset"], rollout.origin);
-    if (origin.plan !== lastPlan) work.chargeItem(origin.plan);
-    lastPlan = origin.plan;
+    const problem = problemOf(origin);
     work.chargeEpisode(origin.plan);
     // Actions after the end count too: where an episode ends may depend on what was right.
     let taken = 0;
     for (const action of rollout.actions.slice(0, env.maxSteps))
       taken = work.chargeAction(origin.plan, action, taken);
     fitting += 1;
-    const { item_id, task_id, rules, options } = origin.plan;
-    const key = JSON.stringify([item_id, origin.bank, task_id, rules, options]);
-    const problem = problems.get(key) ?? { places: [], played: 0 };
-    problems.set(key, problem);
     const ahead = problem.places.push(place) - 1;
     // It must see the item as the rollouts before it leave it, so it asks nothing until they end.
     while (env.batch?.carry && problem.played < ahead) yield [];
@@ -96,10 +97,7 @@ export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPla
       step_credit: credit,
       ...advantagesAt.get(place),
     };
-    return [
-      results,
-      encoder.encode(`,${JSON.stringify(figures).slice(1)}${place + 1 < played.length ? ",{" : ""}`),
-    ];
+    return [results, `,${JSON.stringify(figures).slice(1)}${place + 1 < played.length ? ",{" : ""}`];
   });
   const judge_usage = reportedUsage(sumUsage(played.flatMap(({ usages }) => usages)));
   const stats = {
@@ -112,10 +110,10 @@ export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPla
     ...(judge_usage && { judge_usage }),
   };
   const opening = `{"rollouts":[${played.length > 0 ? "{" : ""}`;
-  return [encoder.encode(opening), ...entries, encoder.encode(`],"stats":${JSON.stringify(stats)}}`)];
+  return [opening, ...entries, `],"stats":${JSON.stringify(stats)}}`];
 }
 
 /** As `scoringRollouts`, with scripted answers. */
-export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Uint8Array {
-  return concatBytes(...scripted(env, scoringRollouts(env, rollouts)));
+export function scoreRollouts(env: Environment, rollouts: readonly RolloutPlan[]): RolloutsReply {
+  return JSON.parse(joinPieces(scripted(env, scoringRollouts(env, rollouts))));
 }

@@ -56,7 +56,7 @@ export function route<Body = undefined, Query = undefined>(described: Route<Body
 
 export const JSON_LINES = "application/x-ndjson";
 
-export function jsonResponse(text: string | Uint8Array | LongText, status = 200): Response {
+export function jsonResponse(text: string | LongText, status = 200): Response {
   const body = text instanceof LongText ? text.stream() : text;
   return new Response(body, { status, headers: { "content-type": "application/json" } });
 }

@@ -1,23 +1,15 @@
 // Text of many megabytes, handled in pieces. Whole, it is copied at every turn, and one character beyond
 // Latin-1 doubles the size of each copy.
-import { concatBytes } from "@noble/hashes/utils.js";
 import { tooLarge } from "../core/errors.ts";
 import { splitText, utf8Length } from "../core/json.ts";
 import { sum } from "../core/numbers.ts";
+import { compact, joinPieces, LONG_TEXT_CHARS, type Piece, UTF8_OPTIONS } from "../core/reply-budget.ts";
 import { unavailable } from "./failures.ts";
 
-/** Shorter text stays one string, which is quicker. */
-export const LONG_TEXT_CHARS = 2 ** 20;
 /** By default a stream is read 4 KB at a time, and most of the CPU goes on passing those on. */
 export const CHUNK_BYTES = 64 * 1024;
 
-export const UTF8_OPTIONS = { fatal: false, ignoreBOM: true };
-const BEYOND_LATIN_1 = /[\u0100-\uffff]/;
-
 const encoder = new TextEncoder();
-
-/** Text, or its UTF-8. */
-export type Piece = string | Uint8Array;
 
 /** Fills one buffer again and again, so each chunk must be used before the next is asked for. */
 function* utf8Chunks(pieces: readonly Piece[]): Generator<Uint8Array> {
@@ -80,9 +72,8 @@ export class LongText {
 
   async text(): Promise<string> {
     const source = this.#source;
+    if (!(source instanceof ReadableStream)) return joinPieces(source);
     const decoder = new TextDecoder("utf-8", UTF8_OPTIONS);
-    if (!(source instanceof ReadableStream))
-      return source.map((piece) => (typeof piece === "string" ? piece : decoder.decode(piece))).join("");
     const parts: string[] = [];
     let bytes = 0;
     try {
@@ -99,22 +90,16 @@ export class LongText {
   }
 }
 
-export function joinBytes(pieces: Uint8Array[]): Uint8Array | LongText {
-  const text = LongText.of(pieces);
-  return text.byteLength > LONG_TEXT_CHARS ? text : concatBytes(...pieces);
-}
-
 /** JSON text. */
 export type ReplyText = string | LongText;
 
-export function textOf(reply: ReplyText): string | Promise<string> {
-  return typeof reply === "string" ? reply : reply.text();
+export function replyTextOf(pieces: readonly Piece[]): ReplyText {
+  const isLong = sum(pieces.map(({ length }) => length)) > LONG_TEXT_CHARS;
+  return isLong ? LongText.of(pieces) : joinPieces(pieces);
 }
 
-/** The piece in the form in which to keep it, after about `before` characters of the same text. */
-export function compact(piece: Piece, before: number): Piece {
-  const isWide = before > LONG_TEXT_CHARS && typeof piece === "string" && BEYOND_LATIN_1.test(piece);
-  return isWide ? encoder.encode(piece) : piece;
+export function textOf(reply: ReplyText): string | Promise<string> {
+  return typeof reply === "string" ? reply : reply.text();
 }
 
 /** A JSON list between `opening` and `closing`. Each entry's JSON is made when its turn comes. */

@@ -1,15 +1,16 @@
 import type { Environment } from "../core/environment.ts";
 import { locating } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
+import type { ReplyBudget } from "../core/reply-budget.ts";
 import { type Reset, readReset, withGeneratedPick } from "../core/reset.ts";
 import type { Origin, StepRecord } from "../core/result.ts";
-import type { ReplyBudget } from "../core/rollout.ts";
 import { type RolloutPlan, scoringRollouts } from "../core/rollouts.ts";
 import type { RolloutsRequest } from "../core/wire.ts";
 import type { Caller, Gym } from "../objects/bindings.ts";
 import { HEADER_FORMATS } from "../objects/host/header.ts";
 import { originOf, recordedOptions } from "../objects/host/origin.ts";
 import { deliveryOf } from "../objects/host/outbox.ts";
+import { type ReplyText, replyTextOf } from "../objects/long-text.ts";
 import { compute } from "../objects/outside/computation.ts";
 import { randomHex } from "../objects/random.ts";
 import type { BatchReset } from "../objects/run/batches.ts";
@@ -78,13 +79,13 @@ function deliveryOfRollout(
   return deliveryOf(header, 0, later.at(-1) as StepRecord, steps);
 }
 
-/** Gives the reply as pieces of JSON in UTF-8. In a run, it leaves only once the run has counted the batch. */
+/** In a run, the reply leaves only once the run has counted the batch. */
 export async function playRollouts(
   gym: Gym,
   env: Environment,
   request: RolloutsRequest,
   caller: Caller,
-): Promise<Uint8Array[]> {
+): Promise<ReplyText> {
   const { run_id, request_id, brief } = request;
   const resets = readResets(env, request, caller);
   const distinct = [...new Set(resets)];
@@ -131,5 +132,5 @@ export async function playRollouts(
         : { id: digest([caller.owner, request_id]), digest: digest(request.rollouts) };
     await runStub(gym.bindings, run_id).countBatch(deliveries.filter(Boolean), keyed);
   }
-  return reply;
+  return replyTextOf(reply);
 }

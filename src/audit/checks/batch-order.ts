@@ -1,6 +1,5 @@
 // A rollout must earn the same wherever it stands in a batch.
 import { scoreRollouts } from "../../core/rollouts.ts";
-import type { RolloutsReply } from "../../core/wire.ts";
 import type { Lab, Run } from "../lab.ts";
 import { figure } from "../report.ts";
 import { NOISE, yardsticks } from "../yardstick.ts";
@@ -17,7 +16,7 @@ function inOneBatch(lab: Lab, runs: Run[]): Run[] {
   }));
   // Broken credit has a check of its own.
   const env = { ...lab.env, credit: undefined };
-  const { rollouts }: RolloutsReply = JSON.parse(new TextDecoder().decode(scoreRollouts(env, plans)));
+  const { rollouts } = scoreRollouts(env, plans);
   return runs.map((run, index) => ({
     ...run,
     return: rollouts[index]?.return ?? 0,

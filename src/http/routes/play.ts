@@ -14,11 +14,10 @@ import {
   RolloutsRequest,
   StepRequest,
 } from "../../core/wire.ts";
-import { joinBytes } from "../../objects/long-text.ts";
 import { openSocket } from "../../protocols/upgrade.ts";
 import { playBaseline } from "../../service/baseline.ts";
 import { playRollouts } from "../../service/rollouts.ts";
-import { jsonResponse, route } from "../route.ts";
+import { route } from "../route.ts";
 
 const OfEpisode = z.object({ episode_id: Identifier });
 
@@ -91,8 +90,7 @@ export const playRoutes = [
     body: RolloutsRequest,
     bodyBytes: LIMITS.batchBodyBytes,
     reply: RolloutsReply,
-    handle: async ({ gym, env, body, caller }) =>
-      jsonResponse(joinBytes(await playRollouts(gym, env, body, caller))),
+    handle: async ({ gym, env, body, caller }) => playRollouts(gym, env, body, caller),
   }),
   route({
     method: "post",

@@ -3,7 +3,7 @@ import type { Environment } from "../../core/environment.ts";
 import { GymError, invalid, type Problem, tooLarge } from "../../core/errors.ts";
 import { exceedsBytes } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { ReplyBudget } from "../../core/rollout.ts";
+import { ReplyBudget } from "../../core/reply-budget.ts";
 import { environmentOf, type Gym } from "../bindings.ts";
 import type { BankEntry } from "../catalogue/api.ts";
 import { catalogueStub } from "../catalogue/stub.ts";

@@ -1,11 +1,12 @@
 import { GymError, invalid, located, tooLarge } from "../../core/errors.ts";
-import { digest, utf8Length } from "../../core/json.ts";
+import { digest } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Asking } from "../../core/outside/calls.ts";
+import { compact, type Piece, ReplyBudget } from "../../core/reply-budget.ts";
 import type { GroupStepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { toGymError, Unavailable } from "../failures.ts";
-import { compact, type Piece, type ReplyText } from "../long-text.ts";
+import type { ReplyText } from "../long-text.ts";
 import { Computation } from "../outside/computation.ts";
 import { isOutsideFailure } from "../outside/failures.ts";
 import type { Cohort } from "./cohort.ts";
@@ -64,7 +65,7 @@ export class GroupStep {
   readonly #steps = new Map<number, Computation<MemberStep>>();
   /** By member, the index of the entry that its step starts from. */
   readonly #from = new Map<number, number>();
-  #replyBytes = 0;
+  readonly #reply = new ReplyBudget();
 
   constructor(gym: Gym, journal: Journal, request: GroupStepRequest) {
     const { actions, request_id } = request;
@@ -88,8 +89,7 @@ export class GroupStep {
   }
 
   #checkReplyRoom(): void {
-    if (this.#replyBytes > LIMITS.replyBytes)
-      throw tooLarge("The reply to the earlier members", LIMITS.replyBytes);
+    if (this.#reply.isExceeded) throw tooLarge("The reply to the earlier members", LIMITS.replyBytes);
   }
 
   *#stepMember(cohort: Cohort, member: number, preparing: Asking<PreparedAction>): Asking<MemberStep> {
@@ -100,8 +100,8 @@ export class GroupStep {
     // Others may have filled the reply while this one waited.
     this.#checkReplyRoom();
     const text = resultText(cohort, member, prepared.record, false);
-    this.#replyBytes += utf8Length(text);
-    return { prepared, text: compact(text, this.#replyBytes) };
+    this.#reply.count(text);
+    return { prepared, text: compact(text, this.#reply.chars) };
   }
 
   /** Runs each member to its end or to its first calls. Once the reply or the work budget is full the rest are refused. */

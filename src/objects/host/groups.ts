@@ -1,7 +1,8 @@
 import { stepAdvantages } from "../../core/credit.ts";
 import type { ErrorBody } from "../../core/errors.ts";
 import { advantages } from "../../core/numbers.ts";
-import { listText, type Piece, type ReplyText } from "../long-text.ts";
+import type { Piece } from "../../core/reply-budget.ts";
+import { listText, type ReplyText } from "../long-text.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { Cohort } from "./cohort.ts";
 import { unknownEpisode } from "./ids.ts";

@@ -15,7 +15,7 @@ export const propose = (reset, payload) => begin(reset).step(actionOf(spelled(pa
 export function batch(reset, payloads) {
   const origin = () => ({ plan: planLocally(osintProposer, reset) });
   const rollouts = payloads.map((payload) => ({ origin, actions: [actionOf(spelled(payload))] }));
-  return JSON.parse(new TextDecoder().decode(scoreRollouts(osintProposer, rollouts))).stats;
+  return scoreRollouts(osintProposer, rollouts).stats;
 }
 
 /** A model that follows the links in its prompt, for so many hops and no more. */

@@ -3,6 +3,7 @@ import { startRuntime } from "../src/cli/runtime.ts";
 import type { Evaluation } from "../src/core/wire.ts";
 import { bundleLimited } from "../test/support/bundle.ts";
 import { says, startMockEndpoint } from "../test/support/mock-endpoint.ts";
+import { billedUsage } from "./billed.ts";
 import { figure, printTable } from "./figures.ts";
 import { post } from "./load.ts";
 import { scratchFolder } from "./servers.ts";
@@ -12,8 +13,6 @@ const TURNS = 3;
 /** Enough for each lane to need a second alarm. */
 const EPISODES_A_LANE = 6;
 const CONCURRENCIES = [1, 8, 64];
-
-type Used = Record<string, { rowsWritten: number; alarmsSet: number; calls: number }>;
 
 async function measure(script: string, concurrency: number): Promise<number[]> {
   const flight = { now: 0, most: 0, firstAt: 0, lastAt: 0 };
@@ -46,15 +45,15 @@ async function measure(script: string, concurrency: number): Promise<number[]> {
     if (evaluation.runs[0]?.finished !== episodes || breaches.length > 0)
       throw new Error(`The evaluation is ${evaluation.status}: ${evaluation.reason ?? breaches[0]}`);
     const peaks = await get<Record<string, number>>("/rig/peaks");
-    const used = Object.values(await get<Used>("/rig"));
+    const { calls, rows } = await billedUsage(url);
     const replies = mock.requests.length;
     return [
       concurrency,
       flight.most,
       (replies * REPLY_MS) / (flight.lastAt - flight.firstAt),
       ...["outside", "outsideWaiting", "subrequests"].map((name) => peaks[name] as number),
-      used.reduce((sum, { calls }) => sum + calls, 0) / replies,
-      used.reduce((sum, { rowsWritten, alarmsSet }) => sum + rowsWritten + alarmsSet, 0) / replies,
+      calls / replies,
+      rows / replies,
     ];
   } finally {
     await stop();

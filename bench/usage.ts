@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { bundleWorker } from "../src/cli/bundle.ts";
 import { startRuntime } from "../src/cli/runtime.ts";
 import type { GroupReply, Result, RunSummary } from "../src/core/wire.ts";
+import { billedUsage } from "./billed.ts";
 import { figure, printTable } from "./figures.ts";
 import { post } from "./load.ts";
 import { scratchFolder } from "./servers.ts";
@@ -14,10 +15,15 @@ const EPISODES = 256;
 const RETENTION_SECONDS = 240;
 /** Longer than a delivery takes, so that no two share their rows in the run. */
 const PAUSE_MS = 40;
-/** Dollars for a million, with the 2 ms of CPU for a Worker request and 20 ms for an object's that are assumed. */
-const PRICES = { request: 0.3 + 2 * 0.02, call: 0.15 + 0.02 * 0.128 * 12.5, row: 1 };
-
-type Used = Record<string, { rowsWritten: number; alarmsSet: number; calls: number }>;
+const LONGEST_EXPIRY_MS = 1.3 * RETENTION_SECONDS * 1000;
+/** Cloudflare's dollars for a million. */
+const RATES = { request: 0.3, cpuMs: 0.02, call: 0.15, gbSecond: 12.5, row: 1 };
+const ASSUMED = { requestCpuMs: 2, callSeconds: 0.02, objectGb: 0.128 };
+const PRICES = {
+  request: RATES.request + ASSUMED.requestCpuMs * RATES.cpuMs,
+  call: RATES.call + ASSUMED.callSeconds * ASSUMED.objectGb * RATES.gbSecond,
+  row: RATES.row,
+};
 
 /** Counts what Cloudflare bills for an episode of ten keyed steps over HTTP. In a run the reset is keyed too. */
 async function usageOf(script: string, inRun: boolean, size: number): Promise<string[]> {
@@ -28,16 +34,9 @@ async function usageOf(script: string, inRun: boolean, size: number): Promise<st
     requests += 1;
     return post(url + path, JSON.stringify(body));
   };
-  const used = async (): Promise<{ rows: number; calls: number }> => {
-    const classes = Object.values((await (await fetch(`${url}/rig`)).json()) as Used);
-    return {
-      rows: classes.reduce((sum, { rowsWritten, alarmsSet }) => sum + rowsWritten + alarmsSet, 0),
-      calls: classes.reduce((sum, { calls }) => sum + calls, 0),
-    };
-  };
   try {
     const run = inRun ? await post<RunSummary>(`${url}/runs`, '{"env":"counter"}') : undefined;
-    const before = await used();
+    const before = await billedUsage(url);
     for (let played = 0; played < EPISODES; played += size) {
       const reset = run ? { run_id: run.run_id, request_id: String(played) } : {};
       const { episode_id, group_id } = await send<Result & GroupReply>(
@@ -52,8 +51,8 @@ async function usageOf(script: string, inRun: boolean, size: number): Promise<st
       }
       if (run) await sleep(PAUSE_MS);
     }
-    await sleep(RETENTION_SECONDS * 1300);
-    const after = await used();
+    await sleep(LONGEST_EXPIRY_MS);
+    const after = await billedUsage(url);
     const [calls, rows] = [after.calls - before.calls, after.rows - before.rows];
     const dollars = requests * PRICES.request + calls * PRICES.call + rows * PRICES.row;
     return [requests, calls, rows, dollars].map((count) => figure(count / EPISODES));

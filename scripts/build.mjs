@@ -67,9 +67,6 @@ const modules = await build({
   entryPoints: { ...ENTRIES, ...Object.fromEntries(environments) },
   outdir: DIST,
   chunkNames: "chunks/[hash]",
-  // Only in CommonJS does a `require` reach the Worker's bundler as it was written.
-  loader: { ".cjs": "copy" },
-  assetNames: "chunks/[name]-[hash]",
   write: false,
   bundle: true,
   splitting: true,
@@ -79,6 +76,7 @@ const modules = await build({
   target: "es2023",
   plugins: [platformByCondition, leftAt(/^\.\/environments\/lazy\.ts$/, `./${LAZY_ENVIRONMENTS}`)],
 });
+// Only in CommonJS does a `require` reach the Worker's bundler as it was written.
 const lazyList = await build({
   absWorkingDir: ROOT,
   entryPoints: ["src/environments/lazy.ts"],

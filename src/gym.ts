@@ -4,8 +4,7 @@ import { announcing } from "./hang-watch.ts";
 import type { createApp } from "./http/app.ts";
 import type { Bindings } from "./objects/bindings.ts";
 import { Environments } from "./objects/environments.ts";
-// Checks the limits, so that a Worker whose row keys cannot hold them does not start.
-import "./objects/host/row-keys.ts";
+import { checkLimitsFitKeys } from "./objects/host/row-keys.ts";
 import { lazyClass } from "./objects/lazy-class.ts";
 import type { ObjectClass } from "./objects/rpc.ts";
 
@@ -25,6 +24,12 @@ function served(env: Environment): Environment {
   return "WATCH_HANGS" in settings ? announcing(unscripted) : unscripted;
 }
 
+function loaded(lazy: LazyEnvironment): Environment {
+  const env = lazy.load();
+  if (env.id !== lazy.id) throw new Error(`The environment listed as "${lazy.id}" has the id "${env.id}"`);
+  return env;
+}
+
 function lazyHandler(environments: Environments): ExportedHandler<Bindings> {
   let app: ReturnType<typeof createApp> | undefined;
   return {
@@ -41,10 +46,11 @@ export function createGym({
 }: {
   environments: readonly (Environment | LazyEnvironment)[];
 }): GymWorker {
+  checkLimitsFitKeys();
   const loaders = new Map<string, () => Environment>();
   for (const env of environments) {
     if (loaders.has(env.id)) throw new Error(`Two environments have the id "${env.id}"`);
-    loaders.set(env.id, () => served("step" in env ? env : env.load()));
+    loaders.set(env.id, () => served("step" in env ? env : loaded(env)));
   }
   const byId = new Environments(loaders);
   return {

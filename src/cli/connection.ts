@@ -78,12 +78,11 @@ class LocalServer {
   }
 
   /** An embedded server ends with the command that started it; a command that still needs one takes over. */
-  async fetch(url: URL, init?: RequestInit): Promise<Response> {
+  async fetch(url: URL, init: LightRequest): Promise<Response> {
     const found = this.#found;
     const server = await found;
     try {
-      const own = new URL(url.pathname + url.search, server.url);
-      return await (init?.body instanceof Blob ? fetch(own, init) : lightFetch(own, init as LightRequest));
+      return await lightFetch(new URL(url.pathname + url.search, server.url), init);
     } catch (error) {
       const { runtime } = server;
       const isOursAndAlive = runtime && (runtime.process.exitCode ?? runtime.process.signalCode) === null;
@@ -98,7 +97,7 @@ class LocalServer {
   async stop(): Promise<void> {
     this.#stopped = true;
     const server = await this.#found.catch(() => undefined);
-    await server?.runtime?.close();
+    await server?.runtime?.shutDown();
   }
 }
 
@@ -139,7 +138,11 @@ export async function withServer<T>(
     const found = await server.found;
     if (!found.runtime) note(`Using the server at ${found.url}, which has ${stateDir} open`);
     return await work(
-      await connect({ url: found.url, key, fetch: (to, init) => server.fetch(to as URL, init) }),
+      await connect({
+        url: found.url,
+        key,
+        fetch: (to, init) => server.fetch(to as URL, init as LightRequest),
+      }),
       { isEmbedded: found.embedded },
     );
   } finally {

@@ -40,8 +40,8 @@ export interface RuntimeOptions {
   lockFd?: number;
   /** Has the Worker say whose code it runs, for `Runtime.running`. */
   watchHangs?: boolean;
-  /** It serves one command, which ends it with `Runtime.close`. */
-  embedded?: boolean;
+  /** Lets `Runtime.shutDown` close the databases. */
+  cleanShutdown?: boolean;
   v8Flags?: string[];
   compatibilityFlags?: string[];
   onLog?(line: string): void;
@@ -54,10 +54,10 @@ export interface Runtime {
   ended: Promise<[code: number | null, signal: string | null]>;
   /** The environment whose code ran last. It is a new object at each sign of life. */
   running(): { env: string } | undefined;
-  /** Every acknowledged step is on disk already, so this need not wait for anything. */
+  /** Kills workerd. Every acknowledged step is on disk already. */
   stop(): Promise<void>;
   /** As `stop`, but workerd gets a moment to close its databases, which frees up to 4 MB of log for each. */
-  close(): Promise<void>;
+  shutDown(): Promise<void>;
 }
 
 /** Settings come from the environment, so that no key is written to a file. */
@@ -138,8 +138,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     `--directory-path=host-files=${hostFiles}`,
   ];
   const child = spawn(binary, ["serve", config, `--control-fd=${CONTROL_FD}`, ...flags], {
-    // Without that last setting, workerd exits with its databases open.
-    env: { ...settings, ...outbound.variables, ...(options.embedded && { KJ_CLEAN_SHUTDOWN: "1" }) },
+    // Without KJ_CLEAN_SHUTDOWN, workerd exits with its databases open.
+    env: { ...settings, ...outbound.variables, ...(options.cleanShutdown && { KJ_CLEAN_SHUTDOWN: "1" }) },
     stdio: ["ignore", "pipe", "pipe", "pipe", lockFd ?? "ignore"],
   });
   endWithThisProcess(child);
@@ -173,7 +173,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     process: child,
     ended,
     running: () => lastRun,
-    async close(): Promise<void> {
+    async shutDown(): Promise<void> {
       child.kill("SIGTERM");
       const timer = setTimeout(() => child.kill("SIGKILL"), CLOSE_WAIT_MS);
       await ended;

@@ -41,7 +41,7 @@ async function start(options: FolderOptions, lockFd: number, bundled?: string): 
   const noticeFile = join(stateDir, NOTICE_FILE);
   await rm(noticeFile, { force: true });
   const script = bundled ?? (await bundleWorker(worker));
-  const runtime = await startRuntime({ ...options, script, lockFd });
+  const runtime = await startRuntime({ ...options, script, lockFd, cleanShutdown: embedded });
   const url = new URL(runtime.url);
   url.hostname = LOOPBACK_OF[url.hostname] ?? url.hostname;
   const notice: Notice = { url: url.origin, pid: runtime.process.pid as number, worker, embedded };

@@ -30,7 +30,8 @@ interface Envelope {
   trainer: Set<string>;
   /** Fields that OpenEnv's typed actions add, unless the action schema has its own by that name. */
   ignored: Set<string>;
-  readAhead: WeakMap<JsonObject, Move>;
+  /** See `readAndRemember`. */
+  remembered: WeakMap<JsonObject, Move>;
 }
 
 const envelopes = new WeakMap<Environment, Envelope>();
@@ -42,7 +43,7 @@ function envelopeOf(env: Environment): Envelope {
     envelope = {
       trainer: new Set(fieldsOf(env.schemas.trainer)),
       ignored: new Set(["metadata", "task_id"].filter((name) => !own.includes(name))),
-      readAhead: new WeakMap(),
+      remembered: new WeakMap(),
     };
     envelopes.set(env, envelope);
   }
@@ -85,11 +86,11 @@ export function readOf(reading: Reading): Read {
 }
 
 /** What an action means, for the work budget. The step that follows gets the same reading, once. */
-export function readAhead(env: Environment, action: unknown, taskId: string): Reading {
+export function readAndRemember(env: Environment, action: unknown, taskId: string): Reading {
   const move = readMove(env, action, taskId, "score");
   // The step may have to refuse what is unreadable, or names a task.
   if (move.reading.readable && isObject(action) && action.task_id === undefined)
-    envelopeOf(env).readAhead.set(action, move);
+    envelopeOf(env).remembered.set(action, move);
   return move.reading;
 }
 
@@ -98,9 +99,12 @@ export function readMove(env: Environment, action: unknown, taskId: string, onIn
     if (onInvalid === "error") throw invalid(["action"], "An action is a JSON object", "invalid_type");
     return { sent: {}, trainer: {}, reading: { readable: false, reason: "An action is a JSON object" } };
   }
-  const { trainer: trainerFields, ignored, readAhead: known } = envelopeOf(env);
-  const move = known.get(action);
-  if (move && known.delete(action)) return move;
+  const { trainer: trainerFields, ignored, remembered } = envelopeOf(env);
+  const move = remembered.get(action);
+  if (move) {
+    remembered.delete(action);
+    return move;
+  }
   const isTheModels = (key: string): boolean => !trainerFields.has(key) && !ignored.has(key);
   const keys = Object.keys(action);
   let sent = action;

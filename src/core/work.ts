@@ -1,4 +1,4 @@
-import { readAhead } from "./action.ts";
+import { readAndRemember } from "./action.ts";
 import type { Environment, Work } from "./environment.ts";
 import type { Plan } from "./episode.ts";
 import { GymError } from "./errors.ts";
@@ -93,7 +93,7 @@ export class WorkBudget {
     for (const [index, part] of parts.entries()) {
       this.#charge(rates.step);
       if (!rates.action) continue;
-      const reading = unlessRefused(() => readAhead(env, part.action, plan.task_id));
+      const reading = unlessRefused(() => readAndRemember(env, part.action, plan.task_id));
       if (reading?.readable) this.#charge(rates.action(reading.action, taken + index + 1));
     }
     return taken + parts.length;

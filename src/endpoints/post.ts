@@ -1,5 +1,6 @@
 import { jsonIn, nestsDeeperThan } from "../core/json.ts";
 import { describeBytes, LIMITS } from "../core/limits.ts";
+import { decodeWithin } from "../core/text-pieces.ts";
 import { EndpointError, failureOf } from "./errors.ts";
 
 const FIRST_WAIT_MS = 500;
@@ -39,14 +40,8 @@ export function answerTooLarge(bytes: number): EndpointError {
 }
 
 /** A body's text, piece by piece. */
-export async function* piecesOf({ body }: Response, maxBytes: number): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  let bytes = 0;
-  for await (const piece of body ?? []) {
-    bytes += piece.byteLength;
-    if (bytes > maxBytes) throw answerTooLarge(maxBytes);
-    yield decoder.decode(piece, { stream: true });
-  }
+export function piecesOf({ body }: Response, maxBytes: number): AsyncGenerator<string> {
+  return decodeWithin(body ?? [], maxBytes, answerTooLarge);
 }
 
 export async function textOf(response: Response, maxBytes: number): Promise<string> {

@@ -86,7 +86,7 @@ function mount(app: Hono<App>, environments: Gym["environments"], routes: readon
   });
 }
 
-function wholeApp(environments: Gym["environments"], routes: readonly MountedRoute[]): Hono<App> {
+function appWithAllRoutes(environments: Gym["environments"], routes: readonly MountedRoute[]): Hono<App> {
   const app = new Hono<App>({ strict: false, router: new TrieRouter() });
   mount(app, environments, routes);
   for (const [pattern, mounted] of groupBy(routes, ({ path }) => patternOf(path))) {
@@ -122,16 +122,16 @@ export function createApp(environments: Gym["environments"]): Hono<App> {
   ]);
 
   // One for each environment, since only a loaded environment can say which routes of its own it has.
-  const wholeApps = new Map<Environment | undefined, Hono<App>>();
+  const fullApps = new Map<Environment | undefined, Hono<App>>();
   app.notFound(async (c) => {
     const env = environments.get(ENV_IN_PATH.exec(c.req.path)?.[1] ?? "");
-    let whole = wholeApps.get(env);
-    if (!whole) {
+    let full = fullApps.get(env);
+    if (!full) {
       const { allRoutes } = await import("./routes/index.ts");
-      whole = wholeApp(environments, allRoutes(env ? [env] : []));
-      wholeApps.set(env, whole);
+      full = appWithAllRoutes(environments, allRoutes(env ? [env] : []));
+      fullApps.set(env, full);
     }
-    return whole.fetch(c.req.raw, c.env);
+    return full.fetch(c.req.raw, c.env);
   });
   return app;
 }

@@ -2,7 +2,7 @@ import { tooLarge } from "../core/errors.ts";
 import { parseBody } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { parseLongBody } from "../objects/long-json.ts";
-import { CHUNK_BYTES, textChunksOf } from "../objects/long-text.ts";
+import { bodyTextOf, CHUNK_BYTES } from "../objects/streams.ts";
 import { within } from "../objects/waiting.ts";
 
 const MAX_DISCARDED_BYTES = 2 * LIMITS.bankBytes;
@@ -21,13 +21,13 @@ export async function readText(request: Request, limitBytes: number): Promise<st
   const body = longBodyOf(request, limitBytes);
   if (!body) return request.text();
   let text = "";
-  for await (const chunk of textChunksOf(body, limitBytes)) text += chunk;
+  for await (const chunk of bodyTextOf(body, limitBytes)) text += chunk;
   return text;
 }
 
 export async function readJson(request: Request, limitBytes: number): Promise<unknown> {
   const body = longBodyOf(request, limitBytes);
-  return body ? parseLongBody(textChunksOf(body, limitBytes)) : parseBody(await request.text());
+  return body ? parseLongBody(bodyTextOf(body, limitBytes)) : parseBody(await request.text());
 }
 
 /** Streams the body to `use`. If that fails, the rest of the body is left for `discardBody`. */

@@ -1,17 +1,18 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import { pipeline } from "node:stream/promises";
 
 export interface LightRequest {
   method?: string;
   headers?: Record<string, string>;
-  body?: string;
+  body?: string | Blob;
   signal?: AbortSignal;
 }
 
-const NO_CONTENT = 204;
+const BODILESS_STATUSES = [204, 205, 304];
 
 /**
- * A `fetch` for text that follows no redirect. Node's own takes three times the CPU, which is most of an
+ * A `fetch` that follows no redirect. Node's own takes three times the CPU, which is most of an
  * evaluation's, and gives up after five silent minutes, whatever `--timeout` says.
  */
 export async function lightFetch(
@@ -21,10 +22,12 @@ export async function lightFetch(
   const send = new URL(url).protocol === "https:" ? httpsRequest : httpRequest;
   const reply = await new Promise<IncomingMessage>((resolve, reject) => {
     const options = { method, headers: { "user-agent": "edge-gym", ...headers }, signal };
-    send(url, options, resolve).on("error", reject).end(body);
+    const request = send(url, options, resolve).on("error", reject);
+    if (body instanceof Blob) pipeline(body.stream(), request).catch(reject);
+    else request.end(body);
   });
-  const head = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
-  if (head.status !== NO_CONTENT) return new Response(reply, head);
+  const head = { status: reply.statusCode as number, headers: reply.headers as Record<string, string> };
+  if (!BODILESS_STATUSES.includes(head.status)) return new Response(reply, head);
   reply.resume();
   return new Response(null, head);
 }

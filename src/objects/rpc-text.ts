@@ -1,7 +1,7 @@
 // An RPC message may hold 32 MiB, and one character beyond Latin-1 doubles a string's size in it. So long
 // text travels as UTF-8, and the longest as a stream, which that limit does not count and which is not copied whole.
 import { isObject } from "../core/json.ts";
-import { LONG_TEXT_CHARS, UTF8_OPTIONS } from "../core/reply-budget.ts";
+import { LONG_TEXT_CHARS, UTF8_OPTIONS } from "../core/text-pieces.ts";
 import { LongText } from "./long-text.ts";
 
 /** The longest list of strings in a reply, 1,024 of this length, fits at two bytes a character. */

@@ -7,7 +7,7 @@ import { AtStep, type EpisodeState, GroupRequest, GroupStepRequest } from "../co
 import { environmentOf, type Gym } from "../objects/bindings.ts";
 import { toGymError } from "../objects/failures.ts";
 import type { LocalHost, SocketHandler } from "../objects/host/object.ts";
-import { textOf } from "../objects/long-text.ts";
+import { joinedText } from "../objects/long-text.ts";
 import { Episodes } from "../service/episodes.ts";
 import { checkFrame, errorFrame, parseFrame, type RequestFrame, replyFrame } from "./frames.ts";
 import { answerOpenEnv, type Channel, rpcFailure } from "./mcp/openenv.ts";
@@ -177,7 +177,7 @@ class SocketSession {
           validate(GroupRequest, withRequestId(data, request_id)),
         );
         this.#attach({ group: id });
-        return replyFrame(type, await textOf(reply), request_id);
+        return replyFrame(type, await joinedText(reply), request_id);
       }
       case "group_step": {
         const { group_id, ...request } = validate(GroupStepFrame, withRequestId(data, request_id));
@@ -185,7 +185,7 @@ class SocketSession {
         if (id === undefined)
           throw invalid(["group_id"], "This socket has made no group, so name one", "missing");
         const reply = await episodes.stepGroup(id, { at_step, ...request });
-        return replyFrame(type, await textOf(reply), request_id);
+        return replyFrame(type, await joinedText(reply), request_id);
       }
       default:
         return replyFrame("mcp", JSON.stringify(await answerOpenEnv(this.#channel, data)), request_id);

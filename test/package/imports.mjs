@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { createGym } from "edge-gym";
 import { GymClient } from "edge-gym/client";
 import { builtInEnvironments } from "edge-gym/environments";
+import lazy from "edge-gym/lazy-environments";
 import { parseProposal } from "edge-gym/selfplay";
 import { contractChecks } from "edge-gym/testing";
 import { build } from "esbuild";
@@ -14,6 +15,12 @@ const gym = new GymClient({
 });
 assert.equal(parseProposal('{"answer": "x"}').answer, "x");
 assert.equal((await gym.environments()).length, builtInEnvironments.length);
+const { rollouts } = await gym.rollouts(
+  "calibration",
+  Array(1000).fill({ reset: { seed: 1, prompt: true }, actions: [] }),
+);
+assert.equal(rollouts.length, 1000);
+assert.equal(lazy.lazyEnvironments.length, builtInEnvironments.length);
 for (const check of contractChecks(builtInEnvironments[0], { seeds: 1 })) check.run();
 
 const { metafile } = await build({

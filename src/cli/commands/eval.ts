@@ -102,7 +102,7 @@ async function evaluateLocally(
       concurrency: concurrency ?? DEFAULT_CONCURRENCY,
       retries: flags.retries,
       isOwn: !flags.run,
-      hasEpochs: !flags.run && !like,
+      tellsNothing: !flags.run && !like,
     });
     const usage = reportedUsage(sumUsage(summaries.map((summary) => summary.usage)));
     if (flags.json) printJson(isSuite ? { runs: summaries, usage } : summaries[0]);

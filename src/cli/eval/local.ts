@@ -20,8 +20,8 @@ export interface LocalOptions {
   retries: number;
   /** This command made the runs, and so may close them. */
   isOwn: boolean;
-  /** The runs have `epochs`, and so tell a new episode nothing of earlier ones. */
-  hasEpochs: boolean;
+  /** The runs are known to have `epochs`, and so tell a new episode nothing of earlier ones. */
+  tellsNothing: boolean;
 }
 
 export function endedIn({ finished, abandoned, failed }: RunSummary): number {
@@ -34,16 +34,19 @@ function plannedOf(run: RunSummary): PlannedRun {
 
 /**
  * With a curriculum or a history, a new episode depends on those that have ended. Beginning all episodes first makes
- * that independent of timing. Two kinds of run begin theirs only when needed: a sealed run, where an episode that is
- * begun and never played scores 0, and a run at the level "auto", which must follow the results.
+ * that independent of timing. It is needless where a run tells its episodes nothing. It is wrong in a sealed run, where
+ * an episode that is begun and never played scores 0, and at the level "auto", which must follow the results.
  */
+function mustBeginAll({ sealed, reset }: RunSummary, { tellsNothing }: LocalOptions): boolean {
+  return !sealed && reset.level !== "auto" && (!tellsNothing || reset.task_id === "auto");
+}
+
 async function beginAll(
   client: GymClient,
   run: RunSummary,
   tools: boolean,
   concurrency: number,
 ): Promise<void> {
-  if (run.sealed || run.reset.level === "auto") return;
   const planned = plannedOf(run);
   const progress = new Progress("Preparing", planned.episodes);
   const begin = (_: unknown, index: number): Promise<void> =>
@@ -91,10 +94,11 @@ export async function playLocally(
   client: GymClient,
   player: Player,
   runs: RunSummary[],
-  { concurrency, retries, isOwn, hasEpochs }: LocalOptions,
+  options: LocalOptions,
 ): Promise<{ summaries: RunSummary[]; state: ScheduleState }> {
+  const { concurrency, retries, isOwn } = options;
   for (const run of runs)
-    if (!hasEpochs || run.reset.task_id === "auto") await beginAll(client, run, player.tools, concurrency);
+    if (mustBeginAll(run, options)) await beginAll(client, run, player.tools, concurrency);
   const state = firstState(concurrency, {});
   const rules = { runs: runs.map(plannedOf), retries, rateRetries: retries, isUnattended: false };
   const schedule = new Schedule(state, rules, new Map());

@@ -1,10 +1,12 @@
 // Answers that words announce: "Answer: 12", "the answer is 12", "No, it's 13".
+import { groupBy } from "../group-by.ts";
 import { firstAndLast, matchesIn } from "./matches.ts";
 import { type Excerpt, excerptsOf } from "./tags.ts";
 
 const MAX_EXPLICIT_WORDS = 5;
 const MAX_ANSWER_CHARS = 1000;
 const RESULT_MARK = "#### ";
+const IS_WORD = / is\b/;
 
 const LABEL = new RegExp(
   [
@@ -56,14 +58,24 @@ function isHeading(label: Excerpt, line: string, below: string): boolean {
   return label.text === RESULT_MARK && /\p{L}{2}/u.test(line) && /[\p{L}\d]/u.test(below);
 }
 
+/** Each kind is thinned apart, so that a loop of "The answer is correct." cannot crowd out an answer. */
+function labelsIn(text: string): Excerpt[] {
+  const kindOf = ({ text: words, end }: Excerpt): Labelled["manner"] => {
+    if (!IS_WORD.test(words)) return "explicit";
+    return REMARK.test(text.slice(end, end + MAX_ANSWER_CHARS)) ? "remark" : "prose";
+  };
+  const kinds = [...groupBy(excerptsOf(text, LABEL), kindOf).values()];
+  return kinds.flatMap(firstAndLast).sort((a, b) => a.start - b.start);
+}
+
 export function labelledIn(text: string): Labelled[] {
-  return firstAndLast(excerptsOf(text, LABEL)).flatMap((label) => {
+  return labelsIn(text).flatMap((label) => {
     const rest = text.slice(label.end, label.end + MAX_ANSWER_CHARS);
     const [line = ""] = STATEMENT.exec(rest) ?? [];
     const sentence = firstSentence(line);
     const answer = withoutTrailingConnector(sentence);
     if (!answer || isHeading(label, line, rest.slice(line.length))) return [];
-    const isProse = / is\b/.test(label.text) || answer.split(/\s+/).length > MAX_EXPLICIT_WORDS;
+    const isProse = IS_WORD.test(label.text) || answer.split(/\s+/).length > MAX_EXPLICIT_WORDS;
     const manner = isProse ? (REMARK.test(answer) ? "remark" : "prose") : "explicit";
     return [{ text: answer, start: label.start, end: label.end + sentence.length, manner }];
   });

@@ -1,5 +1,6 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
-import { parseJavaScript, parsePython } from "./parsers.cjs";
+import { parser as javascriptParser } from "@lezer/javascript";
+import { parser as pythonParser } from "@lezer/python";
 import type { Language } from "./source.ts";
 
 export interface Mark {
@@ -49,7 +50,7 @@ function pythonImports(statement: SyntaxNode): SyntaxNode[] {
 }
 
 const PYTHON: Grammar = {
-  parse: parsePython,
+  parse: (source) => pythonParser.parse(source),
   body: "Body",
   nodes: new Set([
     "FunctionDefinition",
@@ -133,8 +134,10 @@ function javascriptImport(
   return isRequire ? node.getChild("ArgList")?.getChild("String") : undefined;
 }
 
+const jsxParser = javascriptParser.configure({ dialect: "jsx" });
+
 const JAVASCRIPT: Grammar = {
-  parse: parseJavaScript,
+  parse: (source) => jsxParser.parse(source),
   body: "Block",
   nodes: new Set([
     ...JAVASCRIPT_FUNCTIONS,

@@ -4,7 +4,7 @@ import { GymError, invalid, tooLarge, validate } from "../../core/errors.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { fieldsOf } from "../../core/json-schema.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { chunksOf } from "../long-text.ts";
+import { chunksOf } from "../streams.ts";
 
 /** The lines of this many bytes are stored in one commit. */
 const BATCH_BYTES = 2 ** 20;

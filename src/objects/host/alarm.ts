@@ -104,6 +104,7 @@ export class HostAlarm {
       this.#sweepAt = swept.nextAt;
       if (swept.isAllExpired) await this.#erase();
       else this.#waits.stopEnded();
+      this.#sweepBackoff = undefined;
       return swept.awaitsDelivery;
     } catch (error) {
       logError("expiry_failed", error);

@@ -12,11 +12,12 @@ import {
 } from "../../core/wire.ts";
 import type { Gym } from "../bindings.ts";
 import { parseLongBody } from "../long-json.ts";
-import { type ReplyText, textChunksOf } from "../long-text.ts";
+import type { ReplyText } from "../long-text.ts";
 import { type Relay, relayCalls } from "../outside/relay.ts";
 import { isSameMembership } from "../run/admission.ts";
 import type { EpisodeHolder } from "../run/closing.ts";
 import type { Redirect } from "../run/dealer.ts";
+import { bodyTextOf } from "../streams.ts";
 import type { HostAlarm } from "./alarm.ts";
 import type { Cohort } from "./cohort.ts";
 import type { CohortCache } from "./cohort-cache.ts";
@@ -113,7 +114,7 @@ export class HostApi implements EpisodeHolder, Relay {
   }
 
   async stepGroupFromBody(target: Target, body: ReadableStream<Uint8Array>): Promise<ReplyText> {
-    const request = await parseLongBody(textChunksOf(body, LIMITS.batchBodyBytes));
+    const request = await parseLongBody(bodyTextOf(body, LIMITS.batchBodyBytes));
     return this.stepGroup(target, validate(GroupStepRequest, request));
   }
 

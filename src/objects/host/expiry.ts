@@ -9,9 +9,12 @@ const COHORTS_PER_SWEEP = 2000;
 const SWEEP_GAP_MS = 60_000;
 /** How long due episodes wait for the host's last ones. Erasing a whole host saves deleting its rows. */
 const ERASE_WAIT_MS = 3_600_000;
+/** Under a short retention, these shares of it take the place of the two times above. */
+const SWEEP_GAP_SHARE = 1 / 4;
+const ERASE_WAIT_SHARE = 1 / 8;
 
 function eraseWait(retention: number): number {
-  return Math.min(ERASE_WAIT_MS, retention / 8);
+  return Math.min(ERASE_WAIT_MS, retention * ERASE_WAIT_SHARE);
 }
 
 /** For a cohort made now. Most take their last step within the wait, and then need no second alarm. */
@@ -67,5 +70,8 @@ export function sweep(gym: Gym, cohorts: CohortCache, outbox: Outbox, now: numbe
   if (next === Infinity) return { nextAt: Infinity, awaitsDelivery: false, isAllExpired: true };
   // If all are due, they wait for the delivery together, unless their run has been failing for long.
   if (allDue === undefined || allDue + wait < now) for (const number of expired) cohorts.remove(number);
-  return { nextAt: Math.max(next, now + Math.min(SWEEP_GAP_MS, retention / 4)), awaitsDelivery: next <= now };
+  return {
+    nextAt: Math.max(next, now + Math.min(SWEEP_GAP_MS, retention * SWEEP_GAP_SHARE)),
+    awaitsDelivery: next <= now,
+  };
 }

@@ -2,7 +2,8 @@ import { GymError, invalid, located, tooLarge } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Asking } from "../../core/outside/calls.ts";
-import { compact, type Piece, ReplyBudget } from "../../core/reply-budget.ts";
+import { ReplyBudget } from "../../core/reply-budget.ts";
+import { encodeIfWide, type Piece } from "../../core/text-pieces.ts";
 import type { GroupStepRequest } from "../../core/wire.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { toGymError, Unavailable } from "../failures.ts";
@@ -15,9 +16,9 @@ import {
   earlierReceipt,
   type GroupReceipt,
   groupAdvantages,
+  groupReply,
   type MemberOutcome,
   replay,
-  replyText,
 } from "./groups.ts";
 import { unknownEpisode } from "./ids.ts";
 import type { Journal } from "./journal.ts";
@@ -101,7 +102,7 @@ export class GroupStep {
     this.#checkReplyRoom();
     const text = resultText(cohort, member, prepared.record, false);
     this.#reply.count(text);
-    return { prepared, text: compact(text, this.#reply.chars) };
+    return { prepared, text: encodeIfWide(text, this.#reply.chars) };
   }
 
   /** Runs each member to its end or to its first calls. Once the reply or the work budget is full the rest are refused. */
@@ -167,6 +168,6 @@ export class GroupStep {
     const texts = results.map((result) =>
       !result || result instanceof GymError ? JSON.stringify(result ?? null) : result.text,
     );
-    return replyText(cohort, (member) => texts[member] as Piece, relative);
+    return groupReply(cohort, (member) => texts[member] as Piece, relative);
   }
 }

@@ -1,7 +1,7 @@
 import { stepAdvantages } from "../../core/credit.ts";
 import type { ErrorBody } from "../../core/errors.ts";
 import { advantages } from "../../core/numbers.ts";
-import type { Piece } from "../../core/reply-budget.ts";
+import type { Piece } from "../../core/text-pieces.ts";
 import { listText, type ReplyText } from "../long-text.ts";
 import { reusedRequestId } from "../request-ids.ts";
 import type { Cohort } from "./cohort.ts";
@@ -53,7 +53,7 @@ function groupStepAdvantages(cohort: Cohort): Advantages["step_advantages"] {
   return credits.map((credit) => (credit ? (relative.shift() ?? null) : null));
 }
 
-export function replyText(
+export function groupReply(
   cohort: Cohort,
   resultOf: (member: number) => Piece,
   relative: Advantages["advantages"],
@@ -73,5 +73,5 @@ export function replay(cohort: Cohort, receipt: GroupReceipt): ReplyText {
     if (cohort.header.ids[member] === null) return JSON.stringify(unknownEpisode());
     return resultText(cohort, member, asReplied(cohort, member, recordAt(cohort, member, outcome)), false);
   };
-  return replyText(cohort, resultOf, receipt.advantages);
+  return groupReply(cohort, resultOf, receipt.advantages);
 }

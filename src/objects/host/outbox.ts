@@ -113,17 +113,17 @@ export class Outbox {
     this.#cohorts.journal.removeRanges(keys.map((key) => [key, key]));
   }
 
-  /** Adds a mark's episodes to their run's parcel, unless they must wait. Returns the time to try again, if any. */
-  #pack(mark: Mark, parcels: Map<string, Parcel>, now: number): { chars: number; retryAt: number } {
+  /** Adds a mark's episodes to their run's parcel, and returns them. If they must wait, it says until when. */
+  #pack(mark: Mark, parcels: Map<string, Parcel>, now: number): { deliveries: Delivery[]; retryAt: number } {
     const { key } = mark;
-    if (this.#retryAt(key) > now) return { chars: 0, retryAt: this.#retryAt(key) };
+    if (this.#retryAt(key) > now) return { deliveries: [], retryAt: this.#retryAt(key) };
     const cohort = this.#cohorts.find(mark.cohort);
     const runId = cohort?.header.run?.run_id;
     if (!runId) {
       this.#unmark([key]);
-      return { chars: 0, retryAt: Infinity };
+      return { deliveries: [], retryAt: Infinity };
     }
-    if (this.#retryAt(runId) > now) return { chars: 0, retryAt: this.#retryAt(runId) };
+    if (this.#retryAt(runId) > now) return { deliveries: [], retryAt: this.#retryAt(runId) };
     const deliveries = mark.members
       .filter((member) => cohort.header.ids[member] && cohort.head(member).done)
       .map((member) =>
@@ -134,10 +134,7 @@ export class Outbox {
     parcel.keys.push(key);
     if (mark.cohort === CLAIMED_COHORT) parcel.claimed = cohort.header.run;
     parcel.deliveries.push(...deliveries);
-    return {
-      chars: deliveries.reduce((sum, { trajectory }) => sum + trajectory.length, 0),
-      retryAt: Infinity,
-    };
+    return { deliveries, retryAt: Infinity };
   }
 
   /** A run counts an episode once, however often it arrives. */
@@ -179,8 +176,8 @@ export class Outbox {
       }
       try {
         const packed = this.#pack(mark, parcels, now);
-        if (packed.chars > 0) count += mark.members.length;
-        chars += packed.chars;
+        count += packed.deliveries.length;
+        for (const { trajectory } of packed.deliveries) chars += trajectory.length;
         next = Math.min(next, packed.retryAt);
       } catch (error) {
         logError("delivery_failed", error);

@@ -38,8 +38,10 @@ export function limitsBeyondKeys(
   return (Object.keys(room) as (keyof typeof room)[]).filter((name) => limits[name] > room[name]);
 }
 
-const exceeded = limitsBeyondKeys(LIMITS);
-if (exceeded.length > 0) throw new Error(`The row keys have no room for the limits ${exceeded.join(", ")}`);
+export function checkLimitsFitKeys(): void {
+  const exceeded = limitsBeyondKeys(LIMITS);
+  if (exceeded.length > 0) throw new Error(`The row keys have no room for the limits ${exceeded.join(", ")}`);
+}
 
 export function keyOf(cohort: number, step: number, slot: number): number {
   return (

@@ -75,7 +75,6 @@ export function factorCount(value: Complex): number {
   return Number(count);
 }
 
-/** n (n − 1) … (n − count + 1). */
 /** Multiplies by halves, since a long product takes quadratic time one factor at a time. */
 function productOfRange(first: bigint, last: bigint): bigint {
   if (first === last) return first;
@@ -83,6 +82,7 @@ function productOfRange(first: bigint, last: bigint): bigint {
   return productOfRange(first, middle) * productOfRange(middle + 1n, last);
 }
 
+/** n (n − 1) … (n − count + 1). */
 export function fallingProduct(from: Complex, count: number): Complex {
   const top = count > 0 ? real.integerOf(realOf(from)) : undefined;
   if (top !== undefined && top >= count && top <= MAX_FACTORS)

@@ -124,7 +124,7 @@ export class Machine {
     return condition.kind === "switch" ? this.#switches.get(condition.name) : this.#counter < condition.below;
   }
 
-  /** `row` is the argument of the routine that the statement is in. A call runs one period of a loop. */
+  /** `row` is the argument of the routine that the statement is in. */
   run(statement: Statement, row?: Value[]): void {
     const { kind } = statement;
     this.steps += stepsOf(kind);
@@ -192,7 +192,8 @@ export class Machine {
         break;
       case "call": {
         const argument = this.list(statement.list, row);
-        for (const inner of statement.routine.body) this.run(inner, argument);
+        for (let period = 0; period < (statement.periods ?? 1); period++)
+          for (const inner of statement.routine.body) this.run(inner, argument);
       }
     }
   }

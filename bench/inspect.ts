@@ -24,13 +24,25 @@ interface Harness {
   prepare(folder: string): Promise<() => Promise<unknown>>;
 }
 
-function edgeGym(file: string, modelUrl: string): Harness {
+/** In a folder with a wrangler.toml, the command first bundles that project's Worker. */
+function edgeGym(file: string, modelUrl: string, inProject: boolean): Harness {
   return {
-    name: "`edge-gym eval`",
+    name: `\`edge-gym eval\`${inProject ? ", in a checkout" : ""}`,
     async prepare(folder) {
       const command = (...args: string[]): Promise<unknown> =>
-        run(process.execPath, ["dist/cli.js", ...args, "--state", folder]);
-      await command("bank", "import", "calibration", file, "--name", "gsm8k", "--set", "domain=math");
+        run(process.execPath, [resolve("dist/cli.js"), ...args, "--state", folder], {
+          cwd: inProject ? "." : folder,
+        });
+      await command(
+        "bank",
+        "import",
+        "calibration",
+        resolve(file),
+        "--name",
+        "gsm8k",
+        "--set",
+        "domain=math",
+      );
       const flags = `--bank gsm8k --episodes ${ITEMS} --concurrency ${AT_ONCE} --model mock --base-url ${modelUrl}`;
       return () => command("eval", "calibration", ...flags.split(" "));
     },
@@ -74,8 +86,13 @@ export async function compareWithInspect(file: string | undefined, rounds: numbe
   const mock = await startMockEndpoint(({ body }: { body: { stream?: boolean } }) =>
     body.stream ? says(REPLY) : sends(200, COMPLETION),
   );
-  const harnesses = [inspect, edgeGym].map((make) => ({
-    ...make(file, `${mock.url}/v1`),
+  const modelUrl = `${mock.url}/v1`;
+  const harnesses = [
+    inspect(file, modelUrl),
+    edgeGym(file, modelUrl, false),
+    edgeGym(file, modelUrl, true),
+  ].map((harness) => ({
+    ...harness,
     seconds: [] as number[],
     stored: { count: 0, bytes: 0 },
   }));

@@ -19,6 +19,7 @@ const ENTRIES = {
   selfplay: "src/selfplay/index.ts",
   worker: "src/worker.ts",
   cli: "src/cli/main.ts",
+  bundle: "src/cli/bundle.ts",
   wasm: "src/cli/wasm/register.ts",
   "wasm-hooks": "src/cli/wasm/hooks.ts",
   "platform-workerd": "src/platform/workerd.ts",
@@ -91,9 +92,13 @@ const isChunk = ({ path }) => dirname(path) === CHUNKS;
 await Promise.all(outputFiles.filter(isChunk).map(place));
 await Promise.all(outputFiles.filter((file) => !isChunk(file)).map(place));
 
+const { bundleWorker } = await import("../dist/bundle.js");
+const bundled = { path: join(DIST, "worker.bundle.js"), text: await bundleWorker(join(DIST, "worker.js")) };
+await place(bundled);
+
 // A quick build, for tests and for work on the code, leaves old files be and writes no types.
 if (!flags.quick) {
-  const current = new Set([CHUNKS, ...outputFiles.map(({ path }) => path)]);
+  const current = new Set([CHUNKS, bundled.path, ...outputFiles.map(({ path }) => path)]);
   for (const name of await readdir(DIST, { recursive: true })) {
     if (!current.has(join(DIST, name))) await rm(join(DIST, name), { recursive: true, force: true });
   }

@@ -22,7 +22,7 @@ function checkEpisode(
   found: Findings,
 ): Verdict {
   const expected = startEpisode(env, reset);
-  for (const [place, { action, replies }] of steps.entries()) {
+  for (const [index, { action, replies }] of steps.entries()) {
     const frame = expected.step(action);
     const at = `${env.id} ${episode_id} step ${frame.step}`;
     for (const reply of replies) {
@@ -35,7 +35,7 @@ function checkEpisode(
       if (reply.step > frame.step) found.doubled.push(at);
       else if (!isRight || !observed || !same(reply, replies[0])) found.wrong_reply.push(at);
     }
-    const { outside_calls = [], ...kept } = stored[place] ?? {};
+    const { outside_calls = [], ...kept } = stored[index] ?? {};
     if (replies.length > 0 && !same(kept, { action, ...replies[0] })) found.lost.push(at);
     else if (outside_calls.length < (frame.outside_calls?.length ?? 0)) found.lost.push(`${at}, its calls`);
   }
@@ -72,14 +72,14 @@ export async function check(soak: Soak, evaluations: string[]): Promise<Findings
       run.mean_score ?? 0,
       run.mean_return ?? 0,
     ];
-    const due = [
+    const expected = [
       verdicts.length,
       0,
       mean(verdicts.map(({ score }) => score)),
       mean(verdicts.map((verdict) => verdict.return)),
     ];
-    if (counted.some((value, place) => Math.abs(value - (due[place] ?? 0)) > 1e-8)) {
-      found.wrong_total.push(`${run.env}: counted ${counted}, due ${due}`);
+    if (counted.some((value, index) => Math.abs(value - (expected[index] ?? 0)) > 1e-8)) {
+      found.wrong_total.push(`${run.env}: counted ${counted}, expected ${expected}`);
     }
   }
   for (const id of evaluations) {

@@ -47,7 +47,9 @@ export async function checkEvaluation(url: string, id: string): Promise<string |
   const counted = [run?.finished, run?.mean_score, usage?.output_tokens, run?.usage?.output_tokens];
   const tokens = ITEMS * EPOCHS * RIDDLE_STEPS * TOKENS_A_REPLY;
   const score = mean(Array.from({ length: ITEMS }, (_, seed) => scoreOfItem(seed)));
-  const due = [ITEMS * EPOCHS, score, tokens, tokens];
-  const isRight = due.every((value, place) => Math.abs(value - (counted[place] ?? Number.NaN)) < 1e-8);
-  return status === "complete" && isRight ? undefined : `${id} is ${status}: counted ${counted}, due ${due}`;
+  const expected = [ITEMS * EPOCHS, score, tokens, tokens];
+  const isRight = expected.every((value, index) => Math.abs(value - (counted[index] ?? Number.NaN)) < 1e-8);
+  return status === "complete" && isRight
+    ? undefined
+    : `${id} is ${status}: counted ${counted}, expected ${expected}`;
 }

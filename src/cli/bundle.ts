@@ -1,12 +1,17 @@
-import { build } from "esbuild";
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { BuildResult } from "esbuild";
+import { BUILT_IN_BUNDLE, BUILT_IN_WORKER } from "./project.ts";
 import { wasmImports } from "./wasm/esbuild.ts";
 
-/** A Worker's entry file and all that it imports, as one module for workerd. */
-export async function bundleWorker(entry: string): Promise<string> {
-  const { outputFiles } = await build({
+async function bundle(entry: string): Promise<BuildResult<{ write: false; metafile: true }>> {
+  const { build } = await import("esbuild");
+  return build({
     entryPoints: [entry],
+    absWorkingDir: process.cwd(),
     bundle: true,
     write: false,
+    metafile: true,
     format: "esm",
     target: "es2024",
     // Less for workerd to parse at start-up. Names stay, for the stacks in fault logs.
@@ -17,5 +22,23 @@ export async function bundleWorker(entry: string): Promise<string> {
     plugins: [wasmImports],
     logLevel: "silent",
   });
-  return outputFiles.map(({ text }) => text).join("");
+}
+
+/** A Worker's entry file and all that it imports, as one module for workerd. */
+export async function bundleWorker(entry: string): Promise<string> {
+  return (await bundle(entry)).outputFiles.map(({ text }) => text).join("");
+}
+
+/** As `bundleWorker`. The built-in Worker is bundled with the package, which saves each command half a second. */
+export function scriptOf(entry: string): Promise<string> {
+  return entry === BUILT_IN_WORKER ? readFile(BUILT_IN_BUNDLE, "utf8") : bundleWorker(entry);
+}
+
+/** The files of a user's Worker, apart from packages. */
+export async function ownSourcesOf(entry: string): Promise<string[]> {
+  if (entry === BUILT_IN_WORKER) return [];
+  const { inputs } = (await bundle(entry)).metafile;
+  return Object.keys(inputs)
+    .filter((file) => /\.[cm]?[jt]s(on)?$/.test(file) && !file.includes("node_modules"))
+    .map((file) => resolve(file));
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { type ClientOptions, GymClient } from "../client/index.ts";
-import { type LightRequest, lightFetch } from "../node/light-fetch.ts";
+import { type LoopbackRequest, loopbackFetch } from "./loopback-fetch.ts";
 import { workerEntry } from "./project.ts";
 import { DEFAULT_HOST_POOL, type FolderServer, serverOf } from "./state-folder.ts";
 import { note } from "./terminal.ts";
@@ -78,11 +78,11 @@ class LocalServer {
   }
 
   /** An embedded server ends with the command that started it; a command that still needs one takes over. */
-  async fetch(url: URL, init: LightRequest): Promise<Response> {
+  async fetch(url: URL, init: LoopbackRequest): Promise<Response> {
     const found = this.#found;
     const server = await found;
     try {
-      return await lightFetch(new URL(url.pathname + url.search, server.url), init);
+      return await loopbackFetch(new URL(url.pathname + url.search, server.url), init);
     } catch (error) {
       const { runtime } = server;
       const isOursAndAlive = runtime && (runtime.process.exitCode ?? runtime.process.signalCode) === null;
@@ -141,7 +141,7 @@ export async function withServer<T>(
       await connect({
         url: found.url,
         key,
-        fetch: (to, init) => server.fetch(to as URL, init as LightRequest),
+        fetch: (to, init) => server.fetch(to as URL, init as LoopbackRequest),
       }),
       { isEmbedded: found.embedded },
     );

@@ -28,6 +28,8 @@ interface Manifest {
 export const PACKAGE_ROOT = dirname(createRequire(import.meta.url).resolve("edge-gym/package.json"));
 export const MANIFEST: Manifest = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
 export const VERSION = MANIFEST.version;
+export const BUILT_IN_WORKER = join(PACKAGE_ROOT, "dist", "worker.js");
+export const BUILT_IN_BUNDLE = join(PACKAGE_ROOT, "dist", "worker.bundle.js");
 
 /** The `main` of the current folder's wrangler.toml, unless that Worker is no gym. */
 function projectEntry(): string | undefined {
@@ -42,7 +44,7 @@ function projectEntry(): string | undefined {
 
 /** The Worker to run: the one that `--worker` names, else this folder's project, else the built-in one. */
 export function workerEntry(named?: string): string {
-  const entry = resolve(named ?? projectEntry() ?? join(PACKAGE_ROOT, "dist", "worker.js"));
+  const entry = resolve(named ?? projectEntry() ?? BUILT_IN_WORKER);
   if (!existsSync(entry)) throw new Error(`The Worker's file ${entry} does not exist`);
   return entry;
 }

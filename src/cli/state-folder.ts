@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { jsonObjectIn } from "../core/json.ts";
 import { lockFile } from "../node/file-lock.ts";
-import { bundleWorker } from "./bundle.ts";
+import { scriptOf } from "./bundle.ts";
 import { type Runtime, type RuntimeOptions, startRuntime } from "./runtime.ts";
 
 export const DEFAULT_HOST_POOL = 1;
@@ -40,7 +40,7 @@ async function start(options: FolderOptions, lockFd: number, bundled?: string): 
   const { stateDir, worker, embedded } = options;
   const noticeFile = join(stateDir, NOTICE_FILE);
   await rm(noticeFile, { force: true });
-  const script = bundled ?? (await bundleWorker(worker));
+  const script = bundled ?? (await scriptOf(worker));
   const runtime = await startRuntime({ ...options, script, lockFd, cleanShutdown: embedded });
   const url = new URL(runtime.url);
   url.hostname = LOOPBACK_OF[url.hostname] ?? url.hostname;

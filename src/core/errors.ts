@@ -64,6 +64,12 @@ export function invalid(loc: Location, msg: string, type = "value_error"): GymEr
   return new GymError("invalid", [{ loc, msg: msg.slice(0, MAX_MESSAGE_CHARS), type }]);
 }
 
+/** Whether a reset was refused because of the bank's item that it drew. It may be the server's error or a client's. */
+export function refusesBankItem(error: unknown): error is Error {
+  const { detail } = Object(error) as Partial<ErrorBody>;
+  return Array.isArray(detail) && detail[0]?.loc[0] === "bank" && detail[0].loc.length > 1;
+}
+
 export function tooLarge(what: string, limitBytes: number): GymError {
   return new GymError("too_large", `${what} is larger than the limit of ${describeBytes(limitBytes)}`);
 }

@@ -2,8 +2,8 @@ import { tooLarge } from "./errors.ts";
 import { utf8Length } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 
-/** Text is held until it is measured. */
-const UNMEASURED_BYTES = 6 * 2 ** 20;
+/** Text is held until it is measured, and what is held for long is slow to be collected. */
+const UNMEASURED_BYTES = 2 ** 20;
 
 /** Counts a reply as it is written, to refuse a huge one before it fills the memory. */
 export class ReplyBudget {

@@ -1,6 +1,7 @@
 import { isObject } from "../core/json.ts";
 
 const QUOTED_CHARS = 300;
+const REDIRECT = "a redirect, which is never followed";
 /** The key, the model's name or the address is wrong. */
 const HOPELESS_STATUSES = [401, 402, 403, 404, 405];
 const TRANSIENT_STATUSES = [408, 409, 429];
@@ -62,8 +63,8 @@ function messageIn(body: unknown): string {
 
 /** For an error status. `body` is the reply's JSON, or else its text. */
 export function failureOf(status: number, body: unknown, retryAfterMs?: number): EndpointError {
-  const summary = `It answered ${status}${status < 400 ? ", a redirect, which is never followed" : ""}.`;
-  const quote = messageIn(body);
+  const summary = `It answered ${status}${status < 400 ? `, ${REDIRECT}` : ""}.`;
+  const quote = status < 400 ? `is ${REDIRECT}` : messageIn(body);
   return new EndpointError(kindOf(status, JSON.stringify(body)), summary, { status, quote, retryAfterMs });
 }
 

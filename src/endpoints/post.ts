@@ -13,14 +13,6 @@ export interface Address {
   api_key?: string;
 }
 
-interface Posting {
-  method: "POST";
-  headers: Record<string, string>;
-  body: string;
-  redirect: "manual";
-  signal: AbortSignal;
-}
-
 export interface PostOptions {
   /** For one try, to the answer's last byte. */
   timeoutMs: number;
@@ -29,8 +21,8 @@ export interface PostOptions {
   /** If the endpoint asks for a longer wait, the call fails at once. */
   longestWaitMs: number;
   answerBytes: number;
-  /** Stands in for the runtime's own. */
-  fetch?(url: string, request: Posting): Promise<Response>;
+  /** Further options for `fetch`, such as Node's `dispatcher`. */
+  fetchOptions?: object;
   /** Ends the call, which throws the signal's reason. */
   signal?: AbortSignal;
 }
@@ -76,14 +68,15 @@ function rootMessage(error: unknown): string {
 async function tryOnce<Answer>(
   { url, api_key }: Address,
   body: string,
-  { timeoutMs, signal, fetch: send = fetch }: PostOptions,
+  { timeoutMs, signal, fetchOptions }: PostOptions,
   read: (response: Response) => Promise<Answer>,
 ): Promise<Answer> {
   // Not AbortSignal.timeout: a timer that is left running keeps a Durable Object awake.
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), timeoutMs);
   try {
-    const response = await send(url, {
+    const response = await fetch(url, {
+      ...fetchOptions,
       method: "POST",
       headers: { "content-type": "application/json", ...(api_key && { authorization: `Bearer ${api_key}` }) },
       body,

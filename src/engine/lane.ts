@@ -1,3 +1,4 @@
+import { refusesBankItem } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { GradeReply, ReplyReport, Result, SettleRequest, Trajectory } from "../core/wire.ts";
 import { EndpointError } from "../endpoints/errors.ts";
@@ -168,12 +169,15 @@ export class Lane {
 
   async #play(assignment: Assignment): Promise<Ending | undefined> {
     const { server, player, isNew } = this.#options;
-    const beginning = beginEpisode(server, assignment.run, assignment.index, player.tools);
-    // An episode that was given up because it cannot begin has nothing to end.
-    const initial = await beginning.catch((error: unknown) => {
+    let initial: Result | undefined;
+    try {
+      initial = await beginEpisode(server, assignment.run, assignment.index, player.tools);
+    } catch (error) {
+      // The run has counted it as failed.
+      if (refusesBankItem(error)) return { refusal: error.message };
+      // An episode that was given up because it cannot begin has nothing to end.
       if (!assignment.isGivenUp || !hasCode(error, "fault", "invalid", "too_large")) throw error;
-      return undefined;
-    });
+    }
     if (!initial) return {};
     const id = initial.episode_id as string;
     if (assignment.isGivenUp) {

@@ -49,6 +49,8 @@ export interface Ending {
   /** The step at which it outgrew the model's context. */
   overflowAt?: number;
   judge_usage?: Usage | null;
+  /** Why its item cannot be played. */
+  refusal?: string;
 }
 
 /**
@@ -195,10 +197,11 @@ export class Schedule {
     this.#assign(lane);
   }
 
-  ended(lane: number, number: number, { score, overflowAt, judge_usage }: Ending): void {
+  ended(lane: number, number: number, { score, overflowAt, judge_usage, refusal }: Ending): void {
     const { state } = this;
     const ticket = this.#ticketOf(lane, number);
     if (!ticket) return;
+    if (refusal) this.#noteError(refusal);
     state.ended += 1;
     state.scored += Number(score !== undefined);
     state.scoreSum += score ?? 0;

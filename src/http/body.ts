@@ -36,7 +36,7 @@ export async function streamBody<T>(
   use: (stream: ReadableStream<Uint8Array>) => Promise<T>,
 ): Promise<T> {
   const reader = (body ?? new Blob([]).stream()).getReader({ mode: "byob" });
-  let reading: Promise<unknown> = Promise.resolve();
+  let reading: Promise<unknown> | undefined;
   let isOver = false;
   const stream = new ReadableStream({
     type: "bytes",
@@ -55,7 +55,7 @@ export async function streamBody<T>(
   } catch (error) {
     isOver = true;
     // A reader cannot be released during a read.
-    if (await within(STALL_MS, reading).catch(() => undefined)) reader.releaseLock();
+    if (!reading || (await within(STALL_MS, reading).catch(() => undefined))) reader.releaseLock();
     throw error;
   }
 }

@@ -222,5 +222,5 @@ test("a reply that repeats itself is read by its first and last statements", () 
   expect(statedAnswer(`Answer: 12\n${loop}`)?.text).toBe("12");
   expect(statedAnswer(`Answer: 12\n${loop}Final answer: 13`)?.text).toBe("13");
   expect(statedAnswer(`Answer: 12\n${loop}Answer: 13\n${loop}`)?.text).toBe("13");
-  expect(statedAnswer(`The answer is 12.\n${loop}The answer is 13.\n${loop}`)?.text).toBe("13");
+  expect(statedAnswer(`The answer is 12.\n${loop}The answer is 13\n${loop}`)?.text).toBe("13");
 });

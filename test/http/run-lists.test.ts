@@ -59,8 +59,11 @@ describe("a run's list of episodes", () => {
   it("reads about a page of rows from 10,000 episodes, in every order and at any depth", async () => {
     const { id, episodes } = await runWith(10_000);
     const rowsRead = async () => (await rig(id)).used.rowsRead;
-    // The first sort by score makes the index.
+    const indexes = async () =>
+      (await rig(id, "SELECT name FROM sqlite_master WHERE name = 'episodes_by_score'")).rows;
+    expect(await indexes()).toEqual([]);
     await server.get(`/runs/${id}/episodes?order=lowest_score&limit=1`);
+    expect(await indexes()).toHaveLength(1);
     for (const [order, compare] of Object.entries(ORDERS)) {
       const sorted = episodes.toSorted(compare).map(({ number }) => number);
       for (const depth of [0, 2000, 5000, 9000]) {

@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build, type Plugin } from "esbuild";
+import type { Plugin } from "esbuild";
 import type { Environment } from "../../core/environment.ts";
 import { isObject, type JsonObject, parseJson } from "../../core/json.ts";
 import type { ScriptedAnswers } from "../../core/outside/script.ts";
@@ -31,6 +31,7 @@ async function exportsOf(file: string): Promise<JsonObject> {
   const folder = await mkdtemp(join(tmpdir(), "edge-gym-audit-"));
   const outfile = join(folder, "environment.mjs");
   try {
+    const { build } = await import("esbuild");
     await build({
       entryPoints: [resolve(file)],
       outfile,

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { Evaluation, EvaluationRequest, GymClient, RunSummary, SuiteEntry } from "../../client/index.ts";
 import { reportedUsage, sumUsage } from "../../core/usage.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
+import { warnOfChangedCode } from "../eval/changed-code.ts";
 import { checkComplete, printEvaluation, watch } from "../eval/hosted.ts";
 import { checkAllEnded, endedIn, noteUsageAndErrors, playLocally } from "../eval/local.ts";
 import { joinRun, planRuns } from "../eval/plan.ts";
@@ -10,6 +11,7 @@ import { entryWithFlags, requestOf, type SuiteFlags, withoutUndefined } from "..
 import { addResetFlags, nonNegativeNumber, wholeNumber } from "../flags.ts";
 import { addModelFlags } from "../model.ts";
 import { playerOf } from "../player.ts";
+import { workerEntry } from "../project.ts";
 import { note, print, printJson } from "../terminal.ts";
 
 const DEFAULT_CONCURRENCY = 8;
@@ -97,6 +99,8 @@ async function evaluateLocally(
       ? [await joinRun(client, env, player, flags.run)]
       : await planRuns(client, await suiteWithFlags(client, suite, flags), player, options);
     for (const run of runs) announce(run);
+    const resumed = runs.find((run) => endedIn(run) > 0);
+    if (resumed && !flags.url) await warnOfChangedCode(workerEntry(flags.worker), resumed);
     onInterrupt("Every step so far is kept, and the same command goes on from there");
     const { summaries, state } = await playLocally(client, player, runs, {
       concurrency: concurrency ?? DEFAULT_CONCURRENCY,

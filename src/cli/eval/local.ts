@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
 import type { GymClient, RunSummary } from "../../client/index.ts";
 import { sum } from "../../core/numbers.ts";
+import { shortfallOf } from "../../core/shortfall.ts";
 import { playInProcess } from "../../engine/in-process.ts";
 import { beginEpisode } from "../../engine/lane.ts";
 import type { Player } from "../../engine/player.ts";
@@ -12,7 +13,8 @@ import { Progress } from "../progress.ts";
 import { decimal, note } from "../terminal.ts";
 import { describeErrors, describeUsage } from "./report.ts";
 
-const POLL_MS = 100;
+const PROGRESS_MS = 100;
+const DELIVERY_POLL_MS = 20;
 const DELIVERY_WAIT_MS = 15_000;
 
 export interface LocalOptions {
@@ -71,22 +73,29 @@ function remarkOn({ scored, scoreSum, aside }: ScheduleState): string {
     .join("  ");
 }
 
-/** Ended episodes reach their run a moment later. Closing fetches them, but would settle unfinished ones. */
-async function finalSummaries(
-  client: GymClient,
-  runs: RunSummary[],
-  { state: { ended }, total }: Schedule,
-  isOwn: boolean,
-): Promise<RunSummary[]> {
-  if (isOwn && ended === total) return Promise.all(runs.map(({ run_id }) => client.closeRun(run_id)));
+/** Ended episodes reach their run a moment later. */
+async function awaitDeliveries(client: GymClient, runs: RunSummary[], ended: number): Promise<RunSummary[]> {
   const deadline = Date.now() + DELIVERY_WAIT_MS;
   for (;;) {
     const summaries = await Promise.all(runs.map(({ run_id }) => client.run(run_id)));
     const arrived = sum(summaries.map(endedIn));
     if (arrived >= ended || summaries.every(({ pending }) => pending === 0) || Date.now() > deadline)
       return summaries;
-    await sleep(POLL_MS);
+    await sleep(DELIVERY_POLL_MS);
   }
+}
+
+/** Closing would fetch them too, but once a run and its host have called each other, workerd closes neither's file. */
+async function finalSummaries(
+  client: GymClient,
+  runs: RunSummary[],
+  { state: { ended }, total }: Schedule,
+  isOwn: boolean,
+): Promise<RunSummary[]> {
+  const summaries = await awaitDeliveries(client, runs, ended);
+  return isOwn && ended === total
+    ? Promise.all(runs.map(({ run_id }) => client.closeRun(run_id)))
+    : summaries;
 }
 
 /** Plays runs from this process, with the engine that the host uses too. */
@@ -103,7 +112,7 @@ export async function playLocally(
   const rules = { runs: runs.map(plannedOf), retries, rateRetries: retries, isUnattended: false };
   const schedule = new Schedule(state, rules, new Map());
   const progress = new Progress("Playing", schedule.total);
-  const watcher = setInterval(() => progress.show(state.ended, remarkOn(state)), POLL_MS);
+  const watcher = setInterval(() => progress.show(state.ended, remarkOn(state)), PROGRESS_MS);
   await playInProcess(schedule, { server: client, player, isNew: firstTakesIn(runs) }).finally(() => {
     clearInterval(watcher);
     progress.end();
@@ -121,7 +130,11 @@ export function noteUsageAndErrors(player: Player, state: ScheduleState): void {
 export function checkAllEnded(summaries: RunSummary[]): void {
   const episodes = sum(summaries.map((summary) => summary.episodes ?? 0));
   const left = episodes - sum(summaries.map(endedIn));
-  if (left === 0) return;
+  if (left === 0) {
+    const shortfall = summaries.map(shortfallOf).find(Boolean);
+    if (shortfall) throw new Error(shortfall);
+    return;
+  }
   const advice = summaries.some(({ status }) => status === "open")
     ? "the same command plays them"
     : "the run is closed";

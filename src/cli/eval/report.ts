@@ -51,6 +51,9 @@ export function describeRun(summary: RunSummary): string {
     table(HEADER, rows.map(rowOf)),
     ...(levels.length > 1 ? [table(["Level", ...HEADER.slice(1)], levels.map(rowOf))] : []),
     ...(summary.level_50 ? [describeLevel50(summary.level_50)] : []),
+    ...(!summary.level_50 && levels.length > 1
+      ? ["These episodes cannot place level_50: play more, or other levels"]
+      : []),
     ...(metrics.length > 0 ? [table(["Metric", "Value"], metrics)] : []),
     `${run_id}: ${counts.join(", ")}`,
   ].join("\n\n");

@@ -1,6 +1,6 @@
 import type { Environment } from "../../core/environment.ts";
 import type { Seed } from "../../core/episode.ts";
-import { invalid } from "../../core/errors.ts";
+import { invalid, locating } from "../../core/errors.ts";
 import { Random } from "../../core/random.ts";
 import type { GivenItem, Reset } from "../../core/reset.ts";
 import type { Bindings } from "../bindings.ts";
@@ -38,7 +38,7 @@ export async function readBankItems(
 ): Promise<(() => BankItem)[]> {
   const lines = await bankStub(bindings, bank.object).read(picks);
   return lines.map(({ index, line }) => () => {
-    const { item, id } = readBankLine(env, line);
+    const { item, id } = locating(["bank", `#${index}`], () => readBankLine(env, line));
     return { item, item_id: id ?? `#${index}`, bank };
   });
 }

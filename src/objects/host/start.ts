@@ -1,6 +1,6 @@
 import type { Environment } from "../../core/environment.ts";
 import { beginning, type Frame } from "../../core/episode.ts";
-import { GymError } from "../../core/errors.ts";
+import { GymError, refusesBankItem } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type Reset, withGeneratedPick } from "../../core/reset.ts";
 import { recordOf } from "../../core/result.ts";
@@ -128,8 +128,9 @@ export async function startCohort<Stored>(
   } catch (error) {
     const cause = causeOf(error);
     const wasDealt = admission.reset.index !== reset.index;
+    const isUnplayable = refusesBankItem(error) || (error instanceof GymError && error.code === "too_large");
     await run
-      .withdraw(admission.run.first_number, where.ids, cause === "refusal" && wasDealt ? "dealt_item" : cause)
+      .withdraw(admission.run.first_number, where.ids, wasDealt && isUnplayable ? "dealt_item" : cause)
       .catch((failure: unknown) => logError("withdraw_failed", failure, { run_id: reset.run_id }));
     if (!admission.run.sealed || caller.role === "admin") throw error;
     if (cause !== "refusal") throw withoutEndpointText(error);

@@ -50,8 +50,8 @@ export function isSameMembership(a: RunMembership | undefined, b: RunMembership 
 }
 
 /**
- * Why admitted episodes did not start: storage failed for now, the request was refused, it was refused with a bank's
- * item that the run dealt, or the server has a bug.
+ * Why admitted episodes did not start: storage failed for now, the request was refused, the bank's
+ * item that the run dealt was, or the server has a bug.
  */
 export type WithdrawalCause = "outage" | "refusal" | "dealt_item" | "fault";
 

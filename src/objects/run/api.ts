@@ -117,7 +117,9 @@ export class RunApi {
   async withdraw(first: number, ids: string[], cause: WithdrawalCause): Promise<void> {
     const { settings } = this.#ledger.open();
     const admitted = ids.map((episode_id, member) => ({ number: first + member, episode_id }));
-    if (cause === "fault" || (cause !== "outage" && settings.sealed))
+    // To make up its number of episodes, a run that passed over an item would play another twice.
+    const isCounted = cause === "dealt_item" && settings.episodes !== null;
+    if (cause === "fault" || isCounted || (cause !== "outage" && settings.sealed))
       return this.receive(admitted.map(lostDelivery));
     this.#dealer.takeBack(admitted, cause);
   }

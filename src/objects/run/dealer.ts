@@ -122,7 +122,7 @@ export class Dealer {
     if (!deal) return;
     this.#ledger.change(() => {
       pending.take(episodes);
-      // A bank's item may itself be what was refused, and would be drawn for ever.
+      // Given back, a refused item would be drawn for ever.
       if (cause === "dealt_item") dropDeal(counters, deal, { redraw: false });
       else if (cause === "refusal" && isLastDeal(counters, deal)) dropDeal(counters, deal, { redraw: true });
       else returnDeal(counters, deal);

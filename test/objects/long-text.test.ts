@@ -100,7 +100,7 @@ describe("requests and replies of many megabytes", () => {
     const send = async (to, body) => (await server.request("POST", to, body)).body.code;
     expect(await send(path, json.slice(0, -5))).toBe("unreadable");
     expect(await send(path, { actions, at_step: "x" })).toBe("invalid");
-    expect(await server.sendThenRead("POST", "/groups/nobody/step", Buffer.from(json))).toContain(
+    expect(await server.sendThenRead("POST", "/groups/nobody/step", Buffer.from(json), {})).toContain(
       "not_found",
     );
     const tooLong = Buffer.alloc(17 * 2 ** 20, " ");

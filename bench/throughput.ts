@@ -73,7 +73,7 @@ function onSockets(name: string, server: Server, target?: number): Work {
   };
 }
 
-export function worksOf(serve: Server): Work[] {
+function worksOf(serve: Server): Work[] {
   const decisions = times(TRIAGE_ITEMS, (seed) => startEpisode(bugTriage, { seed }).suggest("heuristic"));
   const triage = {
     name: "64 sockets, bug-triage, resets and steps",

@@ -19,8 +19,8 @@ const TIME_LIMIT_MS = 60 * 60_000;
 
 const { values: flags } = parseArgs({
   options: {
-    steps: { type: "string", default: "100000" },
-    kills: { type: "string", default: "25" },
+    steps: { type: "string", default: "250000" },
+    kills: { type: "string", default: "100" },
     seed: { type: "string", default: "1" },
     without: { type: "string" },
   },

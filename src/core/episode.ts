@@ -3,7 +3,14 @@ import type { Environment, Outcome, Read, Setting, Split, Start, Transition, Tur
 import { GymError } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
 import { clamp } from "./numbers.ts";
-import { type Answered, isDirect, recordCalls, unlessAsking } from "./outside/answering.ts";
+import {
+  type Answered,
+  andThen,
+  isDirect,
+  type MayAsk,
+  recordCalls,
+  unlessAsking,
+} from "./outside/answering.ts";
 import type { Asking, OutsideCall } from "./outside/calls.ts";
 import { scripted } from "./outside/script.ts";
 import { Random } from "./random.ts";
@@ -132,17 +139,8 @@ function frameAfterMove(env: Environment, plan: Plan, frame: Frame, move: Move, 
   };
 }
 
-function* afterCalls(asking: Asking<Change>, finish: (change: Change) => Frame): Asking<Frame> {
-  return finish(yield* asking);
-}
-
 /** The frame after one action; or, if the environment is a generator, one that yields its calls on the way there. */
-export function advancing(
-  env: Environment,
-  plan: Plan,
-  frame: Frame,
-  action: unknown,
-): Frame | Asking<Frame> {
+export function advancing(env: Environment, plan: Plan, frame: Frame, action: unknown): MayAsk<Frame> {
   if (frame.done) throw new GymError("finished", "The episode is finished; reset to start another");
   const move = readMove(env, action, plan.task_id, plan.on_invalid);
   const { reading } = move;
@@ -159,7 +157,7 @@ export function advancing(
     task_id: plan.task_id,
     step: turn.step,
   });
-  return afterCalls(asking, (change) => frameAfterMove(env, plan, frame, move, change));
+  return andThen(asking, (change) => frameAfterMove(env, plan, frame, move, change));
 }
 
 /** As `advancing`, with scripted answers. */

@@ -132,7 +132,7 @@ export const replayEpisodes: Replayer = async (gym, job, episodes) => {
       // The first is played whatever it costs, so that every pass makes progress.
       if (!isWithin(work, header, stored) && begun.length > 0) break;
       const replay = new Replay(env, header, rules);
-      const computation = new Computation(replay.follow(stored));
+      const computation = new Computation(() => replay.follow(stored));
       begun.push({ header, replay, computation });
       if (computation.calls) asking.push(computation);
     } catch (error) {

@@ -41,6 +41,11 @@ describe("chat", () => {
     expect((await server.request("POST", "/envs/counter/step", other)).status).toBe(409);
   });
 
+  it("takes a message with as many calls as an episode has steps", async () => {
+    const calls = Array.from({ length: 1000 }, (_, index) => add(`c${index}`, 1));
+    expect(await step(await reset(), calling(...calls))).toMatchObject({ step: 1000, done: true });
+  });
+
   it("answers the calls after the end without running them", async () => {
     const ended = await step(
       await reset(),

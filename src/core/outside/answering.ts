@@ -14,13 +14,32 @@ export function mustNotBeAsync(id: string, name: string): AskingFault {
   );
 }
 
-function isAsking<Result extends object>(given: Result | Asking<Result>): given is Asking<Result> {
+/** A result, or a generator that makes outside calls on the way to it. Work that asks nothing is spared the generator. */
+export type MayAsk<Result> = Result | Asking<Result>;
+
+export function isAsking<Result>(given: MayAsk<Result>): given is Asking<Result> {
   return typeof (given as Partial<Asking<Result>> | undefined)?.next === "function";
 }
 
 /** Whether `start`, `step` or `unreadable` gave its result, and no generator or promise. */
 export function isDirect<Result extends object>(given: Result | Asking<Result>): given is Result {
   return !isAsking(given) && !(given instanceof Promise);
+}
+
+function* afterCalls<First, Result>(
+  asking: Asking<First>,
+  next: (first: First) => MayAsk<Result>,
+): Asking<Result> {
+  const given = next(yield* asking);
+  return isAsking(given) ? yield* given : given;
+}
+
+/** Calls `next` with the result: at once, or when its calls have been answered. */
+export function andThen<First, Result>(
+  first: MayAsk<First>,
+  next: (first: First) => MayAsk<Result>,
+): MayAsk<Result> {
+  return isAsking(first) ? afterCalls(first, next) : next(first);
 }
 
 /** A copy, because an environment may go on to add to the messages that it sent. */

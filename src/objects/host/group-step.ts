@@ -1,10 +1,11 @@
 import { GymError, invalid, located, tooLarge } from "../../core/errors.ts";
 import { digest } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Asking } from "../../core/outside/calls.ts";
+import { andThen, type MayAsk } from "../../core/outside/answering.ts";
 import { ReplyBudget } from "../../core/reply-budget.ts";
 import { encodeIfWide, type Piece } from "../../core/text-pieces.ts";
 import type { GroupStepRequest } from "../../core/wire.ts";
+import type { WorkBudget } from "../../core/work.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { toGymError, Unavailable } from "../failures.ts";
 import type { ReplyText } from "../long-text.ts";
@@ -65,7 +66,7 @@ export class GroupStep {
   readonly #keyed: { key: string; digest: string } | undefined;
   readonly #steps = new Map<number, Computation<MemberStep>>();
   /** By member, the index of the entry that its step starts from. */
-  readonly #from = new Map<number, number>();
+  readonly #from: number[] = [];
   readonly #reply = new ReplyBudget();
 
   constructor(gym: Gym, journal: Journal, request: GroupStepRequest) {
@@ -93,16 +94,20 @@ export class GroupStep {
     if (this.#reply.isExceeded) throw tooLarge("The reply to the earlier members", LIMITS.replyBytes);
   }
 
-  *#stepMember(cohort: Cohort, member: number, preparing: Asking<PreparedAction>): Asking<MemberStep> {
+  #stepMember(cohort: Cohort, member: number, caller: Caller, work?: WorkBudget): MayAsk<MemberStep> {
     if (cohort.header.ids[member] === null) throw unknownEpisode();
     this.#checkReplyRoom();
-    this.#from.set(member, cohort.head(member).index);
-    const prepared = cohort.takeUnstored(member, this.#request.actions[member]) ?? (yield* preparing);
-    // Others may have filled the reply while this one waited.
-    this.#checkReplyRoom();
-    const text = resultText(cohort, member, prepared.record, false);
-    this.#reply.count(text);
-    return { prepared, text: encodeIfWide(text, this.#reply.chars) };
+    this.#from[member] = cohort.head(member).index;
+    const action = this.#request.actions[member];
+    const preparing =
+      cohort.takeUnstored(member, action) ?? prepareStep(this.#gym, cohort, member, action, caller, work);
+    return andThen(preparing, (prepared) => {
+      // Others may have filled the reply while this one waited.
+      this.#checkReplyRoom();
+      const text = resultText(cohort, member, prepared.record, false);
+      this.#reply.count(text);
+      return { prepared, text: encodeIfWide(text, this.#reply.chars) };
+    });
   }
 
   /** Runs each member to its end or to its first calls. Once the reply or the work budget is full the rest are refused. */
@@ -111,8 +116,7 @@ export class GroupStep {
     const env = currentEnvironment(this.#gym, cohort.header);
     const work = env && workBudgetOf(env, cohort.header, "send this member's action again");
     for (const member of this.members) {
-      const preparing = prepareStep(this.#gym, cohort, member, this.#request.actions[member], caller, work);
-      const step = new Computation(this.#stepMember(cohort, member, preparing));
+      const step = new Computation(() => this.#stepMember(cohort, member, caller, work));
       this.#steps.set(member, step);
       this.isAsking ||= step.calls !== undefined;
     }
@@ -121,7 +125,7 @@ export class GroupStep {
 
   #resultOf(cohort: Cohort, member: number, step: Computation<MemberStep>): MemberStep | GymError {
     const episode_id = cohort.header.ids[member];
-    const from = this.#from.get(member);
+    const from = this.#from[member];
     try {
       if (episode_id === null) throw unknownEpisode();
       if (this.isAsking && from !== undefined) checkUnmoved(cohort.head(member), from);

@@ -63,7 +63,7 @@ async function buildCohort(
   work.chargeItem(origin.plan);
   work.chargeEpisode(origin.plan);
   checkEndpoints(gym.bindings, env, origin.plan);
-  const start = new Computation(beginning(env, origin.plan));
+  const start = new Computation(() => beginning(env, origin.plan));
   if (start.calls) {
     checkMayAsk(caller, given.run !== undefined);
     onWait(start);

@@ -4,10 +4,9 @@ import { advancing, type Frame, settle } from "../../core/episode.ts";
 import { GymError, tooLarge } from "../../core/errors.ts";
 import { digest, exceedsBytes, utf8Length } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { isDirect } from "../../core/outside/answering.ts";
-import type { Asking } from "../../core/outside/calls.ts";
+import { andThen, type MayAsk } from "../../core/outside/answering.ts";
 import { combined, recordOf, type StepRecord } from "../../core/result.ts";
-import { partsOf } from "../../core/tools/message.ts";
+import { type ActionPart, partsOf } from "../../core/tools/message.ts";
 import { WorkBudget } from "../../core/work.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { Unavailable } from "../failures.ts";
@@ -100,24 +99,60 @@ export function workBudgetOf(env: Environment, { plan }: CohortHeader, advice: s
   return work;
 }
 
+/** An action on its way to being stored. `steps` are those of its parts that have been computed. */
+interface Preparation {
+  env: Environment;
+  cohort: Cohort;
+  member: number;
+  action: unknown;
+  parts: ActionPart[];
+  steps: PreparedStep[];
+}
+
+/** Computes the next part's step from `start`, and then those of the later parts. */
+function prepareParts(preparation: Preparation, start: Frame, size: Size): MayAsk<PreparedAction> {
+  const { env, cohort, member, action, parts, steps } = preparation;
+  const { header } = cohort;
+  const index = steps.length;
+  const part = parts[index] as ActionPart;
+  return andThen(advancing(env, header.plan, start, part.action), (frame): MayAsk<PreparedAction> => {
+    // Calls that were judged cannot be refused any more, so a full episode leaves out the later ones.
+    const isFull = size.bytes > LIMITS.episodeBytes || size.call_bytes > LIMITS.sealedEpisodeCallBytes;
+    const isLast = frame.done || index === parts.length - 1 || isFull;
+    const record = recordOf(env, header, frame, isLast ? part.withRest() : part.action, () => [
+      ...cohort.rewards(member),
+      ...steps.map((step) => step.record.reward ?? 0),
+    ]);
+    record.bytes = size.bytes;
+    if (size.call_bytes > 0) record.call_bytes = size.call_bytes;
+    if (index > 0) record.call_index = index;
+    if (index > 0 && isLast) record.whole_digest = digest(action);
+    const prepared = prepare(record, frame.state);
+    steps.push(prepared);
+    if (!isLast)
+      return prepareParts(preparation, frameOf(prepared), sizeWith(header, size.bytes, prepared.body));
+    return { steps, record: index === 0 ? record : combined(steps.map((step) => step.record)) };
+  });
+}
+
 /**
  * Computes a member's next step, and changes nothing. A refusal spends no step, so every check comes
  * before the environment judges the action: one that came after would tell whether the action was right.
  */
-export function* prepareStep(
+export function prepareStep(
   gym: Gym,
   cohort: Cohort,
   member: number,
   action: unknown,
   caller: Caller,
   groupWork?: WorkBudget,
-): Asking<PreparedAction> {
+): MayAsk<PreparedAction> {
   const { header } = cohort;
   const env = continuingEnvironment(gym, header);
   const [supplied] = isConcealed(header, caller) ? trainerFieldsIn(env, action) : [];
   if (supplied) throw new GymError("forbidden", `In a sealed run an agent key may not supply ${supplied}`);
   const head = cohort.head(member);
-  let size = sizeWith(header, head.bytes, head.body);
+  const size = sizeWith(header, head.bytes, head.body);
   if (!head.done) {
     if (isConcealed(header, caller)) checkBoundAction(header, head, action);
     checkRoom(size, action);
@@ -126,30 +161,8 @@ export function* prepareStep(
     groupWork?.chargeState(head.state);
     work.chargeAction(header.plan, action, head.index);
   }
-
-  const parts = partsOf(env, action);
-  const steps: PreparedStep[] = [];
-  const rewardsSoFar = (): number[] => [
-    ...cohort.rewards(member),
-    ...steps.map(({ record }) => record.reward ?? 0),
-  ];
-  for (const [index, part] of parts.entries()) {
-    const before = steps.at(-1);
-    if (before) size = sizeWith(header, size.bytes, before.body);
-    const next = advancing(env, header.plan, before ? frameOf(before) : new StepStart(head), part.action);
-    const frame: Frame = isDirect(next) ? next : yield* next;
-    // Calls that were judged cannot be refused any more, so a full episode leaves out the later ones.
-    const isFull = size.bytes > LIMITS.episodeBytes || size.call_bytes > LIMITS.sealedEpisodeCallBytes;
-    const isLast = frame.done || index === parts.length - 1 || isFull;
-    const record = recordOf(env, header, frame, isLast ? part.withRest() : part.action, rewardsSoFar);
-    record.bytes = size.bytes;
-    if (size.call_bytes > 0) record.call_bytes = size.call_bytes;
-    if (before) record.call_index = index;
-    if (before && isLast) record.whole_digest = digest(action);
-    steps.push(prepare(record, frame.state));
-    if (isLast) break;
-  }
-  return { steps, record: combined(steps.map(({ record }) => record)) };
+  const preparation = { env, cohort, member, action, parts: partsOf(env, action), steps: [] };
+  return prepareParts(preparation, new StepStart(head), size);
 }
 
 /** Remembers a step that failed through the server or an endpoint, so that a run does not blame the agent for stopping. */

@@ -86,7 +86,7 @@ export class Stepping {
     if (queued) return queued;
     const head = cohort.head(member);
     checkAtStep(head, atStep);
-    const step = new Computation(prepareStep(this.#gym, cohort, member, action, caller));
+    const step = new Computation(() => prepareStep(this.#gym, cohort, member, action, caller));
     if (!step.calls) return this.#store(cohort, target, request, step);
 
     const store = (): string => {

@@ -1,23 +1,30 @@
+import { isAsking, type MayAsk } from "../../core/outside/answering.ts";
 import type { Answer, Asking, Call } from "../../core/outside/calls.ts";
 import type { Caller, Gym } from "../bindings.ts";
 import { checkMayAsk } from "./failures.ts";
 import { CallSender } from "./sender.ts";
 
-/** Runs a generator synchronously, to its end or to its first outside calls. One that makes no calls never waits. */
+/** Runs work synchronously, to its end or to its first outside calls. Work that makes no calls never waits. */
 export class Computation<Result> {
   /** The calls that it waits for. Undefined once it has ended. */
   calls: Call[] | undefined;
-  readonly #asking: Asking<Result>;
+  readonly #asking: Asking<Result> | undefined;
   #ending: { value: Result } | { error: unknown } | undefined;
   #wake: (() => void) | undefined;
 
-  constructor(asking: Asking<Result>) {
-    this.#asking = asking;
+  constructor(begin: () => MayAsk<Result>) {
+    try {
+      const begun = begin();
+      if (isAsking(begun)) this.#asking = begun;
+      else this.#ending = { value: begun };
+    } catch (error) {
+      this.fail(error);
+    }
     this.#resume([]);
   }
 
   #resume(answers: Answer[]): void {
-    if (this.#ending) return;
+    if (this.#ending || !this.#asking) return;
     try {
       const latest = this.#asking.next(answers);
       this.calls = latest.done ? undefined : latest.value;
@@ -88,7 +95,7 @@ export async function compute<Result>(
   asking: Asking<Result>,
   isInRun = false,
 ): Promise<Result> {
-  const computation = new Computation(asking);
+  const computation = new Computation(() => asking);
   if (computation.calls) {
     checkMayAsk(caller, isInRun);
     await answerCalls(gym, [computation]);

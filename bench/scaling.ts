@@ -35,7 +35,8 @@ function longReply({ id }: Environment): Input {
 }
 
 const INPUTS: Input[] = [
-  ...builtInEnvironments.map(longReply),
+  // `open-answer` would need a judge.
+  ...builtInEnvironments.filter(({ id }) => id !== "open-answer").map(longReply),
   { name: "Rollouts", path: "/envs/bug-triage/rollouts", usual: 100, body: (count) => rollouts(count, "{}") },
   {
     name: "Members of a group",

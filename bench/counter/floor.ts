@@ -26,6 +26,6 @@ export class EpisodeHost extends DurableObject {
 export { EpisodeHost as Bank, EpisodeHost as Catalogue, EpisodeHost as Run };
 
 export default {
-  fetch: (request: Request, { HOSTS }: { HOSTS: DurableObjectNamespace }): Promise<Response> =>
-    HOSTS.getByName("floor").fetch(request),
+  fetch: (request: Request, { HOSTS }: { HOSTS: DurableObjectNamespace }): Response | Promise<Response> =>
+    request.headers.has("upgrade") ? HOSTS.getByName("floor").fetch(request) : new Response(),
 };

@@ -6,11 +6,26 @@ import { CHUNK_BYTES, chunksOf } from "./streams.ts";
 
 const encoder = new TextEncoder();
 
+/** Short pieces are sent together, since each chunk costs a turn of the runtime and a write. */
 function* utf8Chunks(pieces: readonly Piece[]): Generator<Uint8Array> {
-  for (const piece of pieces) {
-    if (typeof piece !== "string") yield piece;
-    else for (const part of splitText(piece, CHUNK_BYTES)) yield encoder.encode(part);
+  let chunk = new Uint8Array();
+  let filled = 0;
+  for (const piece of pieces.flatMap((whole): Piece[] =>
+    typeof whole === "string" ? splitText(whole, CHUNK_BYTES) : [whole],
+  )) {
+    // A UTF-16 unit takes at most three bytes.
+    const room = typeof piece === "string" ? 3 * piece.length : piece.length;
+    if (filled + room > chunk.length) {
+      if (filled > 0) yield chunk.subarray(0, filled);
+      [chunk, filled] = [new Uint8Array(Math.max(room, 4 * CHUNK_BYTES)), 0];
+    }
+    if (typeof piece === "string") filled += encoder.encodeInto(piece, chunk.subarray(filled)).written;
+    else {
+      chunk.set(piece, filled);
+      filled += piece.length;
+    }
   }
+  if (filled > 0) yield chunk.subarray(0, filled);
 }
 
 function streamOf(pieces: readonly Piece[], expectedLength: number): ReadableStream<Uint8Array> {

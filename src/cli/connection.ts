@@ -2,9 +2,12 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import { type ClientOptions, GymClient } from "../client/index.ts";
-import { type LoopbackRequest, loopbackFetch } from "./loopback-fetch.ts";
+import type { HttpReply } from "../client/transport.ts";
+import { type LightRequest, type LightResponse, lightFetch } from "./light-fetch.ts";
 import { workerEntry } from "./project.ts";
 import { DEFAULT_HOST_POOL, type FolderServer, serverOf } from "./state-folder.ts";
 import { note } from "./terminal.ts";
@@ -38,6 +41,18 @@ export function addServerFlags(command: Command): Command {
   return addLocalFlags(command)
     .addOption(new Option("--url <url>", "a running server, instead of an embedded one").env("EDGE_GYM_URL"))
     .addOption(new Option("--key <key>", "the server's key").env("EDGE_GYM_KEY"));
+}
+
+/** A web stream is costly to make, and only downloads ask for one. */
+function replyOf(url: URL, { body, ...head }: LightResponse): HttpReply {
+  return {
+    ...head,
+    url: url.href,
+    text: () => text(body),
+    get body() {
+      return Readable.toWeb(Readable.from(body));
+    },
+  };
 }
 
 /** The server of a state folder: this command's own, or that of whichever process came first. */
@@ -78,11 +93,11 @@ class LocalServer {
   }
 
   /** An embedded server ends with the command that started it; a command that still needs one takes over. */
-  async fetch(url: URL, init: LoopbackRequest): Promise<Response> {
+  async fetch(url: URL, init: LightRequest): Promise<HttpReply> {
     const found = this.#found;
     const server = await found;
     try {
-      return await loopbackFetch(new URL(url.pathname + url.search, server.url), init);
+      return replyOf(url, await lightFetch(new URL(url.pathname + url.search, server.url), init));
     } catch (error) {
       const { runtime } = server;
       const isOursAndAlive = runtime && (runtime.process.exitCode ?? runtime.process.signalCode) === null;
@@ -141,7 +156,7 @@ export async function withServer<T>(
       await connect({
         url: found.url,
         key,
-        fetch: (to, init) => server.fetch(to as URL, init as LoopbackRequest),
+        fetch: (to, init) => server.fetch(to as URL, init as LightRequest),
       }),
       { isEmbedded: found.embedded },
     );

@@ -4,24 +4,12 @@ import { LIMITS } from "../core/limits.ts";
 import { askModel } from "../endpoints/model.ts";
 import type { ModelPlayer } from "../engine/player.ts";
 import { jsonObject, nonNegativeNumber, wholeNumber } from "./flags.ts";
+import { lightFetch } from "./light-fetch.ts";
 
 const DEFAULT_RETRIES = 4;
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const DAY_SECONDS = 86_400;
 const LONGEST_WAIT_MS = 60_000;
-
-interface Dispatcher {
-  dispatch(options: object, handler: unknown): boolean;
-}
-
-/** Node's `fetch` gives up after five silent minutes, whatever `--timeout` says, and a queued request is silent. */
-const WITHOUT_NODE_TIMEOUTS: Dispatcher = {
-  dispatch(options, handler) {
-    const usual = (version: number): Dispatcher =>
-      Reflect.get(globalThis, Symbol.for(`undici.globalDispatcher.${version}`));
-    return (usual(2) ?? usual(1)).dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
-  },
-};
 
 export interface ModelFlags {
   model?: string;
@@ -77,7 +65,7 @@ export function connectModel(flags: ModelFlags & { model: string }): {
     retries,
     longestWaitMs: LONGEST_WAIT_MS,
     answerBytes: LIMITS.batchBodyBytes,
-    fetchOptions: { dispatcher: WITHOUT_NODE_TIMEOUTS },
+    fetch: lightFetch,
   };
   return {
     baseUrl: base_url,

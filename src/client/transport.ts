@@ -4,13 +4,18 @@ import { type RetryOptions, retrying } from "./retry.ts";
 export const DEFAULT_TIMEOUT_MS = 120_000;
 const QUOTED_CHARS = 200;
 
+/** What is read of a `Response`. */
+export interface HttpReply extends Pick<Response, "url" | "ok" | "status" | "text" | "body"> {
+  headers: Pick<Headers, "get">;
+}
+
 export interface TransportOptions extends RetryOptions {
   /** The server's address. A key may stand in it as the password. */
   url: string;
   key?: string;
   /** How long one try waits for its answer. */
   timeoutMs?: number;
-  fetch?: typeof fetch;
+  fetch?: (...request: Parameters<typeof fetch>) => Promise<HttpReply>;
 }
 
 export type Method = "GET" | "POST" | "PUT" | "DELETE";
@@ -44,12 +49,12 @@ function parsed(text: string): unknown {
   }
 }
 
-function strangeReply({ url, status }: Response, text: string): { code: string; detail: string } {
+function strangeReply({ url, status }: HttpReply, text: string): { code: string; detail: string } {
   const detail = `${url} did not answer as Edge Gym does: ${status} ${text.slice(0, QUOTED_CHARS)}`;
   return { code: "bad_reply", detail };
 }
 
-async function refusalOf(response: Response): Promise<GymClientError> {
+async function refusalOf(response: HttpReply): Promise<GymClientError> {
   const text = await response.text();
   const body = parsed(text);
   const retryAfterMs = Number(response.headers.get("retry-after")) * 1000 || undefined;
@@ -58,7 +63,7 @@ async function refusalOf(response: Response): Promise<GymClientError> {
   });
 }
 
-async function readJson<T>(response: Response): Promise<T> {
+async function readJson<T>(response: HttpReply): Promise<T> {
   const text = await response.text();
   const body = parsed(text);
   if (body === undefined) throw new GymClientError(response.status, strangeReply(response, text));
@@ -88,7 +93,7 @@ export class Transport {
     method: Method,
     route: string,
     sending: Sending,
-    read: (reply: Response) => Promise<T>,
+    read: (reply: HttpReply) => Promise<T>,
   ): Promise<T> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, signal, fetch: send = fetch } = this.#options;
     const url = new URL(this.url + route);

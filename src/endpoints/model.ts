@@ -2,7 +2,15 @@ import { createParser } from "eventsource-parser";
 import type { JsonObject } from "../core/json.ts";
 import type { ModelRequest, RequestMessage } from "../core/outside/calls.ts";
 import { EndpointError } from "./errors.ts";
-import { answerTooLarge, type PostOptions, parseAnswer, piecesOf, post, textOf } from "./post.ts";
+import {
+  answerTooLarge,
+  type HttpReply,
+  type PostOptions,
+  parseAnswer,
+  piecesOf,
+  post,
+  textOf,
+} from "./post.ts";
 import { type ModelReply, type Price, ReplyBuilder } from "./reply.ts";
 
 /** Each token of a stream comes wrapped in a few hundred bytes of JSON. */
@@ -35,7 +43,7 @@ function sendable(message: RequestMessage & { reasoning_content?: string }): Req
 }
 
 /** Returns whether the stream said that it was complete. */
-async function readStream(response: Response, reply: ReplyBuilder, maxBytes: number): Promise<boolean> {
+async function readStream(response: HttpReply, reply: ReplyBuilder, maxBytes: number): Promise<boolean> {
   let isComplete = false;
   const parser = createParser({
     maxBufferSize: maxBytes,
@@ -67,15 +75,15 @@ function streamingFallback(error: unknown, sent: JsonObject): JsonObject | undef
 }
 
 /**
- * A model's next message, or an `EndpointError`. It is streamed, because Node waits only five minutes
- * for headers, and Cloudflare lets only six connections wait for them.
+ * A model's next message, or an `EndpointError`. It is streamed, because Cloudflare lets only six
+ * connections wait for headers.
  */
 export async function askModel(
   { base_url, model, api_key, price }: ModelEndpoint,
   request: ModelRequest,
   options: PostOptions,
 ): Promise<ModelReply> {
-  async function read(response: Response): Promise<ModelReply> {
+  async function read(response: HttpReply): Promise<ModelReply> {
     const reply = new ReplyBuilder();
     if (response.headers.get("content-type")?.includes("text/event-stream")) {
       return reply.finish(await readStream(response, reply, options.answerBytes), price);

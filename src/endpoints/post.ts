@@ -13,6 +13,20 @@ export interface Address {
   api_key?: string;
 }
 
+interface Posting {
+  method: "POST";
+  headers: Record<string, string>;
+  body: string;
+  redirect: "manual";
+  signal: AbortSignal;
+}
+
+/** What is read of a `Response`. */
+export interface HttpReply extends Pick<Response, "ok" | "status"> {
+  headers: Pick<Headers, "get">;
+  body: AsyncIterable<Uint8Array> | null;
+}
+
 export interface PostOptions {
   /** For one try, to the answer's last byte. */
   timeoutMs: number;
@@ -21,8 +35,8 @@ export interface PostOptions {
   /** If the endpoint asks for a longer wait, the call fails at once. */
   longestWaitMs: number;
   answerBytes: number;
-  /** Further options for `fetch`, such as Node's `dispatcher`. */
-  fetchOptions?: object;
+  /** Stands in for the runtime's own. */
+  fetch?(url: string, request: Posting): Promise<HttpReply>;
   /** Ends the call, which throws the signal's reason. */
   signal?: AbortSignal;
 }
@@ -32,11 +46,11 @@ export function answerTooLarge(bytes: number): EndpointError {
 }
 
 /** A body's text, piece by piece. */
-export function piecesOf({ body }: Response, maxBytes: number): AsyncGenerator<string> {
+export function piecesOf({ body }: HttpReply, maxBytes: number): AsyncGenerator<string> {
   return decodeWithin(body ?? [], maxBytes, answerTooLarge);
 }
 
-export async function textOf(response: Response, maxBytes: number): Promise<string> {
+export async function textOf(response: HttpReply, maxBytes: number): Promise<string> {
   let text = "";
   for await (const piece of piecesOf(response, maxBytes)) text += piece;
   return text;
@@ -50,7 +64,7 @@ export function parseAnswer(text: string): unknown {
   return value;
 }
 
-function retryAfterMsIn(headers: Headers): number | undefined {
+function retryAfterMsIn(headers: HttpReply["headers"]): number | undefined {
   const after = headers.get("retry-after") ?? "";
   const waits = [
     Number(headers.get("retry-after-ms") ?? Number.NaN),
@@ -68,15 +82,14 @@ function rootMessage(error: unknown): string {
 async function tryOnce<Answer>(
   { url, api_key }: Address,
   body: string,
-  { timeoutMs, signal, fetchOptions }: PostOptions,
-  read: (response: Response) => Promise<Answer>,
+  { timeoutMs, signal, fetch: send = fetch }: PostOptions,
+  read: (response: HttpReply) => Promise<Answer>,
 ): Promise<Answer> {
   // Not AbortSignal.timeout: a timer that is left running keeps a Durable Object awake.
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), timeoutMs);
   try {
-    const response = await fetch(url, {
-      ...fetchOptions,
+    const response = await send(url, {
       method: "POST",
       headers: { "content-type": "application/json", ...(api_key && { authorization: `Bearer ${api_key}` }) },
       body,
@@ -109,7 +122,7 @@ export async function post<Answer>(
   address: Address,
   body: unknown,
   options: PostOptions,
-  read: (response: Response) => Promise<Answer>,
+  read: (response: HttpReply) => Promise<Answer>,
 ): Promise<Answer> {
   const text = JSON.stringify(body);
   for (let tries = 0; ; tries++) {

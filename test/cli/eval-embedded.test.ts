@@ -59,6 +59,21 @@ test("it reads a compressed reply", async () => {
   expect(summary).toMatchObject({ finished: 2, mean_score: 1 });
 });
 
+test("it keeps its connection to a model that streams", async () => {
+  const sockets = new Set();
+  const flags = await endpoint((request, response) => {
+    sockets.add(request.socket);
+    const choices = [{ index: 0, delta: { content: PULL }, finish_reason: "stop" }];
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(`data: ${JSON.stringify({ choices })}\n\ndata: [DONE]\n\n`);
+  });
+  const counts = ["--episodes", 5, "--concurrency", 1];
+  expect((await cli.json(["eval", "environment", "--worker", SMALLEST, ...counts, ...flags])).finished).toBe(
+    5,
+  );
+  expect(sockets.size).toBe(1);
+});
+
 test("it says that a redirect is not followed", async () => {
   const flags = await endpoint((_request, response) => response.writeHead(307, { location: "/other" }).end());
   const { stderr } = await cli.run(["eval", "environment", "--worker", SMALLEST, "--episodes", 1, ...flags]);

@@ -2,7 +2,7 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Answer, Call, ModelRequest } from "../../core/outside/calls.ts";
 import { EndpointError } from "../../endpoints/errors.ts";
 import { askModel } from "../../endpoints/model.ts";
-import { type PostOptions, parseAnswer, post, textOf } from "../../endpoints/post.ts";
+import { type HttpReply, type PostOptions, parseAnswer, post, textOf } from "../../endpoints/post.ts";
 import { type Endpoint, redactAnswer, redactMessage } from "../../endpoints/setting.ts";
 import { type Bindings, endpointsOf } from "../bindings.ts";
 import { logError } from "../log.ts";
@@ -20,7 +20,7 @@ export type CallOutcome = { answer: Answer } | { failure: CallFailure };
 
 async function send(endpoint: Endpoint, request: unknown, options: PostOptions): Promise<Answer> {
   if ("url" in endpoint) {
-    const read = async (response: Response): Promise<unknown> =>
+    const read = async (response: HttpReply): Promise<unknown> =>
       parseAnswer(await textOf(response, options.answerBytes));
     return { answer: await post(endpoint, request, options, read) };
   }

@@ -37,8 +37,8 @@ it("reads an action once for the work budget and the step", async () => {
 });
 
 it("gives a reply of several megabytes outside workerd too", async () => {
-  const wide = door("wide", { render: () => "я".repeat(20_000) });
+  const wide = door("wide", { render: () => "я".repeat(40_000) });
   const resets = Array.from({ length: 100 }, (_, seed) => ({ reset: { seed, prompt: true }, actions: [] }));
   const { rollouts } = await clientOf([wide]).rollouts("wide", resets);
-  expect(rollouts.map(({ initial }) => initial.metadata.prompt.length)).toEqual(Array(100).fill(20_000));
+  expect(rollouts.map(({ initial }) => initial.metadata.prompt.length)).toEqual(Array(100).fill(40_000));
 });

@@ -7,7 +7,7 @@ import { isDirect } from "./outside/answering.ts";
 import { type Asking, UnusableAnswer, type Usage } from "./outside/calls.ts";
 import type { ReplyBudget } from "./reply-budget.ts";
 import { combined, type Origin, recordOf, resultOf, type StepRecord } from "./result.ts";
-import { encodeIfWide, type Piece } from "./text-pieces.ts";
+import type { Piece } from "./text-pieces.ts";
 import { partsOf } from "./tools/message.ts";
 
 /** A batch stores nothing, so one unusable answer would cost it all the others. */
@@ -116,7 +116,7 @@ export function* playing(
   if (!frame.done) kept?.push({ ...recordOf(env, origin, ending, undefined, () => rewards), settled: true });
   if (kept) keep?.(origin, kept, budget);
   return {
-    results: encodeIfWide(`${options}${initial}"steps":[${steps.join(",")}]`, budget.chars),
+    results: budget.pieceOf(`${options}${initial}"steps":[${steps.join(",")}]`),
     steps: frame.step,
     unused: actions.length - steps.length,
     done: frame.done,

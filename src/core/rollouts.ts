@@ -7,7 +7,7 @@ import { advantages, mean, populationDeviation } from "./numbers.ts";
 import { ask } from "./outside/ask.ts";
 import type { Asking } from "./outside/calls.ts";
 import { scripted } from "./outside/script.ts";
-import { ReplyBudget } from "./reply-budget.ts";
+import { LONG_BATCH_CHARS, ReplyBudget } from "./reply-budget.ts";
 import type { Origin } from "./result.ts";
 import { locatingCalls, type Played, playing, type Script } from "./rollout.ts";
 import { joinPieces, type Piece } from "./text-pieces.ts";
@@ -40,7 +40,7 @@ interface Problem {
 
 /** Scores whole action sequences, with their outside calls side by side. It gives the reply as pieces of JSON. */
 export function* scoringRollouts(env: Environment, rollouts: readonly RolloutPlan[]): Asking<Piece[]> {
-  const budget = new ReplyBudget();
+  const budget = new ReplyBudget(LONG_BATCH_CHARS);
   const problems = new Map<string, Problem>();
   let fitting = 0;
   let last: { plan: Plan; problem: Problem } | undefined;

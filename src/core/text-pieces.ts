@@ -12,10 +12,8 @@ const decoder = new TextDecoder("utf-8", UTF8_OPTIONS);
 /** Text, or its UTF-8. */
 export type Piece = string | Uint8Array;
 
-/** The form in which to keep a piece that follows `before` characters. */
-export function encodeIfWide(piece: Piece, before: number): Piece {
-  const isWide = before > LONG_TEXT_CHARS && typeof piece === "string" && BEYOND_LATIN_1.test(piece);
-  return isWide ? encoder.encode(piece) : piece;
+export function encodeIfWide(piece: Piece): Piece {
+  return typeof piece === "string" && BEYOND_LATIN_1.test(piece) ? encoder.encode(piece) : piece;
 }
 
 export function joinPieces(pieces: readonly Piece[], separator = ""): string {

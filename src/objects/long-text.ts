@@ -87,8 +87,8 @@ export class LongText {
 /** JSON text. */
 export type ReplyText = string | LongText;
 
-export function replyTextOf(pieces: readonly Piece[]): ReplyText {
-  const isLong = sum(pieces.map(({ length }) => length)) > LONG_TEXT_CHARS;
+export function replyTextOf(pieces: readonly Piece[], longChars: number): ReplyText {
+  const isLong = sum(pieces.map(({ length }) => length)) > longChars;
   return isLong ? LongText.of(pieces) : joinPieces(pieces);
 }
 
@@ -105,7 +105,8 @@ export function listText<Entry>(
 ): ReplyText {
   let length = 0;
   const pieces = entries.map((entry, index) => {
-    const piece = encodeIfWide(jsonOf(entry, index), length);
+    const json = jsonOf(entry, index);
+    const piece = length > LONG_TEXT_CHARS ? encodeIfWide(json) : json;
     length += piece.length;
     return piece;
   });

@@ -1,7 +1,7 @@
 import type { Environment } from "../core/environment.ts";
 import { locating } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
-import type { ReplyBudget } from "../core/reply-budget.ts";
+import { LONG_BATCH_CHARS, type ReplyBudget } from "../core/reply-budget.ts";
 import { type Reset, readReset, withGeneratedPick } from "../core/reset.ts";
 import type { Origin, StepRecord } from "../core/result.ts";
 import { type RolloutPlan, scoringRollouts } from "../core/rollouts.ts";
@@ -132,5 +132,5 @@ export async function playRollouts(
         : { id: digest([caller.owner, request_id]), digest: digest(request.rollouts) };
     await runStub(gym.bindings, run_id).countBatch(deliveries.filter(Boolean), keyed);
   }
-  return replyTextOf(reply);
+  return replyTextOf(reply, LONG_BATCH_CHARS);
 }

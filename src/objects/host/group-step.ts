@@ -3,7 +3,7 @@ import { digest } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { andThen, type MayAsk } from "../../core/outside/answering.ts";
 import { ReplyBudget } from "../../core/reply-budget.ts";
-import { encodeIfWide, type Piece } from "../../core/text-pieces.ts";
+import type { Piece } from "../../core/text-pieces.ts";
 import type { GroupStepRequest } from "../../core/wire.ts";
 import type { WorkBudget } from "../../core/work.ts";
 import type { Caller, Gym } from "../bindings.ts";
@@ -106,7 +106,7 @@ export class GroupStep {
       this.#checkReplyRoom();
       const text = resultText(cohort, member, prepared.record, false);
       this.#reply.count(text);
-      return { prepared, text: encodeIfWide(text, this.#reply.chars) };
+      return { prepared, text: this.#reply.pieceOf(text) };
     });
   }
 

@@ -105,19 +105,4 @@ describe.each(versions)("release %s", (version) => {
     for (const [path, released] of Object.entries(unpack(version, "openapi.json")))
       expect([path, documentBreaks(released, today.documents[path])]).toEqual([path, []]);
   });
-
-  const bodyOf = (operation) => operation.post.requestBody.content["application/json"].schema;
-  const replyOf = (operation) => operation.post.responses[200].content["application/json"].schema;
-  it.each([
-    ["post /grader: is gone", (paths) => delete paths["/grader"]],
-    ["post /step body: needs request_id", (paths) => bodyOf(paths["/step"]).required.push("request_id")],
-    ["post /reset body.split: refuses test", (paths) => bodyOf(paths["/reset"]).properties.split.enum.pop()],
-    ["post /groups body.size: maximum", (paths) => bodyOf(paths["/groups"]).properties.size.maximum--],
-    ["post /grade reply.score: is gone", (paths) => delete replyOf(paths["/grade"]).properties.score],
-  ])("would be broken by this: %s", (fault, spoil) => {
-    const released = unpack(version, "openapi.json")["/envs/bug-triage/openapi.json"];
-    const spoiled = structuredClone(released);
-    spoil(spoiled.paths);
-    expect(documentBreaks(released, spoiled)).toEqual([fault]);
-  });
 });

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
+import { GymClient } from "../../src/client/index.ts";
 import { useCommandLine } from "./command-line.ts";
 import { completion, useMockModel } from "./mock-model.ts";
 
@@ -49,6 +50,23 @@ test.each([[[]], [["--hosted"]]])(
     expect(stdout + stderr).toContain("bank.b5: ");
   },
 );
+
+test("its figures hold every played episode, though a sealed run has failed others", async () => {
+  const { url } = await cli.serve([], { env: { ADMIN_KEYS: "admin", AGENT_KEYS: "agent" } });
+  const admin = new GymClient({ url, key: "admin" });
+  const truths = [{ priority: "high" }, { priority: "low" }, { bug_type: "ui" }, { bug_type: "crash" }];
+  const items = truths.map((ground_truth) => ({ title: "Slow", description: "Very", ground_truth }));
+  await admin.uploadBank("bug-triage", "mix", items);
+  const { run_id } = await admin.createRun({
+    env: "bug-triage",
+    sealed: true,
+    reset: { bank: "mix", task_id: "task_1" },
+  });
+  model.answer = () => '{"bug_type": "ui"}';
+  const flags = ["--run", run_id, "--url", url, "--key", "agent", "--json", ...model.flags];
+  const { stdout } = await cli.run(["eval", "bug-triage", ...flags]);
+  expect(JSON.parse(stdout)).toMatchObject({ finished: 2, failed: 2, pending: 0, mean_score: 0.5 });
+});
 
 test("it reads a compressed reply", async () => {
   const flags = await endpoint((_request, response) => {

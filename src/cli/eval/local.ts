@@ -74,12 +74,18 @@ function remarkOn({ scored, scoreSum, aside }: ScheduleState): string {
 }
 
 /** Ended episodes reach their run a moment later. */
-async function awaitDeliveries(client: GymClient, runs: RunSummary[], ended: number): Promise<RunSummary[]> {
+async function awaitDeliveries(
+  client: GymClient,
+  runs: RunSummary[],
+  { ended, scored }: ScheduleState,
+): Promise<RunSummary[]> {
   const deadline = Date.now() + DELIVERY_WAIT_MS;
   for (;;) {
     const summaries = await Promise.all(runs.map(({ run_id }) => client.run(run_id)));
-    const arrived = sum(summaries.map(endedIn));
-    if (arrived >= ended || summaries.every(({ pending }) => pending === 0) || Date.now() > deadline)
+    // A run may count as failed what was only set aside here, so the scored ones are counted too.
+    const withScore = sum(summaries.map(({ finished, abandoned }) => finished + abandoned));
+    const haveArrived = sum(summaries.map(endedIn)) >= ended && withScore >= scored;
+    if (haveArrived || summaries.every(({ pending }) => pending === 0) || Date.now() > deadline)
       return summaries;
     await sleep(DELIVERY_POLL_MS);
   }
@@ -89,11 +95,11 @@ async function awaitDeliveries(client: GymClient, runs: RunSummary[], ended: num
 async function finalSummaries(
   client: GymClient,
   runs: RunSummary[],
-  { state: { ended }, total }: Schedule,
+  { state, total }: Schedule,
   isOwn: boolean,
 ): Promise<RunSummary[]> {
-  const summaries = await awaitDeliveries(client, runs, ended);
-  return isOwn && ended === total
+  const summaries = await awaitDeliveries(client, runs, state);
+  return isOwn && state.ended === total
     ? Promise.all(runs.map(({ run_id }) => client.closeRun(run_id)))
     : summaries;
 }

@@ -4,14 +4,17 @@ import type { BuildResult } from "esbuild";
 import { BUILT_IN_BUNDLE, BUILT_IN_WORKER } from "./project.ts";
 import { wasmImports } from "./wasm/esbuild.ts";
 
-async function bundle(entry: string): Promise<BuildResult<{ write: false; metafile: true }>> {
+async function bundle(
+  entry: string,
+  { metafile = false } = {},
+): Promise<BuildResult<{ write: false; metafile: boolean }>> {
   const { build } = await import("esbuild");
   return build({
     entryPoints: [entry],
     absWorkingDir: process.cwd(),
     bundle: true,
     write: false,
-    metafile: true,
+    metafile,
     format: "esm",
     target: "es2024",
     // Less for workerd to parse at start-up. Names stay, for the stacks in fault logs.
@@ -37,8 +40,8 @@ export function scriptOf(entry: string): Promise<string> {
 /** The files of a user's Worker, apart from packages. */
 export async function ownSourcesOf(entry: string): Promise<string[]> {
   if (entry === BUILT_IN_WORKER) return [];
-  const { inputs } = (await bundle(entry)).metafile;
-  return Object.keys(inputs)
+  const { metafile } = await bundle(entry, { metafile: true });
+  return Object.keys(metafile?.inputs ?? {})
     .filter((file) => /\.[cm]?[jt]s(on)?$/.test(file) && !file.includes("node_modules"))
     .map((file) => resolve(file));
 }

@@ -3,6 +3,7 @@ import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
+import type { HttpReply } from "../endpoints/post.ts";
 
 export interface LightRequest {
   method?: string;
@@ -11,8 +12,7 @@ export interface LightRequest {
   signal?: AbortSignal;
 }
 
-export interface LightResponse extends Pick<Response, "ok" | "status"> {
-  headers: Pick<Headers, "get">;
+export interface LightResponse extends HttpReply {
   body: AsyncIterable<Uint8Array>;
 }
 

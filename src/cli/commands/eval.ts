@@ -4,7 +4,7 @@ import { reportedUsage, sumUsage } from "../../core/usage.ts";
 import { addServerFlags, type ServerFlags, withServer } from "../connection.ts";
 import { warnOfChangedCode } from "../eval/changed-code.ts";
 import { checkComplete, printEvaluation, watch } from "../eval/hosted.ts";
-import { checkAllEnded, endedIn, noteUsageAndErrors, playLocally } from "../eval/local.ts";
+import { checkAllEnded, checkFewFailed, endedIn, noteUsageAndErrors, playLocally } from "../eval/local.ts";
 import { joinRun, planRuns } from "../eval/plan.ts";
 import { describeRun } from "../eval/report.ts";
 import { entryWithFlags, requestOf, type SuiteFlags, withoutUndefined } from "../eval/suite.ts";
@@ -113,6 +113,7 @@ async function evaluateLocally(
     else print(summaries.map(describeRun).join("\n\n"));
     noteUsageAndErrors(player, state);
     checkAllEnded(summaries);
+    checkFewFailed(summaries);
   });
 }
 

@@ -133,14 +133,15 @@ export function noteUsageAndErrors(player: Player, state: ScheduleState): void {
   for (const line of describeErrors(state.errors)) note(line);
 }
 
+export function checkFewFailed(summaries: RunSummary[]): void {
+  const shortfall = summaries.map(shortfallOf).find(Boolean);
+  if (shortfall) throw new Error(shortfall);
+}
+
 export function checkAllEnded(summaries: RunSummary[]): void {
   const episodes = sum(summaries.map((summary) => summary.episodes ?? 0));
   const left = episodes - sum(summaries.map(endedIn));
-  if (left === 0) {
-    const shortfall = summaries.map(shortfallOf).find(Boolean);
-    if (shortfall) throw new Error(shortfall);
-    return;
-  }
+  if (left === 0) return;
   const advice = summaries.some(({ status }) => status === "open")
     ? "the same command plays them"
     : "the run is closed";

@@ -131,7 +131,7 @@ function prepareParts(preparation: Preparation, start: Frame, size: Size): MayAs
     steps.push(prepared);
     if (!isLast)
       return prepareParts(preparation, frameOf(prepared), sizeWith(header, size.bytes, prepared.body));
-    return { steps, record: index === 0 ? record : combined(steps.map((step) => step.record)) };
+    return { steps, record: combined(steps.map((step) => step.record)) };
   });
 }
 
